@@ -1,0 +1,78 @@
+//! What every player implements.
+
+use g2048_env::fast::mix;
+use g2048_env::{Direction, Grid, Legal};
+use rand_core::Rng;
+use rand_pcg::Pcg32;
+
+/// All that an agent may know when it moves. The next tile is not part of it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Turn {
+    /// The board to move on.
+    pub board: Grid,
+    /// Its legal moves; never empty.
+    pub legal: Legal,
+    /// The moves made so far in this game.
+    pub moves: u64,
+    /// A function of the game number that the tile sequence does not use.
+    stream: u64,
+}
+
+impl Turn {
+    /// The turn after `moves` moves of game number `game`, or `None` if no move is legal.
+    pub fn new(board: Grid, game: u64, moves: u64) -> Option<Turn> {
+        Turn::with_legal(board, board.legal(), game, moves)
+    }
+
+    /// For a caller that already has the legal moves.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn with_legal(board: Grid, legal: Legal, game: u64, moves: u64) -> Option<Turn> {
+        (!legal.is_empty()).then_some(Turn { board, legal, moves, stream: !game })
+    }
+
+    /// Random numbers of the agent's own. They depend only on the game number and the move count,
+    /// so a game comes out the same on any thread and in any batch.
+    pub fn random(&self) -> impl Iterator<Item = u32> + use<> {
+        let mut numbers = Pcg32::new(mix(mix(self.stream) ^ self.moves), 1);
+        std::iter::repeat_with(move || numbers.next_u32())
+    }
+}
+
+/// A move, with what the agent thinks of each.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Advice {
+    /// The move that the agent plays.
+    pub direction: Direction,
+    /// By direction number, the move's reward plus what follows it. `None` for illegal moves, and
+    /// for agents that have no values.
+    pub values: [Option<f64>; 4],
+}
+
+/// Something that picks moves.
+///
+/// The runner makes one agent a thread and reuses it. For results that do not depend on threads,
+/// carry nothing that affects a move from one game to the next.
+pub trait Agent {
+    /// Picks a move. An illegal one ends the game.
+    fn choose(&mut self, turn: &Turn) -> Direction;
+
+    /// Picks one move for each turn. The turns belong to different games.
+    fn choose_batch(&mut self, turns: &[Turn]) -> Vec<Direction> {
+        turns.iter().map(|turn| self.choose(turn)).collect()
+    }
+
+    /// How many games the runner should play side by side through [`Agent::choose_batch`].
+    fn batch_size(&self) -> usize {
+        1
+    }
+
+    /// Called before each game, or each batch of games.
+    fn reset(&mut self) {}
+
+    /// The move that [`Agent::choose`] picks, with values if the agent has them.
+    fn advise(&mut self, turn: &Turn) -> Advice {
+        Advice { direction: self.choose(turn), values: [None; 4] }
+    }
+}

@@ -1,0 +1,118 @@
+//! What a search remembers. Both caches compare whole boards, so a hit is never wrong.
+
+use g2048_env::fast::Board;
+
+use crate::Evaluator;
+
+/// The most leaves under one chance node: 64 cells, two tiles, four moves.
+const MAX_BATCH: usize = 64 * 2 * 4;
+
+/// Collects afterstates, evaluates the new ones in one batch, and remembers recent values.
+///
+/// Spawns in one line often slide to the same board, and so do the searches of successive moves.
+/// A value depends on its board alone, so what is remembered never changes a result.
+pub(super) struct Leaves<B> {
+    /// A board and its ticket, by hash.
+    slots: Vec<(B, u64)>,
+    shift: u32,
+    /// A ring of values, by ticket.
+    values: Vec<f32>,
+    /// Boards that wait for a value. They hold the tickets from `issued` on.
+    waiting: Box<[B; MAX_BATCH]>,
+    waiting_count: usize,
+    fresh: Box<[f32; MAX_BATCH]>,
+    issued: u64,
+}
+
+impl<B: Board> Leaves<B> {
+    pub fn new(blank: B, bits: u32) -> Leaves<B> {
+        let ring = (2usize << bits).max(4 * MAX_BATCH);
+        Leaves {
+            slots: vec![(blank, 0); 1 << bits],
+            shift: 64 - bits,
+            values: vec![0.0; ring],
+            waiting: Box::new([blank; MAX_BATCH]),
+            waiting_count: 0,
+            fresh: Box::new([0.0; MAX_BATCH]),
+            issued: ring as u64,
+        }
+    }
+
+    /// A ticket for the board's value, good from the next [`Leaves::evaluate`] until the one after.
+    /// If the board is not `wanted`, the ticket is for some other value.
+    #[inline(always)]
+    pub fn request(&mut self, board: B, wanted: bool) -> u64 {
+        use std::hint::select_unpredictable as select;
+        // Hits cannot be predicted, so there is no branch: unwanted boards all go to slot 0.
+        let place = select(wanted, (board.digest() >> self.shift) as usize, 0);
+        let slot = &mut self.slots[place];
+        let recent = slot.1 + (self.values.len() - MAX_BATCH) as u64 >= self.issued;
+        let known = (slot.0 == board) & recent;
+        let ticket = select(known, slot.1, self.issued + self.waiting_count as u64);
+        *slot = (board, select(wanted, ticket, 0));
+        self.waiting[self.waiting_count % MAX_BATCH] = board;
+        self.waiting_count += usize::from(wanted & !known);
+        ticket
+    }
+
+    #[inline(always)]
+    pub fn evaluate(&mut self, evaluator: &mut impl Evaluator) {
+        let count = std::mem::take(&mut self.waiting_count);
+        evaluator.values(&self.waiting[..count], &mut self.fresh[..count]);
+        let ring = self.values.len() - 1;
+        for &value in &self.fresh[..count] {
+            self.values[self.issued as usize & ring] = value;
+            self.issued += 1;
+        }
+    }
+
+    #[inline(always)]
+    pub fn value(&self, ticket: u64) -> f32 {
+        self.values[ticket as usize & (self.values.len() - 1)]
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Entry<B> {
+    afterstate: B,
+    /// The generation above the depth's byte.
+    key: u64,
+    value: f32,
+}
+
+/// Values of chance nodes, by afterstate and depth.
+pub(super) struct Chances<B> {
+    entries: Vec<Entry<B>>,
+    shift: u32,
+    generation: u64,
+}
+
+impl<B: Board> Chances<B> {
+    pub fn new(blank: B, bits: u32) -> Chances<B> {
+        let entries = vec![Entry { afterstate: blank, key: 0, value: 0.0 }; 1 << bits];
+        Chances { entries, shift: 64 - bits, generation: 1 }
+    }
+
+    pub fn clear(&mut self) {
+        self.generation += 1;
+    }
+
+    #[inline(always)]
+    fn locate(&self, afterstate: B, depth: u8) -> (usize, u64) {
+        let place = (afterstate.digest() >> self.shift) as usize + usize::from(depth);
+        (place & (self.entries.len() - 1), self.generation << 8 | u64::from(depth))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, afterstate: B, depth: u8) -> Option<f32> {
+        let (place, key) = self.locate(afterstate, depth);
+        let entry = &self.entries[place];
+        (entry.key == key && entry.afterstate == afterstate).then_some(entry.value)
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, afterstate: B, depth: u8, value: f32) {
+        let (place, key) = self.locate(afterstate, depth);
+        self.entries[place] = Entry { afterstate, key, value };
+    }
+}

@@ -1,0 +1,197 @@
+//! The small trait that every algorithm is written over, and its plain implementation.
+
+use std::fmt::Debug;
+
+use crate::grid::Lines;
+use crate::indexer::{Indexer, Lanes};
+use crate::{Direction, Grid, Legal, Size};
+
+/// A shuffle entry that yields zero, on x86 and on Arm.
+pub(crate) const NO_CELL: u8 = 0x80;
+
+/// What a [`Board`] needs to know about its size, worked out once.
+#[derive(Clone, Debug)]
+#[repr(C, align(32))]
+pub struct Shape {
+    /// Per direction, the shuffle that lays the lines out as four groups of four bytes, each sliding
+    /// towards its first byte. Only for sizes that pack.
+    pub(crate) to_lines: [[u8; 16]; 4],
+    /// The inverse shuffles.
+    pub(crate) from_lines: [[u8; 16]; 4],
+    pub(crate) all_cells: u64,
+    pub(crate) size: Size,
+}
+
+impl Shape {
+    /// The shape of a size.
+    pub fn new(size: Size) -> Shape {
+        let mut shape = Shape {
+            to_lines: [[NO_CELL; 16]; 4],
+            from_lines: [[NO_CELL; 16]; 4],
+            all_cells: u64::MAX >> (64 - size.cells()),
+            size,
+        };
+        if Shape::packs(size) {
+            for direction in Direction::ALL {
+                let lines = Lines::new(size, direction);
+                for (line, k) in
+                    (0..lines.count).flat_map(|l| (0..lines.length).map(move |k| (l, k)))
+                {
+                    let (cell, byte) = (lines.cell(line, k), 4 * line + k);
+                    shape.to_lines[direction.index()][byte] = cell as u8;
+                    shape.from_lines[direction.index()][cell] = byte as u8;
+                }
+            }
+        }
+        shape
+    }
+
+    pub(crate) fn packs(size: Size) -> bool {
+        size.rows() <= 4 && size.columns() <= 4
+    }
+
+    /// The size that this shape is for.
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.size
+    }
+}
+
+/// All four moves of a board, by direction number. An illegal move leaves the board and pays 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Afterstates<B> {
+    /// The boards after sliding.
+    pub boards: [B; 4],
+    /// The sums of the merges.
+    pub rewards: [u64; 4],
+    /// The moves that change the board.
+    pub legal: Legal,
+}
+
+impl<B: Board> Afterstates<B> {
+    #[inline(always)]
+    pub(crate) fn new(before: B, boards: [B; 4], rewards: [u64; 4]) -> Afterstates<B> {
+        let mut legal = 0;
+        for (direction, &after) in boards.iter().enumerate() {
+            legal |= u8::from(after != before) << direction;
+        }
+        Afterstates { boards, rewards, legal: Legal(legal) }
+    }
+}
+
+/// Keeps [`Board`] to this crate's types, since unchecked table reads rely on their indices.
+pub trait Sealed {}
+
+/// A board with one byte a cell. [`crate::fast::CodePath::run`] picks the type.
+///
+/// Vector instructions are only emitted inside [`Board::tuned`], so everything between that call
+/// and these methods has to be `#[inline(always)]`. Code that is not stays correct, but is slow.
+pub trait Board: Sealed + Copy + Eq + Debug + Send + Sync + 'static {
+    /// Runs `work`, compiled for this board's instruction set.
+    #[inline(always)]
+    fn tuned<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    /// The same board in this type, which has to suit its size.
+    fn from_grid(grid: &Grid) -> Self;
+
+    /// The ranks row by row, then zeros up to a multiple of 16 bytes.
+    fn bytes(&self) -> &[u8];
+
+    /// All four moves at once.
+    fn afterstates(self, shape: &Shape) -> Afterstates<Self>;
+
+    /// Fills an empty cell.
+    fn place(self, cell: u32, rank: u8) -> Self;
+
+    /// Halves every tile above `rank`.
+    fn halve_above(self, rank: u8) -> Self;
+
+    /// The same board as a [`Grid`].
+    #[inline(always)]
+    fn to_grid(self, shape: &Shape) -> Grid {
+        let mut grid = Grid::empty(shape.size);
+        grid.ranks[..self.bytes().len()].copy_from_slice(self.bytes());
+        grid
+    }
+
+    /// Bit `n` is set if cell `n` is empty.
+    #[inline(always)]
+    fn empty_mask(self, shape: &Shape) -> u64 {
+        const LOW_BITS: u64 = 0x0101_0101_0101_0101;
+        let mut mask = 0;
+        for (number, word) in self.bytes().as_chunks().0.iter().enumerate() {
+            // Ranks are below 128, so adding 127 sets the top bit of just the filled bytes.
+            let empty = (!(u64::from_le_bytes(*word) + 127 * LOW_BITS) >> 7) & LOW_BITS;
+            mask |= (empty.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * number);
+        }
+        mask & shape.all_cells
+    }
+
+    /// The sum of the distinct tiles on the board: bit `r` is set if rank `r` is present.
+    #[inline(always)]
+    fn tiles_present(self) -> u64 {
+        let mut tiles = 0;
+        for &rank in self.bytes() {
+            tiles |= 1 << rank;
+        }
+        tiles & !1
+    }
+
+    /// The position of the set bit that has `n` set bits below it.
+    #[inline(always)]
+    fn nth_bit(mut mask: u64, n: u32) -> u32 {
+        for _ in 0..n {
+            mask &= mask - 1;
+        }
+        mask.trailing_zeros()
+    }
+
+    /// A hash whose high bits are well mixed. It is the same for every type and platform.
+    #[inline(always)]
+    fn digest(self) -> u64 {
+        let mut digest = 0u64;
+        for word in self.bytes().as_chunks().0 {
+            digest = (digest.rotate_left(29) ^ u64::from_le_bytes(*word))
+                .wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        }
+        digest
+    }
+
+    /// Writes the board's table indices, each raised by `base`.
+    #[inline(always)]
+    fn write_indices(self, indexer: &Indexer, base: u32, out: &mut [Lanes]) {
+        indexer.write_plainly(self.bytes(), base, out);
+    }
+}
+
+impl Sealed for Grid {}
+
+impl Board for Grid {
+    #[inline(always)]
+    fn from_grid(grid: &Grid) -> Grid {
+        *grid
+    }
+
+    #[inline(always)]
+    fn bytes(&self) -> &[u8] {
+        &self.ranks[..self.size.cells().next_multiple_of(16)]
+    }
+
+    fn afterstates(self, _: &Shape) -> Afterstates<Grid> {
+        let slides = Direction::ALL.map(|direction| self.slid(direction));
+        Afterstates::new(self, slides.map(|slide| slide.0), slides.map(|slide| slide.1))
+    }
+
+    #[inline(always)]
+    fn place(mut self, cell: u32, rank: u8) -> Grid {
+        self.ranks[cell as usize] = rank;
+        self
+    }
+
+    fn halve_above(mut self, rank: u8) -> Grid {
+        self.ranks = self.ranks.map(|cell| cell - u8::from(cell > rank));
+        self
+    }
+}

@@ -1,0 +1,148 @@
+//! One game behind `reset` and `step`.
+
+use std::collections::VecDeque;
+
+use crate::board::{Afterstates, Board, Shape};
+use crate::game::Game;
+use crate::{Direction, Grid, GridError, Legal, Rules};
+
+/// What one call of [`Env::step`] did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The board after the move and the new tile.
+    pub board: Grid,
+    /// The sum of the merges.
+    pub reward: u64,
+    /// Whether the move was made. If not, board, score and tile sequence are unchanged.
+    pub legal: bool,
+    /// No move is legal any more: the game is over, and its future is worth nothing.
+    pub terminated: bool,
+    /// The move limit is reached on a board that is still alive.
+    pub truncated: bool,
+}
+
+/// A gym-style environment. It never resets by itself.
+#[derive(Clone, Debug)]
+pub struct Env {
+    rules: Rules,
+    shape: Shape,
+    game: Game<Grid>,
+    afterstates: Afterstates<Grid>,
+    max_moves: u64,
+    history: VecDeque<Game<Grid>>,
+    undo_limit: usize,
+}
+
+impl Env {
+    /// Starts a game by its number, with no move limit and unlimited undo.
+    pub fn new(rules: Rules, game: u64) -> Env {
+        let shape = Shape::new(rules.size());
+        let game = Game::<Grid>::new(&rules, &shape, game);
+        Env {
+            afterstates: game.board.afterstates(&shape),
+            rules,
+            shape,
+            game,
+            max_moves: u64::MAX,
+            history: VecDeque::new(),
+            undo_limit: usize::MAX,
+        }
+    }
+
+    /// Truncates games after this many moves.
+    #[must_use]
+    pub fn with_max_moves(self, max_moves: u64) -> Env {
+        Env { max_moves, ..self }
+    }
+
+    /// Keeps only this many moves for undo (about 110 bytes each), which bounds an endless game.
+    #[must_use]
+    pub fn with_undo_limit(mut self, undo_limit: usize) -> Env {
+        self.history.drain(..self.history.len().saturating_sub(undo_limit));
+        Env { undo_limit, ..self }
+    }
+
+    /// Starts the game with this number.
+    pub fn reset(&mut self, game: u64) -> Grid {
+        self.history.clear();
+        self.set(Game::new(&self.rules, &self.shape, game));
+        self.game.board
+    }
+
+    /// Starts from a given board with a score of 0, drawing new tiles as game number `game` does.
+    pub fn reset_to(&mut self, board: Grid, game: u64) -> Result<Grid, GridError> {
+        if board.size() != self.rules.size() {
+            return Err(GridError::OtherSize { found: board.size(), expected: self.rules.size() });
+        }
+        self.history.clear();
+        self.set(Game::from_board(&self.rules, board, game));
+        Ok(board)
+    }
+
+    fn set(&mut self, game: Game<Grid>) {
+        self.afterstates = game.board.afterstates(&self.shape);
+        self.game = game;
+    }
+
+    /// Makes a move. An illegal move, or any move after the game's end, changes nothing.
+    pub fn step(&mut self, direction: Direction) -> Step {
+        let legal = self.legal().contains(direction) && !self.truncated();
+        let mut reward = 0;
+        if legal {
+            self.history.push_back(self.game.clone());
+            if self.history.len() > self.undo_limit {
+                self.history.pop_front();
+            }
+            reward = self.game.play(&self.shape, &self.afterstates, direction);
+            self.afterstates = self.game.board.afterstates(&self.shape);
+        }
+        Step {
+            board: self.game.board,
+            reward,
+            legal,
+            terminated: self.terminated(),
+            truncated: self.truncated(),
+        }
+    }
+
+    /// Takes the last move back, if there is one. Repeating it brings the same tile.
+    pub fn undo(&mut self) -> bool {
+        self.history.pop_back().map(|game| self.set(game)).is_some()
+    }
+
+    /// The rules in force.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The current board.
+    pub fn board(&self) -> &Grid {
+        &self.game.board
+    }
+
+    /// The moves that change the current board.
+    pub fn legal(&self) -> Legal {
+        self.afterstates.legal
+    }
+
+    /// The sum of rewards since the reset.
+    pub fn score(&self) -> u64 {
+        self.game.score
+    }
+
+    /// The legal moves made since the reset.
+    pub fn moves(&self) -> u64 {
+        self.game.moves
+    }
+
+    /// Whether no move is legal.
+    pub fn terminated(&self) -> bool {
+        self.legal().is_empty()
+    }
+
+    /// Whether the move limit stopped a game that was still alive.
+    pub fn truncated(&self) -> bool {
+        self.game.moves >= self.max_moves && !self.terminated()
+    }
+}

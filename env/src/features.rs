@@ -1,0 +1,49 @@
+//! Boards as arrays, for learners.
+
+use ndarray::{Array2, Array3, Array4};
+
+use crate::{Grid, RankMap, Symmetry, Tuples};
+
+/// Ranks, as board by row by column.
+///
+/// # Panics
+/// If the boards differ in size.
+pub fn ranks(boards: &[Grid]) -> Array3<u8> {
+    let (rows, columns) =
+        boards.first().map_or((0, 0), |board| (board.size().rows(), board.size().columns()));
+    assert!(boards.iter().all(|board| board.size() == boards[0].size()), "boards differ in size");
+    Array3::from_shape_fn((boards.len(), rows, columns), |(board, row, column)| {
+        boards[board].ranks()[row * columns + column]
+    })
+}
+
+/// One plane a rank, as board by plane by row by column. Plane 0 marks empty cells, and the last
+/// plane also takes all higher ranks.
+///
+/// # Panics
+/// If the boards differ in size, or `planes` is 0.
+pub fn one_hot(boards: &[Grid], planes: usize) -> Array4<f32> {
+    assert!(planes > 0, "there must be at least one plane");
+    let ranks = ranks(boards);
+    let (count, rows, columns) = ranks.dim();
+    let mut hot = Array4::zeros((count, planes, rows, columns));
+    for ((board, row, column), &rank) in ranks.indexed_iter() {
+        hot[(board, usize::from(rank).min(planes - 1), row, column)] = 1.0;
+    }
+    hot
+}
+
+/// A board's index into each tuple's table, as tuple by symmetry. Indices are in the plain order of
+/// model files: the sum of `entry(cell j) << 4j`.
+///
+/// # Panics
+/// If the tuples are for another size.
+pub fn tuple_indices(board: &Grid, tuples: &Tuples, ranks: &RankMap) -> Array2<u32> {
+    assert_eq!(board.size(), tuples.size(), "the tuples are for another size");
+    let symmetries: Vec<_> = Symmetry::all(board.size()).collect();
+    Array2::from_shape_fn((tuples.cells().len(), symmetries.len()), |(tuple, symmetry)| {
+        let entry =
+            |&cell: &usize| u32::from(ranks.entry(board.ranks()[symmetries[symmetry].cell(cell)]));
+        tuples.cells()[tuple].iter().rev().map(entry).fold(0, |index, entry| index << 4 | entry)
+    })
+}

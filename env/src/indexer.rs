@@ -1,0 +1,141 @@
+//! Tuples compiled for fast look-ups, and the order of table entries in memory.
+//!
+//! In memory, an index is every cell's two high bits, then every cell's two low bits. Small tiles
+//! change from move to move and large ones stay, so a game touches fewer pages than in plain order.
+
+use crate::board::{Board, NO_CELL};
+use crate::{RankMap, Tuples};
+
+/// Eight indices: one vector register.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(32))]
+pub struct Lanes(pub(crate) [u32; 8]);
+
+/// Eight look-ups. Unused bytes are [`NO_CELL`].
+#[derive(Clone, Debug)]
+#[repr(C, align(32))]
+pub(crate) struct Block {
+    /// Cells 0 to 3 of each look-up.
+    pub front: [[u8; 4]; 8],
+    /// Cells 4 to 7.
+    pub back: [[u8; 4]; 8],
+    /// Where the high bits start: twice the number of cells.
+    pub shift: [u32; 8],
+    /// Where the table starts.
+    pub offset: [u32; 8],
+}
+
+/// Turns boards into indices of one array that holds all tables end to end.
+#[derive(Clone, Debug)]
+pub struct Indexer {
+    pub(crate) blocks: Vec<Block>,
+    /// The table entry of each rank; higher ranks read the last.
+    pub(crate) entries: [u8; 32],
+    lookups: usize,
+    length: u64,
+}
+
+/// The indices of one board. All are below [`Indices::bound`], and they come in fours.
+#[derive(Clone, Debug)]
+pub struct Indices {
+    lanes: Box<[Lanes]>,
+    lookups: usize,
+    bound: u64,
+}
+
+impl Indices {
+    /// One index a look-up: tuple by tuple, and within a tuple symmetry by symmetry.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "views aligned rows as one slice")]
+    pub fn fours(&self) -> &[[u32; 4]] {
+        // SAFETY: `Lanes` is eight `u32` without padding, and `lookups` is at most eight a row.
+        unsafe { std::slice::from_raw_parts(self.lanes.as_ptr().cast(), self.lookups / 4) }
+    }
+
+    /// A number above every index.
+    #[inline(always)]
+    pub fn bound(&self) -> u64 {
+        self.bound
+    }
+}
+
+impl Indexer {
+    /// Compiles tuples to byte shuffles.
+    pub fn new(tuples: &Tuples, ranks: &RankMap) -> Indexer {
+        let mut length = 0;
+        let mut offsets = Vec::new();
+        for table in tuples.table_lengths() {
+            offsets.push(length as u32);
+            length += table;
+        }
+        let unused = [[NO_CELL; 4]; 8];
+        let blank = Block { front: unused, back: unused, shift: [0; 8], offset: [0; 8] };
+        let mut blocks = vec![blank; tuples.lookups().div_ceil(8)];
+        for (lookup, (tuple, cells)) in tuples.placements().enumerate() {
+            let (block, lane) = (&mut blocks[lookup / 8], lookup % 8);
+            block.shift[lane] = 2 * cells.len() as u32;
+            block.offset[lane] = offsets[tuple];
+            let bytes = block.front[lane].iter_mut().chain(&mut block.back[lane]);
+            for (byte, cell) in bytes.zip(cells) {
+                *byte = cell as u8;
+            }
+        }
+        let entries = std::array::from_fn(|rank| ranks.entry(rank as u8));
+        Indexer { blocks, entries, lookups: tuples.lookups(), length }
+    }
+
+    /// The entries of all tables together.
+    #[inline(always)]
+    pub fn length(&self) -> u64 {
+        self.length
+    }
+
+    /// Room for one board's indices.
+    pub fn indices(&self) -> Indices {
+        let lanes = vec![Lanes::default(); self.blocks.len()].into();
+        Indices { lanes, lookups: self.lookups, bound: 1 }
+    }
+
+    /// Computes a board's indices into copy number `stage` of the tables. `out` comes from
+    /// [`Indexer::indices`].
+    #[inline(always)]
+    pub fn index<B: Board>(&self, board: B, stage: u32, out: &mut Indices) {
+        assert!(out.lanes.len() == self.blocks.len(), "the indices are another network's");
+        let base = u64::from(stage) * self.length;
+        out.bound = base + self.length;
+        board.write_indices(self, base as u32, &mut out.lanes);
+    }
+
+    /// The portable twin of the vector index code.
+    #[inline(always)]
+    pub(crate) fn write_plainly(&self, ranks: &[u8], base: u32, out: &mut [Lanes]) {
+        // Low bits in the low half and high bits in the high half, so one sum gathers both.
+        let mut halves = [0u32; NO_CELL as usize + 1];
+        for (half, &rank) in halves.iter_mut().zip(ranks) {
+            let entry = u32::from(self.entries[usize::from(rank.min(31))]);
+            *half = entry & 3 | (entry >> 2) << 16;
+        }
+        let half = |cell: u8| halves[usize::from(cell.min(NO_CELL))];
+        let gather = |[a, b, c, d]: [u8; 4]| half(a) | half(b) << 2 | half(c) << 4 | half(d) << 6;
+        for (block, lanes) in self.blocks.iter().zip(out) {
+            for (lane, index) in lanes.0.iter_mut().enumerate() {
+                let mut both = gather(block.front[lane]);
+                if block.shift[lane] > 8 {
+                    both |= gather(block.back[lane]) << 8;
+                }
+                let within = both & 0xFFFF | (both >> 16) << block.shift[lane];
+                *index = base.wrapping_add(block.offset[lane] + within);
+            }
+        }
+    }
+
+    /// Where, within the table of a tuple of `cells` cells, memory keeps the entry whose plain index
+    /// is `plain`. Each bit moves on its own, so the places of disjoint bits add up.
+    pub fn place_of(cells: usize, plain: u32) -> u32 {
+        let bits = |cell: usize| {
+            let entry = plain >> (4 * cell) & 15;
+            (entry & 3) << (2 * cell) | (entry >> 2) << (2 * (cells + cell))
+        };
+        (0..cells).map(bits).sum()
+    }
+}

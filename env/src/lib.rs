@@ -1,0 +1,48 @@
+//! The rules of 2048 on every board from 2x2 to 8x8.
+//!
+//! A *tile* is the number shown (2048) and its *rank* the exponent (11; 0 is an empty cell). A move
+//! slides the board to an *afterstate* and pays a *reward*; then a tile *spawns*. A *game number*
+//! decides every spawn.
+//!
+//! ```
+//! use g2048_env::{Direction, Env, Rules};
+//!
+//! let mut env = Env::new(Rules::default(), 1);
+//! assert_eq!(env.board().to_line(), "0 2 0 0/0 4 0 0/0 0 0 0/0 0 0 0");
+//! let step = env.step(Direction::Left);
+//! assert!(step.legal && !step.terminated);
+//! assert!(env.undo());
+//! ```
+
+mod board;
+mod direction;
+mod env;
+pub mod features;
+mod game;
+mod grid;
+mod indexer;
+pub mod notation;
+mod packed;
+mod rules;
+mod size;
+mod symmetry;
+mod tuples;
+mod vec_env;
+
+pub use direction::{Direction, Legal};
+pub use env::{Env, Step};
+pub use grid::{Grid, GridError, MAX_RANK, Slide, rank_of, tile_of};
+pub use rules::{FIRST_TRAINING_GAME, RULES_VERSION, Rules, RulesError, Spawn};
+pub use size::{Size, SizeError};
+pub use symmetry::Symmetry;
+pub use tuples::{RankMap, TupleError, Tuples};
+pub use vec_env::{ActionCountError, VecEnv, VecStep};
+
+/// The tuned path that the other g2048 crates build on. It is not part of the stable interface.
+#[doc(hidden)]
+pub mod fast {
+    pub use crate::board::{Afterstates, Board, Shape};
+    pub use crate::game::{Game, mix};
+    pub use crate::indexer::{Indexer, Indices};
+    pub use crate::packed::{BoardJob, CodePath};
+}

@@ -1,0 +1,209 @@
+//! The packed board in AVX2: two directions to a register, eight indices to a register.
+//!
+//! [`Packed`] is private, and only [`super::CodePath`] hands it out, after [`is_supported`]. So
+//! wherever its methods run, the instructions exist. The safety comments below mean this.
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use crate::Grid;
+use crate::board::{Afterstates, Board, Sealed, Shape};
+use crate::indexer::{Indexer, Lanes};
+
+pub fn is_supported() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("popcnt")
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn with_features<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Packed(__m128i);
+
+/// The first 32 bytes of a slice of plain integers.
+#[inline(always)]
+fn load<T: Copy>(values: &[T]) -> __m256i {
+    assert!(size_of_val(values) >= 32);
+    // SAFETY: the length was checked, and callers pass integers, which have no padding.
+    unsafe { values.as_ptr().cast::<__m256i>().read_unaligned() }
+}
+
+/// Within each line, copies byte `k` over itself and the later bytes, and zeroes the earlier ones.
+const fn from_byte(k: usize) -> [u8; 32] {
+    let mut order = [0x80; 32];
+    let mut byte = 0;
+    while byte < 32 {
+        if byte % 4 >= k {
+            order[byte] = (byte % 16 / 4 * 4 + k) as u8;
+        }
+        byte += 1;
+    }
+    order
+}
+
+/// Removes byte `K` from each line in which `gaps` marks it.
+#[inline(always)]
+fn close<const K: usize>(lines: __m256i, gaps: __m256i) -> __m256i {
+    // SAFETY: AVX2 is present.
+    unsafe {
+        let moving = _mm256_shuffle_epi8(gaps, load(&const { from_byte(K) }));
+        _mm256_blendv_epi8(lines, _mm256_srli_epi32::<8>(lines), moving)
+    }
+}
+
+/// Slides two directions. Returns the boards, and for each two halves of its reward.
+#[inline(always)]
+fn slide(board: __m256i, to_lines: __m256i, from_lines: __m256i) -> (__m256i, __m256i) {
+    // SAFETY: AVX2 is present.
+    unsafe {
+        let zero = _mm256_setzero_si256();
+        let lines = _mm256_shuffle_epi8(board, to_lines);
+        let gaps = _mm256_cmpeq_epi8(lines, zero);
+        let lines = close::<0>(close::<1>(close::<2>(lines, gaps), gaps), gaps);
+
+        let same = _mm256_cmpeq_epi8(lines, _mm256_srli_epi32::<8>(lines));
+        let pairs = _mm256_andnot_si256(_mm256_cmpeq_epi8(lines, zero), same);
+        // A pair merges unless the pair before it does; two rounds settle a line of four.
+        let first = _mm256_andnot_si256(_mm256_slli_epi32::<8>(pairs), pairs);
+        let merges = _mm256_andnot_si256(_mm256_slli_epi32::<8>(first), pairs);
+        let partners = _mm256_slli_epi32::<8>(merges);
+        let grown = _mm256_sub_epi8(lines, merges);
+        let lines =
+            close::<1>(close::<2>(_mm256_andnot_si256(partners, grown), partners), partners);
+
+        // Bytes without a merge become 255, and a shift by that much gives 0. Bytes 0 and 1 of a
+        // line never both merge, so one byte serves the two.
+        let made = _mm256_or_si256(grown, _mm256_cmpeq_epi8(merges, zero));
+        let made = _mm256_and_si256(made, _mm256_srli_epi16::<8>(made));
+        let (one, byte) = (_mm256_set1_epi64x(1), _mm256_set1_epi64x(0xFF));
+        let a = _mm256_sllv_epi64(one, _mm256_and_si256(made, byte));
+        let b = _mm256_sllv_epi64(one, _mm256_and_si256(_mm256_srli_epi64::<16>(made), byte));
+        let c = _mm256_sllv_epi64(one, _mm256_and_si256(_mm256_srli_epi64::<32>(made), byte));
+        let d = _mm256_sllv_epi64(one, _mm256_srli_epi64::<48>(made));
+        let rewards = _mm256_add_epi64(_mm256_add_epi64(a, b), _mm256_add_epi64(c, d));
+        (_mm256_shuffle_epi8(lines, from_lines), rewards)
+    }
+}
+
+/// For eight look-ups, the two-bit fields of their cells side by side.
+#[inline(always)]
+fn gather(fields: __m256i, front: __m256i, back: __m256i) -> __m256i {
+    // SAFETY: AVX2 is present.
+    unsafe {
+        // Cell k + 4 belongs eight bits above cell k: a pair of cells takes bits 0-3 and 8-11.
+        let by_four = _mm256_set1_epi16(0x0401);
+        let front = _mm256_maddubs_epi16(_mm256_shuffle_epi8(fields, front), by_four);
+        let back = _mm256_maddubs_epi16(_mm256_shuffle_epi8(fields, back), by_four);
+        let pairs = _mm256_or_si256(front, _mm256_slli_epi16::<8>(back));
+        _mm256_madd_epi16(pairs, _mm256_set1_epi32(0x0010_0001))
+    }
+}
+
+impl PartialEq for Packed {
+    #[inline(always)]
+    fn eq(&self, other: &Packed) -> bool {
+        // SAFETY: AVX2 is present.
+        unsafe { _mm_movemask_epi8(_mm_cmpeq_epi8(self.0, other.0)) == 0xFFFF }
+    }
+}
+
+impl Eq for Packed {}
+
+impl Sealed for Packed {}
+
+impl Board for Packed {
+    #[inline(always)]
+    fn tuned<R>(work: impl FnOnce() -> R) -> R {
+        // SAFETY: the features are present.
+        unsafe { with_features(work) }
+    }
+
+    #[inline(always)]
+    fn from_grid(grid: &Grid) -> Packed {
+        // SAFETY: any sixteen bytes are a valid vector.
+        Packed(unsafe { transmute::<[u8; 16], __m128i>(super::sixteen(grid)) })
+    }
+
+    #[inline(always)]
+    fn bytes(&self) -> &[u8] {
+        // SAFETY: a vector is sixteen initialised bytes.
+        unsafe { transmute::<&__m128i, &[u8; 16]>(&self.0) }
+    }
+
+    #[inline(always)]
+    fn afterstates(self, shape: &Shape) -> Afterstates<Packed> {
+        // SAFETY: AVX2 is present, and the transmutes are between plain integers of equal size.
+        unsafe {
+            let board = _mm256_broadcastsi128_si256(self.0);
+            let (to, from) = (&shape.to_lines, &shape.from_lines);
+            let (up_right, a) = slide(board, load(to), load(from));
+            let (down_left, b) = slide(board, load(&to[2..]), load(&from[2..]));
+            let sums = _mm256_add_epi64(_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
+            let rewards = _mm256_permute4x64_epi64::<0b11_01_10_00>(sums);
+            let [up, right, down, left] =
+                transmute::<[__m256i; 2], [__m128i; 4]>([up_right, down_left]);
+            let boards = [Packed(up), Packed(right), Packed(down), Packed(left)];
+            Afterstates::new(self, boards, transmute::<__m256i, [u64; 4]>(rewards))
+        }
+    }
+
+    #[inline(always)]
+    fn place(self, cell: u32, rank: u8) -> Packed {
+        // SAFETY: AVX2 is present.
+        unsafe {
+            let cells = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+            let here = _mm_cmpeq_epi8(cells, _mm_set1_epi8(cell as i8));
+            Packed(_mm_or_si128(self.0, _mm_and_si128(here, _mm_set1_epi8(rank as i8))))
+        }
+    }
+
+    #[inline(always)]
+    fn halve_above(self, rank: u8) -> Packed {
+        // SAFETY: AVX2 is present.
+        unsafe { Packed(_mm_add_epi8(self.0, _mm_cmpgt_epi8(self.0, _mm_set1_epi8(rank as i8)))) }
+    }
+
+    #[inline(always)]
+    fn empty_mask(self, shape: &Shape) -> u64 {
+        // SAFETY: AVX2 is present.
+        let zeros = unsafe { _mm_movemask_epi8(_mm_cmpeq_epi8(self.0, _mm_setzero_si128())) };
+        zeros as u64 & shape.all_cells
+    }
+
+    #[inline(always)]
+    fn nth_bit(mask: u64, n: u32) -> u32 {
+        // SAFETY: BMI2 is present.
+        unsafe { _pdep_u64(1 << n, mask) }.trailing_zeros()
+    }
+
+    #[inline(always)]
+    fn write_indices(self, indexer: &Indexer, base: u32, out: &mut [Lanes]) {
+        // SAFETY: AVX2 is present, and the transmute is between plain integers of equal size.
+        unsafe {
+            let ranks = _mm256_min_epu8(_mm256_broadcastsi128_si256(self.0), _mm256_set1_epi8(31));
+            let map = load(&indexer.entries);
+            let entries = _mm256_blendv_epi8(
+                _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x00>(map, map), ranks),
+                _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x11>(map, map), ranks),
+                _mm256_slli_epi16::<3>(ranks),
+            );
+            let two_bits = _mm256_set1_epi8(3);
+            let low = _mm256_and_si256(entries, two_bits);
+            let high = _mm256_and_si256(_mm256_srli_epi16::<2>(entries), two_bits);
+            let base = _mm256_set1_epi32(base as i32);
+            for (block, lanes) in indexer.blocks.iter().zip(out) {
+                let (front, back) = (load(&block.front), load(&block.back));
+                let high = _mm256_sllv_epi32(gather(high, front, back), load(&block.shift));
+                let within = _mm256_or_si256(gather(low, front, back), high);
+                let start = _mm256_add_epi32(base, load(&block.offset));
+                lanes.0 = transmute::<__m256i, [u32; 8]>(_mm256_add_epi32(start, within));
+            }
+        }
+    }
+}

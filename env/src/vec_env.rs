@@ -1,0 +1,100 @@
+//! Many games stepped together.
+
+use ndarray::Array2;
+
+use crate::{Direction, Env, Grid, Rules, Step};
+
+/// A batch of games that resets each one as it ends.
+///
+/// The step that ends a game reports that game's last board, and the slot then holds the opening of
+/// the next unused game number. So no transition crosses a reset, and no action is ignored.
+#[derive(Clone, Debug)]
+pub struct VecEnv {
+    envs: Vec<Env>,
+    games: Vec<u64>,
+    next_game: u64,
+}
+
+/// What a step did in one slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct VecStep {
+    /// The transition, with the board before any reset.
+    pub step: Step,
+    /// The game that it belongs to.
+    pub game: u64,
+    /// That game's score, this step included.
+    pub score: u64,
+}
+
+/// A batch of actions that does not match the batch of games.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{actions} actions were given for {games} games")]
+pub struct ActionCountError {
+    actions: usize,
+    games: usize,
+}
+
+impl VecEnv {
+    /// Starts `count` games, numbered upwards from `first_game`.
+    pub fn new(rules: Rules, count: usize, first_game: u64) -> VecEnv {
+        let envs = vec![Env::new(rules, first_game).with_undo_limit(0); count];
+        let mut batch = VecEnv { envs, games: vec![0; count], next_game: 0 };
+        batch.reset(first_game);
+        batch
+    }
+
+    /// Truncates games after this many moves.
+    #[must_use]
+    pub fn with_max_moves(mut self, max_moves: u64) -> VecEnv {
+        self.envs = self.envs.into_iter().map(|env| env.with_max_moves(max_moves)).collect();
+        self
+    }
+
+    /// Restarts every slot, with games numbered upwards from `first_game`.
+    pub fn reset(&mut self, first_game: u64) {
+        self.next_game = first_game;
+        for slot in 0..self.envs.len() {
+            self.start_next(slot);
+        }
+    }
+
+    fn start_next(&mut self, slot: usize) {
+        self.envs[slot].reset(self.next_game);
+        self.games[slot] = self.next_game;
+        self.next_game = self.next_game.wrapping_add(1);
+    }
+
+    /// Makes one move in every slot.
+    pub fn step(&mut self, actions: &[Direction]) -> Result<Vec<VecStep>, ActionCountError> {
+        if actions.len() != self.envs.len() {
+            return Err(ActionCountError { actions: actions.len(), games: self.envs.len() });
+        }
+        let step_slot = |(slot, &direction): (usize, &Direction)| {
+            let step = self.envs[slot].step(direction);
+            let result = VecStep { step, game: self.games[slot], score: self.envs[slot].score() };
+            if step.terminated || step.truncated {
+                self.start_next(slot);
+            }
+            result
+        };
+        Ok(actions.iter().enumerate().map(step_slot).collect())
+    }
+
+    /// The boards that the next actions apply to.
+    pub fn boards(&self) -> Vec<Grid> {
+        self.envs.iter().map(|env| *env.board()).collect()
+    }
+
+    /// The game number in each slot.
+    pub fn games(&self) -> &[u64] {
+        &self.games
+    }
+
+    /// Legal moves, as slot by direction.
+    pub fn legal_masks(&self) -> Array2<bool> {
+        let legal =
+            |(slot, way): (usize, usize)| self.envs[slot].legal().contains(Direction::ALL[way]);
+        Array2::from_shape_fn((self.envs.len(), 4), legal)
+    }
+}

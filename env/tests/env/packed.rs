@@ -1,0 +1,154 @@
+//! Every code path against the plain board.
+
+use g2048_env::fast::{Board, BoardJob, CodePath, Game, Indexer, Shape};
+use g2048_env::{Direction, Env, Grid, RankMap, Rules, Size, Symmetry, Tuples, features, tile_of};
+use proptest::prelude::*;
+
+use crate::{boards, seeded};
+
+fn on_every_path(size: Size, job: impl BoardJob + Copy) {
+    for path in CodePath::available() {
+        path.run(size, job);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Agrees<'a>(&'a [Grid]);
+
+impl BoardJob for Agrees<'_> {
+    type Output = ();
+
+    fn run<B: Board>(self) {
+        let shape = Shape::new(self.0[0].size());
+        for grid in self.0 {
+            let board = B::from_grid(grid);
+            let moves = board.afterstates(&shape);
+            for direction in Direction::ALL {
+                let plain = grid.slide(direction);
+                let fast = (
+                    moves.boards[direction.index()].to_grid(&shape),
+                    moves.rewards[direction.index()],
+                );
+                assert_eq!(
+                    fast,
+                    plain.map_or((*grid, 0), |slide| (slide.afterstate, slide.reward))
+                );
+                assert_eq!(moves.legal.contains(direction), plain.is_some());
+            }
+            assert_eq!(
+                board.empty_mask(&shape),
+                grid.empty_cells().map(|cell| 1 << cell).sum::<u64>()
+            );
+            assert_eq!(
+                board.tiles_present(),
+                grid.ranks().iter().fold(0, |all, &rank| all | tile_of(rank))
+            );
+            assert_eq!(board.digest(), grid.digest());
+            assert_eq!(board.halve_above(9).to_grid(&shape), grid.halve_above(9));
+        }
+    }
+}
+
+/// Ranks 0 to 18 cover every tile that these sizes can make. Each line visits every row and column.
+#[test]
+fn every_possible_line_slides_alike() {
+    for size in Size::all().filter(|size| size.rows() <= 4 && size.columns() <= 4) {
+        let (rows, columns) = (size.rows(), size.columns());
+        for (length, count, along, across) in
+            [(columns, rows, 1, columns), (rows, columns, columns, 1)]
+        {
+            let with_lines_from = |first: usize| {
+                let mut ranks = vec![0; size.cells()];
+                for (line, k) in (0..count).flat_map(|line| (0..length).map(move |k| (line, k))) {
+                    ranks[line * across + k * along] =
+                        ((first + 1009 * line) / 19usize.pow(k as u32) % 19) as u8;
+                }
+                Grid::from_ranks(size, &ranks).unwrap()
+            };
+            let grids: Vec<Grid> = (0..19usize.pow(length as u32)).map(with_lines_from).collect();
+            on_every_path(size, Agrees(&grids));
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct PlaysAlike(Rules);
+
+impl BoardJob for PlaysAlike {
+    type Output = ();
+
+    fn run<B: Board>(self) {
+        let shape = Shape::new(self.0.size());
+        for number in 0..100 {
+            let mut env = Env::new(self.0, number);
+            let mut game = Game::<B>::new(&self.0, &shape, number);
+            while let Some(direction) =
+                env.legal().iter().nth(env.moves() as usize % env.legal().len().max(1))
+            {
+                env.step(direction);
+                game.play(&shape, &game.board.afterstates(&shape), direction);
+                assert_eq!((game.board.to_grid(&shape), game.score), (*env.board(), env.score()));
+            }
+            assert!(game.board.afterstates(&shape).legal.is_empty());
+        }
+    }
+}
+
+#[test]
+fn whole_games_play_alike() {
+    for size in Size::all().filter(|size| size.cells() <= 16) {
+        on_every_path(size, PlaysAlike(Rules::new(size)));
+    }
+}
+
+#[derive(Clone, Copy)]
+struct IndexesAlike<'a>(Grid, &'a Tuples, &'a RankMap);
+
+impl BoardJob for IndexesAlike<'_> {
+    type Output = ();
+
+    fn run<B: Board>(self) {
+        let IndexesAlike(grid, tuples, ranks) = self;
+        let indexer = Indexer::new(tuples, ranks);
+        let mut indices = indexer.indices();
+        indexer.index(B::from_grid(&grid), 1, &mut indices);
+        let mut start = indexer.length() as u32;
+        let mut expected = Vec::new();
+        for (cells, plain) in
+            tuples.cells().iter().zip(features::tuple_indices(&grid, tuples, ranks).rows())
+        {
+            expected
+                .extend(plain.iter().map(|&plain| start + Indexer::place_of(cells.len(), plain)));
+            start += 1 << (4 * cells.len());
+        }
+        assert_eq!(expected.len(), tuples.cells().len() * Symmetry::all(grid.size()).len());
+        assert_eq!(indices.fours().as_flattened(), expected);
+        assert!(expected.iter().all(|&index| u64::from(index) < indices.bound()));
+    }
+}
+
+fn boards_with_tuples() -> impl Strategy<Value = (Grid, Vec<Vec<usize>>)> {
+    boards(5).prop_flat_map(|grid| {
+        let cells: Vec<usize> = (0..grid.size().cells()).collect();
+        let longest = cells.len().min(7);
+        let tuple = prop::sample::subsequence(cells, 1..=longest).prop_shuffle();
+        (Just(grid), prop::collection::vec(tuple, 1..6))
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn any_board_slides_alike(grid in boards(5)) {
+        on_every_path(grid.size(), Agrees(&[grid]));
+    }
+
+    #[test]
+    fn any_tuples_index_alike((grid, cells) in boards_with_tuples(), map in prop::collection::vec(0..16u8, 2..=32)) {
+        let tuples = Tuples::new(grid.size(), cells).unwrap();
+        for ranks in [RankMap::default(), RankMap::try_from(map).unwrap()] {
+            on_every_path(grid.size(), IndexesAlike(grid, &tuples, &ranks));
+        }
+    }
+}
