@@ -5,6 +5,7 @@ pub mod baselines;
 mod evaluator;
 #[doc(hidden)]
 pub mod search;
+pub mod solver;
 
 pub use agent::{Advice, Agent, Turn};
 #[doc(hidden)]

@@ -1,0 +1,35 @@
+//! A solved game as an evaluator.
+
+use std::sync::Arc;
+
+use g2048_env::fast::Board;
+
+use super::ExactTable;
+use crate::{Evaluator, Scoring};
+
+/// Reads afterstate values from a table, so that a search of depth 1 under the table's rules plays
+/// perfectly. An afterstate that no game reaches is worth 0.
+#[derive(Clone, Debug)]
+pub struct ExactEvaluator {
+    table: Arc<ExactTable>,
+}
+
+impl ExactEvaluator {
+    /// An evaluator that shares `table` with those of other threads.
+    pub fn new(table: Arc<ExactTable>) -> ExactEvaluator {
+        ExactEvaluator { table }
+    }
+}
+
+impl Evaluator for ExactEvaluator {
+    fn scoring(&self) -> Scoring {
+        Scoring::plain(self.table.goal().gain() as f32, 0.0)
+    }
+
+    #[inline(always)]
+    fn values<B: Board>(&mut self, afterstates: &[B], values: &mut [f32]) {
+        for (afterstate, value) in afterstates.iter().zip(values) {
+            *value = self.table.afterstate_value(afterstate.bytes()).unwrap_or(0.0);
+        }
+    }
+}
