@@ -1,8 +1,16 @@
-//! Players for 2048.
+//! Players for 2048: baselines, search, n-tuple networks and exact tables.
+//!
+//! Implement [`Agent`] for a player of your own, or open a baseline or a model with [`Player`].
+//! Items that this documentation does not show serve the other g2048 crates, and may change.
 
 mod agent;
 pub mod baselines;
 mod evaluator;
+#[doc(hidden)]
+pub mod formats;
+#[doc(hidden)]
+pub mod ntuple;
+mod player;
 #[doc(hidden)]
 pub mod search;
 pub mod solver;
@@ -10,3 +18,9 @@ pub mod solver;
 pub use agent::{Advice, Agent, Turn};
 #[doc(hidden)]
 pub use evaluator::{Evaluator, Scoring};
+#[doc(inline)]
+pub use formats::{Format, FormatError};
+pub use player::stored::LoadError;
+pub use player::{Player, PlayerError};
+#[doc(hidden)]
+pub use player::{near_miss, stored};

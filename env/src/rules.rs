@@ -46,6 +46,16 @@ impl Rules {
         }
     }
 
+    /// These rules with whichever of the two is given.
+    pub fn changed(
+        self,
+        size: Option<Size>,
+        four_probability: Option<f64>,
+    ) -> Result<Rules, RulesError> {
+        Rules::new(size.unwrap_or(self.size))
+            .with_four_probability(four_probability.unwrap_or(self.four_probability))
+    }
+
     /// The board's size.
     #[inline]
     pub fn size(&self) -> Size {

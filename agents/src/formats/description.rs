@@ -1,0 +1,83 @@
+//! A network's design and history, as the text fields that safetensors and `.hint` both store.
+
+use std::collections::BTreeMap;
+
+use g2048_env::{RULES_VERSION, Rules, Tuples};
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use super::{FormatError, damaged};
+use crate::ntuple::{Design, Network};
+
+/// The most bytes that a header may take.
+pub const HEADER_LIMIT: u64 = 16 << 20;
+
+pub type Fields = BTreeMap<String, String>;
+
+/// How a network was made.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Training {
+    /// Episodes trained.
+    pub episodes: u64,
+    /// Moves trained.
+    pub moves: u64,
+    /// The resolved config, as TOML; empty if it is not known.
+    pub config: String,
+}
+
+pub fn describe(network: &Network, training: &Training) -> Fields {
+    let design = network.design();
+    let as_json = [
+        ("rules_version", json!(RULES_VERSION)),
+        ("four_probability", json!(design.rules.four_probability())),
+        ("tuples", json!(design.tuples.cells())),
+        ("rank_map", json!(design.ranks)),
+        ("stages", json!(design.stages[..network.open_stages() - 1])),
+        ("goal", json!(design.goal)),
+        ("discount", json!(design.discount)),
+        ("downgrade", json!(design.downgrade)),
+        ("episodes", json!(training.episodes)),
+        ("moves", json!(training.moves)),
+    ];
+    let as_text = [("size", design.rules.size().to_string()), ("config", training.config.clone())];
+    let fields = as_json.into_iter().map(|(key, value)| (key, value.to_string())).chain(as_text);
+    fields.map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+fn text<'a>(fields: &'a Fields, key: &str) -> Result<&'a String, FormatError> {
+    fields.get(key).ok_or_else(|| damaged(format!("`{key}` is missing")))
+}
+
+pub fn field<T: DeserializeOwned>(fields: &Fields, key: &str) -> Result<T, FormatError> {
+    serde_json::from_str(text(fields, key)?).map_err(|error| damaged(format!("`{key}`: {error}")))
+}
+
+pub fn check_version(what: &'static str, found: u32, known: u32) -> Result<(), FormatError> {
+    match found {
+        0 => Err(damaged(format!("its {what} version is 0"))),
+        _ if found > known => Err(FormatError::Newer { what, found, known }),
+        _ => Ok(()),
+    }
+}
+
+pub fn interpret(fields: &Fields) -> Result<(Design, Training), FormatError> {
+    check_version("rules", field(fields, "rules_version")?, RULES_VERSION)?;
+    let size = text(fields, "size")?.parse().map_err(damaged)?;
+    let design = Design {
+        rules: Rules::new(size)
+            .with_four_probability(field(fields, "four_probability")?)
+            .map_err(damaged)?,
+        tuples: Tuples::new(size, field(fields, "tuples")?).map_err(damaged)?,
+        ranks: field(fields, "rank_map")?,
+        stages: field(fields, "stages")?,
+        goal: field(fields, "goal")?,
+        discount: field(fields, "discount")?,
+        downgrade: field(fields, "downgrade")?,
+    };
+    design.check().map_err(damaged)?;
+    let config = text(fields, "config")?.clone();
+    Ok((
+        design,
+        Training { episodes: field(fields, "episodes")?, moves: field(fields, "moves")?, config },
+    ))
+}

@@ -1,0 +1,224 @@
+//! Network files: safetensors, `.hint` and TDL2048's `.w`. All of them stream, and none needs a file
+//! system.
+
+mod description;
+mod hint;
+mod numbers;
+mod safetensors;
+mod tdl2048;
+
+use std::io::{self, Read, Seek, SeekFrom, Write};
+
+pub use description::Training;
+pub use safetensors::write_checkpoint;
+
+use crate::ntuple::{Coherence, Design, MemoryError, Network};
+
+/// A kind of network file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Exact weights, which NumPy and PyTorch open.
+    Safetensors,
+    /// Quantised and compressed, for download.
+    Hint,
+    /// TDL2048's `.w`.
+    Tdl2048,
+}
+
+impl Format {
+    /// `safetensors`, `hint` or `tdl2048`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Safetensors => "safetensors",
+            Format::Hint => "hint",
+            Format::Tdl2048 => "tdl2048",
+        }
+    }
+}
+
+/// A network file that cannot be read or written.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum FormatError {
+    #[error("the file is empty")]
+    Empty,
+    #[error("the file is cut short")]
+    CutShort,
+    #[error("the file is damaged: its checksum does not match")]
+    Checksum,
+    #[error("the file is damaged: {0}")]
+    Damaged(String),
+    #[error("the file is not a g2048 model, or its start is damaged")]
+    Unknown,
+    #[error(
+        "the file has {what} version {found}, newer than the {known} that this release reads; upgrade g2048"
+    )]
+    Newer { what: &'static str, found: u32, known: u32 },
+    #[error("the file declares {declared} bytes of {what}, above the limit of {limit}")]
+    TooLarge { what: &'static str, declared: u64, limit: u64 },
+    #[error("{0}")]
+    Unsupported(String),
+    #[error(transparent)]
+    Memory(#[from] MemoryError),
+    #[error(transparent)]
+    Io(io::Error),
+}
+
+impl From<io::Error> for FormatError {
+    fn from(error: io::Error) -> FormatError {
+        match error.kind() {
+            io::ErrorKind::UnexpectedEof => FormatError::CutShort,
+            _ => FormatError::Io(error),
+        }
+    }
+}
+
+fn damaged(cause: impl ToString) -> FormatError {
+    FormatError::Damaged(cause.to_string())
+}
+
+enum Body {
+    Safetensors(safetensors::Body),
+    Hint(hint::Body),
+    Tdl2048(tdl2048::Body),
+}
+
+/// A network file whose header has been read, and whose tables have not.
+pub struct NetworkFile<R> {
+    /// The stored network's design.
+    pub design: Design,
+    /// How it was made.
+    pub training: Training,
+    reader: R,
+    body: Body,
+}
+
+impl<R: Read + Seek> NetworkFile<R> {
+    /// Tells the format from the contents, and checks the header against the file's length.
+    pub fn open(mut reader: R) -> Result<NetworkFile<R>, FormatError> {
+        let length = reader.seek(SeekFrom::End(0))?;
+        if length == 0 {
+            return Err(FormatError::Empty);
+        }
+        reader.rewind()?;
+        let start: [u8; 9] = numbers::bytes(&mut reader)?;
+        reader.rewind()?;
+        let (design, training, body) = if start.starts_with(hint::MAGIC) {
+            hint::open(&mut reader, length)?
+        } else if start[8] == b'{' && start[5..8] == [0; 3] {
+            safetensors::open(&mut reader, length)?
+        } else if start[0] == 0 && start[5] == tdl2048::TABLE_CODE {
+            tdl2048::open(&mut reader, length)?
+        } else {
+            return Err(FormatError::Unknown);
+        };
+        Ok(NetworkFile { design, training, reader, body })
+    }
+
+    /// The file's format.
+    pub fn format(&self) -> Format {
+        match self.body {
+            Body::Safetensors(_) => Format::Safetensors,
+            Body::Hint(_) => Format::Hint,
+            Body::Tdl2048(_) => Format::Tdl2048,
+        }
+    }
+
+    /// The trainer's own state, if this is a checkpoint.
+    pub fn state(&self) -> Option<&str> {
+        match &self.body {
+            Body::Safetensors(body) => body.state.as_deref(),
+            _ => None,
+        }
+    }
+
+    /// Reads the tables.
+    pub fn load(self) -> Result<Network, FormatError> {
+        let network = Network::new(self.design.clone())?;
+        self.load_into(&network, None)?;
+        Ok(network)
+    }
+
+    /// Reads the tables into a new network, which may have further tuples and further stages. A
+    /// checkpoint's counters go to `coherence`.
+    pub fn load_into(
+        mut self,
+        network: &Network,
+        coherence: Option<&Coherence>,
+    ) -> Result<(), FormatError> {
+        let (stored, wanted) = (&self.design, network.design());
+        let refuse = |cause: String| Err(FormatError::Unsupported(cause));
+        if stored.rules.size() != wanted.rules.size() {
+            return refuse(format!(
+                "the model is for a {} board, not {}",
+                stored.rules.size(),
+                wanted.rules.size()
+            ));
+        }
+        if !wanted.tuples.cells().starts_with(stored.tuples.cells()) {
+            return refuse(format!(
+                "the model is another network, with the tuples {:?}",
+                stored.tuples.cells()
+            ));
+        }
+        if (&stored.ranks, stored.goal) != (&wanted.ranks, wanted.goal) {
+            return refuse(
+                "the model is another network, with another rank mapping or goal".to_owned(),
+            );
+        }
+        let mut stages = vec![0];
+        for threshold in &stored.stages {
+            match wanted.stages.iter().position(|other| other == threshold) {
+                Some(earlier) => stages.push(earlier + 1),
+                None => {
+                    return refuse(format!(
+                        "the model is another network, with a stage at {threshold}"
+                    ));
+                }
+            }
+        }
+        for (number, stage) in stages.into_iter().enumerate() {
+            while network.open_stages() <= stage {
+                network.promote();
+            }
+            for tuple in 0..stored.tuples.cells().len() {
+                let table = network.table(stage, tuple);
+                let counters = coherence.map(|coherence| coherence.table(network, stage, tuple));
+                match &mut self.body {
+                    Body::Safetensors(body) => {
+                        body.read(&mut self.reader, &table, counters.as_ref())?
+                    }
+                    Body::Hint(body) => body.read(&table, number > 0)?,
+                    Body::Tdl2048(body) => body.read(&mut self.reader, tuple, &table)?,
+                }
+            }
+        }
+        match self.body {
+            Body::Safetensors(body) => body.finish(),
+            Body::Hint(body) => body.finish(),
+            Body::Tdl2048(_) => Ok(()),
+        }
+    }
+}
+
+/// Writes a network's open stages.
+pub fn write(
+    format: Format,
+    network: &Network,
+    training: &Training,
+    out: impl Write + Seek,
+) -> Result<(), FormatError> {
+    match format {
+        Format::Safetensors => safetensors::write(network, training, out),
+        Format::Hint => hint::write(network, training, out),
+        Format::Tdl2048 => tdl2048::write(network, out),
+    }
+}
+
+/// The stage and tuple of every table that a file holds, in the order in which it holds them.
+fn stored_tables(design: &Design, stages: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
+    let tuples = design.tuples.cells().len();
+    (0..stages).flat_map(move |stage| (0..tuples).map(move |tuple| (stage, tuple)))
+}

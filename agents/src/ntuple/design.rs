@@ -1,0 +1,89 @@
+//! Everything about a network except its weights.
+
+use g2048_env::{RankMap, Rules, Tuples, rank_of};
+
+use crate::Scoring;
+
+const MAX_STAGES: usize = 32;
+
+/// What a network looks at, and what its values mean.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Design {
+    /// The game that it learns.
+    pub rules: Rules,
+    /// Its tuples, for the same size.
+    pub tuples: Tuples,
+    /// How ranks are read.
+    pub ranks: RankMap,
+    /// Each threshold starts a new set of tables, for boards whose distinct tiles sum to it or more.
+    pub stages: Vec<u64>,
+    /// Values are the chance of making this tile, and not points.
+    pub goal: Option<u64>,
+    /// What the future is worth, a move later.
+    pub discount: f32,
+    /// The downgrading threshold that play uses by default.
+    pub downgrade: Option<u64>,
+}
+
+/// A design that cannot be built.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{problem}")]
+pub struct DesignError {
+    /// The field at fault.
+    pub field: &'static str,
+    problem: &'static str,
+}
+
+impl Design {
+    /// One stage that learns the score.
+    pub fn new(tuples: Tuples) -> Design {
+        Design {
+            rules: Rules::new(tuples.size()),
+            tuples,
+            ranks: RankMap::default(),
+            stages: Vec::new(),
+            goal: None,
+            discount: 1.0,
+            downgrade: None,
+        }
+    }
+
+    /// Checks what the types do not.
+    pub fn check(&self) -> Result<(), DesignError> {
+        let require = |holds: bool, field, problem| {
+            if holds { Ok(()) } else { Err(DesignError { field, problem }) }
+        };
+        let rising =
+            self.stages.is_sorted_by(|a, b| a < b) && self.stages.iter().all(|&sum| sum >= 8);
+        require(rising, "stages", "stage thresholds are sums of tiles, from 8 up and rising")?;
+        require(self.stages.len() < MAX_STAGES, "stages", "there can be at most 32 stages")?;
+        require(
+            self.weights() <= 1 << 32,
+            "stages",
+            "all stages together exceed 2^32 weights (17.2 GB)",
+        )?;
+        let is_tile = |tile: u64| rank_of(tile).is_some_and(|rank| rank >= 3);
+        require(self.goal.is_none_or(is_tile), "goal", "the goal must be a tile from 8 up")?;
+        require(
+            self.discount > 0.0 && self.discount <= 1.0,
+            "discount",
+            "the discount must be above 0, up to 1",
+        )?;
+        require(
+            self.downgrade.is_none_or(|sum| sum >= 16),
+            "downgrade",
+            "downgrading starts from 16 up",
+        )
+    }
+
+    /// The number of weights in all stages.
+    pub fn weights(&self) -> u64 {
+        self.tuples.table_lengths().sum::<u64>() * (self.stages.len() as u64 + 1)
+    }
+
+    /// How values combine with rewards.
+    pub fn scoring(&self) -> Scoring {
+        let (gain, survival) = if self.goal.is_some() { (0.0, 1e-6) } else { (1.0, 1.0) };
+        Scoring { gain, discount: self.discount, death: 0.0, floor: 0.0, survival }
+    }
+}

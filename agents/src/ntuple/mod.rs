@@ -1,0 +1,23 @@
+//! N-tuple networks: the value of an afterstate is a sum of table entries, one for each tuple of
+//! cells in each symmetry.
+
+mod design;
+mod fold;
+mod learner;
+#[allow(unsafe_code, reason = "table memory: allocation, huge pages and unchecked reads")]
+mod memory;
+mod network;
+mod presets;
+mod trail;
+mod updates;
+mod values;
+
+pub use design::{Design, DesignError};
+pub use fold::{folded, lies_within};
+pub use learner::{Diverged, Episode, Learner, learner};
+pub use memory::{MemoryError, ensure_memory};
+pub(crate) use network::PlainTable;
+pub use network::{Coherence, Network};
+pub use presets::{PRESETS, PresetError, preset};
+pub use updates::Learning;
+pub use values::NetworkEvaluator;

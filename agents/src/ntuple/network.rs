@@ -1,0 +1,172 @@
+//! The weights, their stages, and the counters of temporal coherence.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use g2048_env::fast::{Board, Indexer, Indices};
+
+use super::Design;
+use super::memory::{MemoryError, Number, Table};
+
+/// An n-tuple network. Threads may read and train it at once.
+pub struct Network {
+    design: Design,
+    pub(super) indexer: Indexer,
+    pub(super) weights: Table<1>,
+    /// The last stage in use. Boards of later stages read its tables until theirs are promoted.
+    last_open: AtomicU32,
+}
+
+/// For each weight, the sum of its errors and the sum of their sizes. They lie apart from the
+/// weights, so that choosing a move reads a third as much memory.
+pub struct Coherence(pub(super) Table<2>);
+
+impl Coherence {
+    /// Zeroed counters for a network.
+    pub fn new(network: &Network) -> Result<Coherence, MemoryError> {
+        Table::new(network.design.weights()).map(Coherence)
+    }
+
+    /// Zeroes the counters, which also makes the system hand over their pages.
+    pub fn clear(&self) {
+        self.0.entries().as_flattened().iter().for_each(|number| number.set(0.0));
+    }
+
+    pub(crate) fn table(&self, network: &Network, stage: usize, tuple: usize) -> PlainTable<'_, 2> {
+        network.slice(&self.0, stage, tuple)
+    }
+}
+
+impl Network {
+    /// A network of zeros, with its first stage open. The design has passed [`Design::check`].
+    pub fn new(design: Design) -> Result<Network, MemoryError> {
+        Ok(Network {
+            indexer: Indexer::new(&design.tuples, &design.ranks),
+            weights: Table::new(design.weights())?,
+            last_open: AtomicU32::new(0),
+            design,
+        })
+    }
+
+    /// What the network looks at.
+    #[inline(always)]
+    pub fn design(&self) -> &Design {
+        &self.design
+    }
+
+    /// Gives every board of the first stage this value.
+    pub fn fill(&self, board_value: f32) {
+        let weight = board_value / self.design.tuples.lookups() as f32;
+        self.stage(0).iter().for_each(|[number]| number.set(weight));
+    }
+
+    /// The number of stages in use.
+    #[inline(always)]
+    pub fn open_stages(&self) -> usize {
+        self.last_open.load(Ordering::Acquire) as usize + 1
+    }
+
+    /// Opens the next stage with a copy of the last open one's weights.
+    ///
+    /// # Panics
+    /// If all stages are open.
+    pub fn promote(&self) {
+        let next = self.open_stages();
+        for ([from], [to]) in self.stage(next - 1).iter().zip(self.stage(next)) {
+            to.set(from.get());
+        }
+        self.last_open.store(next as u32, Ordering::Release);
+    }
+
+    fn stage(&self, stage: usize) -> &[[Number; 1]] {
+        let length = self.indexer.length() as usize;
+        &self.weights.entries()[stage * length..][..length]
+    }
+
+    /// The stage that a board belongs to, open or not.
+    #[inline(always)]
+    pub(super) fn stage_of<B: Board>(&self, board: B) -> usize {
+        if self.design.stages.is_empty() {
+            return 0;
+        }
+        let present = board.tiles_present();
+        self.design.stages.iter().filter(|&&threshold| present >= threshold).count()
+    }
+
+    #[inline(always)]
+    pub(super) fn index<B: Board>(&self, board: B, indices: &mut Indices) {
+        let stage = self.stage_of(board).min(self.open_stages() - 1);
+        self.indexer.index(board, stage as u32, indices);
+    }
+
+    /// The sum of a board's weights. Every path adds them in this one order.
+    #[inline(always)]
+    pub(super) fn sum(&self, indices: &Indices) -> f32 {
+        let (mut front, mut back) = (0.0, 0.0);
+        for [[a], [b], [c], [d]] in self.weights.at(indices) {
+            front += a.get() + b.get();
+            back += c.get() + d.get();
+        }
+        front + back
+    }
+
+    /// Whether a board holds the goal tile, which makes it worth 1 whatever the weights say.
+    #[inline(always)]
+    pub(super) fn has_won<B: Board>(&self, board: B) -> bool {
+        match self.design.goal {
+            Some(goal) => board.tiles_present() >= goal,
+            None => false,
+        }
+    }
+
+    pub(crate) fn table(&self, stage: usize, tuple: usize) -> PlainTable<'_, 1> {
+        self.slice(&self.weights, stage, tuple)
+    }
+
+    fn slice<'a, const N: usize>(
+        &self,
+        all: &'a Table<N>,
+        stage: usize,
+        tuple: usize,
+    ) -> PlainTable<'a, N> {
+        let before: u64 = self.design.tuples.table_lengths().take(tuple).sum();
+        let start = stage as u64 * self.indexer.length() + before;
+        let cells = self.design.tuples.cells()[tuple].len();
+        let places = |count: usize, shift: usize| {
+            (0..1u32 << (4 * count)).map(|plain| Indexer::place_of(cells, plain << shift)).collect()
+        };
+        PlainTable {
+            entries: &all.entries()[start as usize..][..1 << (4 * cells)],
+            near: places(cells.min(4), 0),
+            far: places(cells.saturating_sub(4), 16),
+        }
+    }
+}
+
+/// One tuple's table, seen in the plain index order of files.
+pub(crate) struct PlainTable<'a, const N: usize> {
+    entries: &'a [[Number; N]],
+    /// The places in memory of the first four cells' bits, and of the others'.
+    near: Vec<u32>,
+    far: Vec<u32>,
+}
+
+impl<const N: usize> PlainTable<'_, N> {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    fn entry(&self, plain: usize) -> &[Number; N] {
+        &self.entries[(self.near[plain & 0xFFFF] | self.far[plain >> 16]) as usize]
+    }
+
+    #[inline]
+    pub fn get(&self, plain: usize) -> [f32; N] {
+        self.entry(plain).each_ref().map(Number::get)
+    }
+
+    #[inline]
+    pub fn set(&self, plain: usize, values: [f32; N]) {
+        self.entry(plain).iter().zip(values).for_each(|(number, value)| number.set(value));
+    }
+}

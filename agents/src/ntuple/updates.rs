@@ -1,0 +1,205 @@
+//! The update rules: TD(0), backward TD(lambda), n-step returns and temporal coherence.
+//!
+//! An episode's afterstates are learned in segments, each from its last afterstate to its first,
+//! while play goes on. TD(0) is a segment of one. Memory depends on the segment, not on the game.
+
+use g2048_env::fast::{Board, Indices};
+
+use super::{Coherence, Network};
+
+/// No game is worth this much, so a value or error beyond it means that learning has diverged.
+pub(super) const VALUE_LIMIT: f32 = 1e12;
+
+/// How one episode is learned from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Learning {
+    /// Scale each weight's step by its temporal coherence.
+    pub coherent: bool,
+    /// The step size for a whole board, shared among its look-ups.
+    pub alpha: f32,
+    /// The weight of later returns against the next afterstate's value.
+    pub lambda: f32,
+    /// Cut each return off after this many moves.
+    pub steps: Option<usize>,
+    /// Moves per backward pass.
+    pub segment: usize,
+    /// Play and learn on downgraded boards, from this threshold.
+    pub downgrade: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+struct Visit<B> {
+    afterstate: B,
+    /// What the move that made it gained.
+    gain: f32,
+    /// Its value when it was played, and later its value after its update.
+    value: f32,
+    /// The return that it was updated towards; until then, its value.
+    target: f32,
+}
+
+/// The recent afterstates of an episode, and the backward pass over them.
+pub(super) struct Updates<'a, B> {
+    network: &'a Network,
+    coherence: Option<&'a Coherence>,
+    learning: Learning,
+    /// A ring, by move number.
+    visits: Vec<Visit<B>>,
+    recorded: usize,
+    /// The moves that the current pass has yet to update.
+    pass: std::ops::Range<usize>,
+    /// The first move that no pass has covered.
+    unlearned: usize,
+    /// The indices of the pass's next afterstate, and room for the one after.
+    indices: [Indices; 2],
+    pub diverged: bool,
+}
+
+impl<'a, B: Board> Updates<'a, B> {
+    pub fn new(
+        network: &'a Network,
+        coherence: Option<&'a Coherence>,
+        learning: Learning,
+        blank: B,
+    ) -> Self {
+        assert!(coherence.is_some() || !learning.coherent, "temporal coherence needs its counters");
+        let ring = (2 * learning.segment + learning.steps.unwrap_or(1) + 1).next_power_of_two();
+        Updates {
+            network,
+            coherence: coherence.filter(|_| learning.coherent),
+            learning,
+            visits: vec![Visit { afterstate: blank, gain: 0.0, value: 0.0, target: 0.0 }; ring],
+            recorded: 0,
+            pass: 0..0,
+            unlearned: 0,
+            indices: [network.indexer.indices(), network.indexer.indices()],
+            diverged: false,
+        }
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, number: usize) -> &mut Visit<B> {
+        let ring = self.visits.len() - 1;
+        &mut self.visits[number & ring]
+    }
+
+    #[inline(always)]
+    fn push(&mut self, afterstate: B, gain: f32, value: f32) {
+        *self.visit(self.recorded) = Visit { afterstate, gain, value, target: value };
+        self.recorded += 1;
+    }
+
+    /// Records a move. The caller calls [`Updates::step`] once a move, so a pass is over in time.
+    #[inline(always)]
+    pub fn record(&mut self, afterstate: B, gain: f32, value: f32) {
+        self.push(afterstate, gain, value);
+        let end = self.unlearned + self.learning.segment;
+        if self.recorded == end + self.learning.steps.unwrap_or(1) {
+            self.begin_pass(end);
+        }
+    }
+
+    /// Ends the episode and learns what is left. The last move's future is `gain` and `value`:
+    /// zeros after death, and the next afterstate's if the game was cut short.
+    pub fn finish(&mut self, afterstate: B, gain: f32, value: f32) {
+        self.push(afterstate, gain, value);
+        B::tuned(
+            #[inline(always)]
+            || {
+                while !self.pass.is_empty() || self.unlearned < self.recorded - 1 {
+                    if self.pass.is_empty() {
+                        self.begin_pass(self.recorded - 1);
+                    }
+                    self.step();
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn begin_pass(&mut self, end: usize) {
+        self.pass = self.unlearned..end;
+        self.unlearned = end;
+        self.prepare(end - 1);
+    }
+
+    /// Indexes a move's afterstate and starts fetching what its update will touch.
+    #[inline(always)]
+    fn prepare(&mut self, number: usize) {
+        let afterstate = self.visit(number).afterstate;
+        let indices = &mut self.indices[number % 2];
+        self.network.index(afterstate, indices);
+        if self.learning.segment > 1 {
+            self.network.weights.prefetch(indices);
+        }
+        if let Some(coherence) = self.coherence {
+            coherence.0.prefetch(indices);
+        }
+    }
+
+    /// Updates the next afterstate of the current pass, if there is one.
+    #[inline(always)]
+    pub fn step(&mut self) {
+        let Some(number) = self.pass.next_back() else { return };
+        if !self.pass.is_empty() {
+            self.prepare(number - 1);
+        }
+        let target = self.return_after(number);
+        let indices = &self.indices[number % 2];
+        let error = target - self.network.sum(indices);
+        self.diverged |= error.is_nan() | (error.abs() > VALUE_LIMIT);
+        self.adjust(indices, error);
+        if !self.pass.is_empty() {
+            let value = self.network.sum(indices);
+            let visit = self.visit(number);
+            (visit.value, visit.target) = (value, target);
+        }
+    }
+
+    /// G = r + discount * (lambda * G' + (1 - lambda) * V'), over the afterstates after a move.
+    #[inline(always)]
+    fn return_after(&mut self, number: usize) -> f32 {
+        let (lambda, discount) = (self.learning.lambda, self.network.design().discount);
+        let back = |next: &Visit<B>, later: f32| {
+            next.gain + discount * (lambda * later + (1.0 - lambda) * next.value)
+        };
+        let Some(steps) = self.learning.steps else {
+            let next = self.visit(number + 1);
+            return back(next, next.target);
+        };
+        let last = (number + steps).min(self.recorded - 1);
+        let mut target = self.visit(last).value;
+        for later in (number + 1..=last).rev() {
+            target = back(self.visit(later), target);
+        }
+        target
+    }
+
+    /// Moves each weight in turn, so one that is looked up twice is updated twice.
+    #[inline(always)]
+    fn adjust(&self, indices: &Indices, error: f32) {
+        let step = error * (self.learning.alpha / (4 * indices.fours().len()) as f32);
+        let weights = self.network.weights.at(indices);
+        let Some(coherence) = self.coherence else {
+            for four in weights {
+                for [weight] in four {
+                    weight.set(weight.get() + step);
+                }
+            }
+            return;
+        };
+        for (weights, counters) in weights.zip(coherence.0.at(indices)) {
+            for ([weight], [errors, sizes]) in weights.into_iter().zip(counters) {
+                let (sum, total) = (errors.get(), sizes.get());
+                // |E| / A. The tiny term makes it 1 while A is 0, and is lost in rounding later.
+                let rate = (sum.abs() + f32::MIN_POSITIVE) / (total + f32::MIN_POSITIVE);
+                weight.set(weight.get() + step * rate);
+                errors.set(sum + error);
+                sizes.set(total + error.abs());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,63 @@
+//! A network as an evaluator.
+
+use std::sync::Arc;
+
+use g2048_env::fast::{Board, Indices};
+
+use super::Network;
+use crate::{Evaluator, Scoring};
+
+/// Up to four boards whose weights are on their way from memory.
+pub(super) struct Lookahead([Indices; 4]);
+
+impl Lookahead {
+    pub fn new(network: &Network) -> Lookahead {
+        Lookahead(std::array::from_fn(|_| network.indexer.indices()))
+    }
+
+    /// Starts fetching the weights of board number `place`, in the slot of the fourth before it.
+    #[inline(always)]
+    pub fn fetch<B: Board>(&mut self, network: &Network, place: usize, board: B) {
+        network.index(board, &mut self.0[place % 4]);
+        network.weights.prefetch(&self.0[place % 4]);
+    }
+
+    /// The value of a board that was fetched.
+    #[inline(always)]
+    pub fn value<B: Board>(&self, network: &Network, place: usize, board: B) -> f32 {
+        if network.has_won(board) { 1.0 } else { network.sum(&self.0[place % 4]) }
+    }
+}
+
+/// One thread's view of a shared network.
+pub struct NetworkEvaluator {
+    network: Arc<Network>,
+    ahead: Lookahead,
+}
+
+impl NetworkEvaluator {
+    /// An evaluator that reads the network's current weights.
+    pub fn new(network: Arc<Network>) -> NetworkEvaluator {
+        NetworkEvaluator { ahead: Lookahead::new(&network), network }
+    }
+}
+
+impl Evaluator for NetworkEvaluator {
+    fn scoring(&self) -> Scoring {
+        self.network.design().scoring()
+    }
+
+    #[inline(always)]
+    fn values<B: Board>(&mut self, afterstates: &[B], values: &mut [f32]) {
+        let network = &*self.network;
+        for (place, &board) in afterstates.iter().enumerate().take(4) {
+            self.ahead.fetch(network, place, board);
+        }
+        for (place, (&board, value)) in afterstates.iter().zip(values).enumerate() {
+            *value = self.ahead.value(network, place, board);
+            if let Some(&later) = afterstates.get(place + 4) {
+                self.ahead.fetch(network, place + 4, later);
+            }
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Agents by name or path, as the command line names them.
+
+mod spec;
+pub mod stored;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use g2048_env::fast::CodePath;
+use g2048_env::{Grid, Rules, Size};
+
+use self::spec::Options;
+use self::stored::{LoadError, Stored};
+use crate::Agent;
+use crate::baselines::{Alternate, Corner, Heuristic, Random, minimax};
+use crate::ntuple::{Network, NetworkEvaluator};
+use crate::search::{self, Budget, Settings};
+use crate::solver::{ExactEvaluator, ExactTable};
+
+const NAMES: [&str; 6] = ["random", "corner", "alternate", "expectimax", "minimax", "builtin"];
+
+/// `; did you mean `x`?` for the candidate that a word is a slip of, or nothing.
+pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    let lower = word.to_lowercase();
+    let distances = candidates
+        .into_iter()
+        .map(|candidate| (strsim::damerau_levenshtein(&lower, candidate), candidate));
+    match distances.min() {
+        Some((distance, candidate)) if distance <= candidate.len().div_ceil(3) => {
+            format!("; did you mean `{candidate}`?")
+        }
+        _ => String::new(),
+    }
+}
+
+/// An agent that cannot be made.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum PlayerError {
+    #[error("`{0}` is no agent ({names}) and there is no such file{hint}", names = NAMES.join(", "), hint = near_miss(.0, NAMES))]
+    Unknown(String),
+    #[error("agent `{spec}`: {cause}")]
+    Options { spec: String, cause: String },
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    #[error("{name}: the model is for a {made_for} board, not {size}")]
+    OtherSize { name: String, made_for: Size, size: Size },
+    #[error("{0}: no game reaches this board, so the exact table does not hold it")]
+    Unreachable(String),
+}
+
+#[derive(Clone)]
+enum Kind {
+    Rule(fn() -> Box<dyn Agent>),
+    Heuristic,
+    Minimax(u8),
+    Network(Arc<Network>),
+    Exact(Arc<ExactTable>),
+}
+
+/// A baseline or a loaded model, with its search options. It makes agents, which share its tables.
+///
+/// ```
+/// use g2048_agents::{Player, Turn};
+/// use g2048_env::{Grid, Rules};
+///
+/// let board: Grid = "2 2 0 0/0 0 0 0/0 4 0 0/0 0 0 0".parse()?;
+/// let mut agent = Player::open("expectimax:depth=2")?.agent(Rules::default())?;
+/// let turn = Turn::new(board, 0, 0).expect("the board has a move");
+/// assert!(turn.legal.contains(agent.advise(&turn).direction));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Player {
+    name: String,
+    kind: Kind,
+    options: Options,
+    path: Option<PathBuf>,
+    notice: Option<&'static str>,
+}
+
+impl Player {
+    /// Reads `NAME` or `PATH`, then options, such as `expectimax:depth=2-4`, and loads the model.
+    pub fn open(spec: &str) -> Result<Player, PlayerError> {
+        let (name, options) = spec::split(spec)?;
+        let refuse = |cause: &str| {
+            Err(PlayerError::Options { spec: spec.to_owned(), cause: cause.to_owned() })
+        };
+        let is_word = name.chars().all(char::is_alphanumeric);
+        let kind = match name {
+            "random" => Kind::Rule(|| Box::new(Random)),
+            "corner" => Kind::Rule(|| Box::new(Corner)),
+            "alternate" => Kind::Rule(|| Box::new(Alternate)),
+            "expectimax" | "builtin" => Kind::Heuristic,
+            "minimax" => match options {
+                Options { budget: None, cutoff: None, downgrade: None } => Kind::Minimax(3),
+                Options {
+                    budget: Some(Budget::Depth { low, high }),
+                    cutoff: None,
+                    downgrade: None,
+                } if low == high => Kind::Minimax(low),
+                _ => return refuse("minimax takes only a fixed depth"),
+            },
+            _ if is_word && !Path::new(name).exists() => {
+                return Err(PlayerError::Unknown(name.to_owned()));
+            }
+            _ => match stored::load(Path::new(name))? {
+                Stored::Network(network, ..) => Kind::Network(network.into()),
+                Stored::Exact(table) => Kind::Exact(table.into()),
+            },
+        };
+        match kind {
+            Kind::Rule(_) if options != Options::default() => {
+                return refuse("a fixed rule takes no options");
+            }
+            Kind::Exact(_) if options.downgrade.is_some() => {
+                return refuse("an exact table is not downgraded");
+            }
+            _ => {}
+        }
+        let path = (!NAMES.contains(&name)).then(|| name.into());
+        let notice = (name == "builtin")
+            .then_some("no model is built in for this board, so `builtin` is `expectimax`");
+        Ok(Player { name: spec.to_owned(), kind, options, path, notice })
+    }
+
+    /// A player for a network in memory, with options as in [`Player::open`], or none.
+    #[doc(hidden)]
+    pub fn from_network(network: Arc<Network>, options: &str) -> Result<Player, PlayerError> {
+        let name =
+            if options.is_empty() { "network".to_owned() } else { format!("network:{options}") };
+        let options = spec::split(&name)?.1;
+        Ok(Player { name, kind: Kind::Network(network), options, path: None, notice: None })
+    }
+
+    /// The text that it was opened with.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The file or run folder that it came from.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Something that the user should be told, such as a fallback.
+    pub fn notice(&self) -> Option<&str> {
+        self.notice
+    }
+
+    /// The rules that a model was made for. Baselines play any.
+    pub fn rules(&self) -> Option<Rules> {
+        match &self.kind {
+            Kind::Network(network) => Some(network.design().rules),
+            Kind::Exact(table) => Some(table.rules()),
+            _ => None,
+        }
+    }
+
+    /// The table of an exact player.
+    pub fn exact_table(&self) -> Option<&Arc<ExactTable>> {
+        match &self.kind {
+            Kind::Exact(table) => Some(table),
+            _ => None,
+        }
+    }
+
+    /// Checks that it can play boards of this size.
+    pub fn check_size(&self, size: Size) -> Result<(), PlayerError> {
+        match self.rules().map(|rules| rules.size()) {
+            Some(made_for) if made_for != size => {
+                Err(PlayerError::OtherSize { name: self.name.clone(), made_for, size })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks that it can advise on a board from outside.
+    pub fn check_board(&self, board: &Grid) -> Result<(), PlayerError> {
+        self.check_size(board.size())?;
+        match self.exact_table() {
+            Some(table) if !board.legal().is_empty() && table.move_values(board).is_none() => {
+                Err(PlayerError::Unreachable(self.name.clone()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// An agent for one thread. It panics on a board of another size than the rules'.
+    pub fn agent(&self, rules: Rules) -> Result<Box<dyn Agent>, PlayerError> {
+        self.check_size(rules.size())?;
+        let (path, greedy) = (CodePath::current(), Settings::depth(1));
+        Ok(match &self.kind {
+            Kind::Rule(make) => make(),
+            Kind::Minimax(depth) => minimax(rules.size(), *depth),
+            Kind::Heuristic => {
+                let defaults = Settings { budget: Budget::Depth { low: 2, high: 4 }, ..greedy };
+                search::agent(
+                    path,
+                    Heuristic::new(rules.size()),
+                    rules,
+                    self.options.over(defaults),
+                )
+            }
+            Kind::Network(network) => {
+                let defaults = Settings { downgrade: network.design().downgrade, ..greedy };
+                search::agent(
+                    path,
+                    NetworkEvaluator::new(network.clone()),
+                    rules,
+                    self.options.over(defaults),
+                )
+            }
+            Kind::Exact(table) => search::agent(
+                path,
+                ExactEvaluator::new(table.clone()),
+                rules,
+                self.options.over(greedy),
+            ),
+        })
+    }
+}

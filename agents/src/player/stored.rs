@@ -1,0 +1,87 @@
+//! The one loader: from a path to a network or an exact table.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+
+use crate::formats::{Format, FormatError, NetworkFile, Training};
+use crate::ntuple::Network;
+use crate::solver::{self, ExactTable, TableError};
+
+/// The model that a run folder stands for: its latest.
+pub const RUN_MODEL: &str = "model.safetensors";
+
+/// A model file that cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct LoadError {
+    path: PathBuf,
+    cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error("there is no such file")]
+    Missing,
+    #[error("it is not a regular file")]
+    Special,
+    #[error(transparent)]
+    Network(#[from] FormatError),
+    #[error(transparent)]
+    Table(#[from] TableError),
+}
+
+impl LoadError {
+    /// A fault in the network file at `path`.
+    #[doc(hidden)]
+    pub fn new(path: &Path, cause: FormatError) -> LoadError {
+        LoadError { path: path.to_owned(), cause: cause.into() }
+    }
+}
+
+/// What a model file holds.
+pub enum Stored {
+    /// An n-tuple network, how it was made, and the format that it was in.
+    Network(Box<Network>, Training, Format),
+    /// A solved board.
+    Exact(ExactTable),
+}
+
+/// The file that a path to a model or a run folder means.
+pub fn model_path(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join(RUN_MODEL) } else { path.to_owned() }
+}
+
+fn with_file<T>(
+    path: &Path,
+    read: impl FnOnce(BufReader<File>, u64) -> Result<T, Cause>,
+) -> Result<T, LoadError> {
+    let path = model_path(path);
+    let result = match path.metadata() {
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Err(Cause::Missing),
+        // Opening a pipe would wait for a writer.
+        Ok(metadata) if !metadata.is_file() => Err(Cause::Special),
+        found => found
+            .and_then(|metadata| Ok((File::open(&path)?, metadata.len())))
+            .map_err(|error| Cause::Network(error.into()))
+            .and_then(|(file, length)| read(BufReader::new(file), length)),
+    };
+    result.map_err(|cause| LoadError { path, cause })
+}
+
+/// Reads a network file's header.
+pub fn open_network(path: &Path) -> Result<NetworkFile<BufReader<File>>, LoadError> {
+    with_file(path, |reader, _| Ok(NetworkFile::open(reader)?))
+}
+
+/// Reads and verifies a whole model file, of any kind.
+pub fn load(path: &Path) -> Result<Stored, LoadError> {
+    with_file(path, |mut reader, length| {
+        if reader.fill_buf().map_err(FormatError::from)?.starts_with(solver::MAGIC) {
+            return Ok(Stored::Exact(ExactTable::read(reader, length)?));
+        }
+        let file = NetworkFile::open(reader)?;
+        let (training, format) = (file.training.clone(), file.format());
+        Ok(Stored::Network(Box::new(file.load()?), training, format))
+    })
+}
