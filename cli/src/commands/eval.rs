@@ -1,0 +1,158 @@
+//! `g2048 eval`.
+
+use std::io;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use g2048_env::Size;
+use g2048_eval::files::AtomicFile;
+use g2048_eval::game_csv::GameCsv;
+use g2048_eval::suite::{Prepared, Request, prepare_all};
+use g2048_eval::{EvalError, GameRange, GameResult, Observer, Report, evaluate, report};
+use g2048_train::shipped;
+
+use super::RuleFlags;
+use crate::failure::{Failure, Outcome};
+use crate::interrupt::Interrupt;
+use crate::output::{Meter, note, say, say_json};
+
+/// Play agents on the same numbered games, and compare them
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// random, corner, alternate, expectimax, minimax, builtin or a model, with options such as :depth=2
+    #[arg(value_name = "AGENT", required_unless_present = "config")]
+    agents: Vec<String>,
+    /// A TOML file of evaluations, or the shipped `published`; flags override it
+    #[arg(long, value_name = "FILE")]
+    config: Option<String>,
+    #[command(flatten)]
+    rules: RuleFlags,
+    /// The game numbers [default: 1-1000]
+    #[arg(long, value_name = "FIRST-LAST")]
+    games: Option<GameRange>,
+    /// Threads; the results do not depend on them [default: one a core]
+    #[arg(long, value_name = "N", value_parser = super::threads)]
+    threads: Option<usize>,
+    /// Cut a game short after this many moves [default: 100000]
+    #[arg(long, value_name = "N", value_parser = super::count)]
+    max_moves: Option<u64>,
+    /// Cut a game short when it reaches this tile
+    #[arg(long, value_name = "TILE")]
+    stop_at: Option<u64>,
+    /// A table from `solve`, to measure each agent's loss against perfect play
+    #[arg(long, value_name = "FILE")]
+    exact: Option<PathBuf>,
+    /// Write one row a game
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Print the tables as Markdown
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+}
+
+struct Watch<'a> {
+    /// The meter, and the games finished.
+    meter: Mutex<(Meter, u64)>,
+    total: f64,
+    size: Size,
+    csv: Option<&'a mut GameCsv<AtomicFile>>,
+    interrupt: &'a Interrupt,
+}
+
+impl Observer for Watch<'_> {
+    fn progress(&self, agent: &str, games: u64) {
+        if let Ok((meter, done)) = self.meter.lock().as_deref_mut() {
+            *done += games;
+            meter.show(*done as f64 / self.total, || format!("{} {agent}", self.size));
+        }
+    }
+
+    fn stopped(&self) -> bool {
+        self.interrupt.is_set()
+    }
+
+    fn results(&mut self, agent: &str, results: &[GameResult]) -> io::Result<()> {
+        self.csv.as_mut().map_or(Ok(()), |csv| csv.write(agent, self.size, results))
+    }
+}
+
+fn play(
+    evaluation: &Prepared,
+    csv: Option<&mut GameCsv<AtomicFile>>,
+    interrupt: &Interrupt,
+) -> Outcome<Report> {
+    let Prepared { plan, players, .. } = evaluation;
+    for notice in players.iter().filter_map(|player| player.notice()) {
+        note(format!("note: {notice}"));
+    }
+    let total = plan.games.count() as f64 * players.len() as f64;
+    let mut watch = Watch {
+        meter: Mutex::new((Meter::new(), 0)),
+        total,
+        size: plan.rules.size(),
+        csv,
+        interrupt,
+    };
+    evaluate(plan, &evaluation.entrants().map_err(Failure::input)?, &mut watch).map_err(|error| {
+        match error {
+            EvalError::Interrupted => Failure::Interrupted,
+            error => Failure::job(error),
+        }
+    })
+}
+
+/// The evaluations asked for, and whether they are a config's `[[evaluation]]` sections.
+fn prepare(arguments: &Arguments) -> Outcome<(Vec<Prepared>, bool)> {
+    let flags = Request {
+        agents: arguments.agents.clone(),
+        size: arguments.rules.size,
+        games: arguments.games,
+        four_probability: arguments.rules.four_probability,
+        max_moves: arguments.max_moves,
+        stop_at: arguments.stop_at,
+        threads: arguments.threads,
+        exact: arguments.exact.clone(),
+        ..Request::default()
+    };
+    match &arguments.config {
+        Some(name) => {
+            let file = shipped::find(name, shipped::EVALUATION).map_err(Failure::input)?;
+            prepare_all(&file, &flags).map_err(Failure::input)
+        }
+        None => Ok((vec![flags.prepare().map_err(|fault| Failure::Input(fault.cause))?], false)),
+    }
+}
+
+pub fn run(arguments: Arguments, json: bool) -> Outcome {
+    let (evaluations, sections) = prepare(&arguments)?;
+    let interrupt = Interrupt::catch()?;
+    let csv = arguments.csv.as_deref().map(|path| AtomicFile::create(path).and_then(GameCsv::new));
+    let mut csv = csv.transpose().map_err(Failure::input)?;
+
+    let mut reports = Vec::new();
+    for evaluation in &evaluations {
+        reports.push(play(evaluation, csv.as_mut(), &interrupt)?);
+    }
+    // Files come first, so that they are whole even if nobody reads the output.
+    if let Some(csv) = csv {
+        csv.finish().and_then(AtomicFile::commit).map_err(Failure::job)?;
+    }
+
+    match (json, sections) {
+        (true, true) => return say_json(&serde_json::json!({ "evaluations": reports })),
+        (true, false) => return say_json(&reports[0]),
+        _ => {}
+    }
+    let section = |(evaluation, report): (&Prepared, &Report)| match (
+        &evaluation.title,
+        arguments.markdown,
+    ) {
+        (Some(title), true) => {
+            format!("### {}\n\n{}", report::markdown_text(title), report::markdown(report))
+        }
+        (None, true) => report::markdown(report),
+        (Some(title), false) => format!("{title}\n{}", report::text(report)),
+        (None, false) => report::text(report),
+    };
+    say(evaluations.iter().zip(&reports).map(section).collect::<Vec<_>>().join("\n").trim_end())
+}

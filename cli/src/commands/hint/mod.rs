@@ -1,0 +1,124 @@
+//! `g2048 hint`.
+
+mod answer;
+mod follow;
+mod input;
+
+use g2048_env::Grid;
+use g2048_env::notation::{self, HexOrder, Options};
+use serde_json::json;
+
+use self::answer::Adviser;
+use super::RuleFlags;
+use crate::failure::{Failure, Outcome};
+use crate::output::{note, say, say_json};
+
+/// Give the best move for a board, and the value of each
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The board, such as "2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2" [default: standard input]
+    #[arg(conflicts_with = "batch", allow_negative_numbers = true)]
+    board: Vec<String>,
+    /// The agent to ask
+    #[arg(long, default_value = "builtin")]
+    agent: String,
+    #[command(flatten)]
+    rules: RuleFlags,
+    /// Cells are exponents (11), not tiles (2048)
+    #[arg(long)]
+    exponents: bool,
+    /// Which end of a 0x word is the top left cell
+    #[arg(long, value_name = "ORDER")]
+    hex_order: Option<Order>,
+    /// Read a board a line from standard input, and answer each on a line
+    #[arg(long, conflicts_with = "follow")]
+    batch: bool,
+    /// Follow a game: play each hint, and ask only for the new tile
+    #[arg(long)]
+    follow: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Order {
+    TopLeftFirst,
+    TopLeftLast,
+}
+
+/// Reads boards. A model's size settles a flat list's shape.
+struct Reader {
+    options: Options,
+    model_size: Option<g2048_env::Size>,
+}
+
+impl Reader {
+    fn parse(&self, text: &str) -> Outcome<Grid> {
+        let mut options = self.options;
+        match notation::parse(text, &options) {
+            Err(notation::ParseError::NeedsSize(_)) if self.model_size.is_some() => {
+                options.size = self.model_size;
+                notation::parse(text, &options)
+            }
+            parsed => parsed,
+        }
+        .map_err(Failure::input)
+    }
+}
+
+pub fn run(arguments: Arguments, json: bool) -> Outcome {
+    let player = super::open_player(&arguments.agent)?;
+    let mut reader = Reader {
+        options: Options::default(),
+        model_size: player.rules().map(|rules| rules.size()),
+    };
+    reader.options.size = arguments.rules.size;
+    reader.options.exponents = arguments.exponents;
+    reader.options.hex_order = arguments.hex_order.map(|order| match order {
+        Order::TopLeftFirst => HexOrder::TopLeftFirst,
+        Order::TopLeftLast => HexOrder::TopLeftLast,
+    });
+    let mut adviser = Adviser::new(arguments.rules.rules(Some(&player))?, player);
+    if arguments.batch {
+        return batch(&reader, &mut adviser, json);
+    }
+    let text = match arguments.board.join(" ") {
+        text if !arguments.board.is_empty() && text != "-" => text,
+        _ if arguments.follow => input::one_board(|text| reader.parse(text).is_ok())?,
+        _ => input::everything()?,
+    };
+    let board = reader.parse(&text)?;
+    if arguments.follow {
+        follow::run(board, &reader, &mut adviser, json)
+    } else {
+        adviser.answer(board)?.print(json)
+    }
+}
+
+/// A bad line gets an error in its place, so answers stay in step with boards.
+fn batch(reader: &Reader, adviser: &mut Adviser, json: bool) -> Outcome {
+    let (mut number, mut refused) = (0, 0);
+    while let Some(line) = input::line()? {
+        number += 1;
+        if line.trim_start_matches('\u{feff}').trim().is_empty() {
+            continue;
+        }
+        match reader.parse(&line).and_then(|board| adviser.answer(board)) {
+            Ok(answer) if json => answer.print(true)?,
+            Ok(answer) => say(answer.on_one_line())?,
+            Err(Failure::Input(cause)) => {
+                refused += 1;
+                note(format!("error: line {number}: {cause}"));
+                if json {
+                    say_json(&json!({"line": number, "error": cause}))?
+                } else {
+                    say("error")?
+                }
+            }
+            Err(failure) => return Err(failure),
+        }
+    }
+    if refused > 0 {
+        Err(Failure::input(format!("{refused} of the lines could not be answered")))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,55 @@
+//! `g2048 inspect`.
+
+use std::path::PathBuf;
+
+use g2048_agents::stored::{self, Stored};
+use serde_json::{Value, json};
+
+use crate::failure::{Failure, Outcome};
+use crate::output::{say, say_json};
+
+/// Verify a model file and describe it
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A model, hint model, exact table, .w file or run folder
+    file: PathBuf,
+}
+
+pub fn run(arguments: Arguments, json: bool) -> Outcome {
+    let path = stored::model_path(&arguments.file);
+    let stored = stored::load(&path).map_err(Failure::input)?;
+    let (file, bytes) = (path.display().to_string(), path.metadata().map_err(Failure::job)?.len());
+    let facts = match stored {
+        Stored::Network(network, training, format) => {
+            let design = network.design();
+            json!({
+                "file": file, "bytes": bytes, "format": format.name(), "kind": "ntuple",
+                "size": design.rules.size(), "four_probability": design.rules.four_probability(),
+                "goal": design.goal.map_or("score".to_owned(), |tile| tile.to_string()),
+                "tuples": design.tuples.cells(), "weights": design.weights(), "stages": design.stages,
+                "rank_map": design.ranks, "discount": design.discount.to_string().parse::<f64>().ok(),
+                "downgrade": design.downgrade,
+                "episodes": training.episodes, "moves": training.moves, "config": training.config,
+            })
+        }
+        Stored::Exact(table) => json!({
+            "file": file, "bytes": bytes, "format": "exact", "kind": "exact",
+            "size": table.rules().size(), "four_probability": table.rules().four_probability(),
+            "goal": table.goal().to_string(),
+            "states": table.states(), "afterstates": table.afterstates(), "value": table.value(),
+        }),
+    };
+    if json {
+        return say_json(&facts);
+    }
+    for (key, value) in facts.as_object().into_iter().flatten() {
+        match value {
+            Value::Null => say(format!("{key:<17} none"))?,
+            Value::String(text) if text.is_empty() => {}
+            Value::String(text) if key == "config" => say(format!("\n{}", text.trim_end()))?,
+            Value::String(text) => say(format!("{key:<17} {text}"))?,
+            _ => say(format!("{key:<17} {value}"))?,
+        }
+    }
+    Ok(())
+}

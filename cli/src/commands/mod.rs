@@ -1,0 +1,63 @@
+//! One module a command.
+
+pub mod bench;
+pub mod eval;
+pub mod export;
+pub mod hint;
+pub mod inspect;
+pub mod replay;
+pub mod solve;
+pub mod train;
+
+use g2048_agents::Player;
+use g2048_env::{Rules, Size};
+
+use crate::failure::{Failure, Outcome};
+use crate::output::note;
+
+/// Loads an agent, and passes on what it has to tell the user.
+fn open_player(spec: &str) -> Outcome<Player> {
+    let player = Player::open(spec).map_err(Failure::input)?;
+    player.notice().into_iter().for_each(|notice| note(format!("note: {notice}")));
+    Ok(player)
+}
+
+/// The flags that choose the rules.
+#[derive(clap::Args, Clone, Copy)]
+pub struct RuleFlags {
+    /// The board, ROWSxCOLUMNS [default: the model's, or 4x4]
+    #[arg(long)]
+    size: Option<Size>,
+    /// The chance that a new tile is a 4 [default: the model's, or 0.1]
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    four_probability: Option<f64>,
+}
+
+impl RuleFlags {
+    /// The flags' rules, with what they leave open taken from the player's model.
+    fn rules(self, player: Option<&Player>) -> Outcome<Rules> {
+        let implied = player.and_then(Player::rules).unwrap_or_default();
+        implied.changed(self.size, self.four_probability).map_err(Failure::input)
+    }
+}
+
+/// A count, which may be written `40_000` or `1e6`.
+fn count(text: &str) -> Result<u64, String> {
+    let digits = text.replace('_', "");
+    let whole = |number: &f64| number.fract() == 0.0 && (0.0..9e18).contains(number);
+    let number = digits
+        .parse()
+        .ok()
+        .or_else(|| digits.parse().ok().filter(whole).map(|number| number as u64));
+    number
+        .filter(|&number| number > 0)
+        .ok_or_else(|| "expected a whole number from 1 up".to_owned())
+}
+
+/// A number of threads; 0 for one a core.
+fn threads(text: &str) -> Result<usize, String> {
+    let number = text.parse().ok().filter(|&number| number <= g2048_eval::MAX_THREADS);
+    number.ok_or_else(|| {
+        format!("expected a number up to {}, or 0 for one a core", g2048_eval::MAX_THREADS)
+    })
+}

@@ -1,0 +1,139 @@
+//! `g2048 train`.
+
+use std::path::PathBuf;
+
+use g2048_eval::Summary;
+use g2048_eval::report::numbers::{grouped, percent};
+use g2048_train::{Job, Monitor, Progress, Run};
+
+use crate::failure::{Failure, Outcome};
+use crate::interrupt::Interrupt;
+use crate::output::{Meter, note, program, quoted, say, say_json};
+
+/// Train a player from a config
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A TOML file, or a shipped config: quick, strong, 3x3, 3x4, 5x5, 6x6, 8x8, guei
+    config: String,
+    /// The run folder [default: runs/CONFIG]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Override a config value, such as learning.lambda=0
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The seed of the training games
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
+    seed: Option<u64>,
+    /// Threads; only one gives the same weights every time [default: one a core]
+    #[arg(long, value_name = "N", value_parser = super::threads)]
+    threads: Option<usize>,
+    /// The run's total episodes, in place of the config's budget
+    #[arg(long, value_name = "N", value_parser = super::count, conflicts_with = "minutes")]
+    episodes: Option<u64>,
+    /// The run's total training time, in place of the config's budget
+    #[arg(long, value_name = "M")]
+    minutes: Option<f64>,
+    /// Start from this model's weights
+    #[arg(long, value_name = "MODEL")]
+    init: Option<PathBuf>,
+    /// Carry on the run in the folder
+    #[arg(long)]
+    resume: bool,
+    /// Print the resolved config and the memory needed, and stop
+    #[arg(long)]
+    dry_run: bool,
+}
+
+struct Display {
+    meter: Meter,
+    interrupt: Interrupt,
+}
+
+impl Monitor for Display {
+    fn progress(&mut self, progress: &Progress) {
+        self.meter.show(progress.fraction, || {
+            let score = progress
+                .mean_score
+                .map_or(String::new(), |score| format!(", score {}", grouped(score)));
+            let speed = progress.moves as f64 / progress.seconds / 1e6;
+            format!("{} episodes, {speed:.1}M moves/s{score}", grouped(progress.episodes as f64))
+        });
+    }
+
+    fn evaluated(&mut self, progress: &Progress, summary: &Summary) {
+        self.meter.note(format!(
+            "after {} episodes: {}",
+            grouped(progress.episodes as f64),
+            strength(summary)
+        ));
+    }
+
+    fn stopped(&self) -> bool {
+        self.interrupt.is_set()
+    }
+}
+
+/// The mean, and the rates of the four largest tiles reached.
+fn strength(summary: &Summary) -> String {
+    let reached = summary.reach.iter().filter(|(_, reach)| reach.rate > 0.0);
+    let rates: Vec<String> =
+        reached.map(|(tile, reach)| format!("{tile} in {}", percent(reach.rate))).collect();
+    format!(
+        "mean {}; {}",
+        grouped(summary.score.mean),
+        rates[rates.len().saturating_sub(4)..].join(", ")
+    )
+}
+
+pub fn run(arguments: Arguments, json: bool) -> Outcome {
+    let Arguments { config, out, set, seed, threads, episodes, minutes, init, resume, dry_run } =
+        arguments;
+    let mut job = Job::new(config);
+    (job.out, job.set, job.seed, job.threads) = (out, set, seed, threads);
+    (job.episodes, job.minutes, job.init, job.resume) = (episodes, minutes, init, resume);
+    if dry_run {
+        let plan = job.dry_run().map_err(Failure::input)?;
+        let fit = if plan.fits { "" } else { ", more than is free here" };
+        let (weights, megabytes) =
+            (grouped(plan.weights as f64), grouped(plan.memory_bytes as f64 / 1e6));
+        let text = format!(
+            "{}\n# {weights} weights; the tables need {megabytes} MB of memory{fit}",
+            plan.config
+        );
+        return if json { say_json(&plan) } else { say(text) };
+    }
+
+    let interrupt = Interrupt::catch()?;
+    let run = Run::open(&job).map_err(Failure::input)?;
+    note(format!("g2048 {}: {}", env!("CARGO_PKG_VERSION"), run.describe()));
+    for setting in run.kept_settings() {
+        note(format!("note: the run keeps its own {setting}; --set changes it"));
+    }
+    let outcome =
+        run.train(&mut Display { meter: Meter::new(), interrupt }).map_err(Failure::job)?;
+    let (program, folder) = (program(), job.folder());
+    if json {
+        say_json(&outcome)?;
+    }
+    if outcome.interrupted {
+        let config = quoted(folder.join("config.toml").display());
+        note(format!("interrupted and saved; carry on with: {program} train {config} --resume"));
+        return Err(Failure::Interrupted);
+    }
+    if json {
+        return Ok(());
+    }
+
+    let (episodes, moves) = (grouped(outcome.episodes as f64), grouped(outcome.moves as f64));
+    say(format!("Trained {episodes} episodes ({moves} moves) in {:.1} s.", outcome.seconds))?;
+    if let Some(summary) = &outcome.evaluation {
+        say(format!("Greedy play on {} held-out games: {}.", summary.games, strength(summary)))?;
+    }
+    say(format!("The model is {}.\n\nNext:", outcome.model.display()))?;
+    let (model, searching) =
+        (quoted(folder.display()), quoted(format!("{}:depth=2", folder.display())));
+    say(format!("  {program} eval {model} {searching} --games 1-100"))?;
+    say(format!("  {program} play --agent {model}"))?;
+    say(format!("  {program} hint --agent {model} --follow"))?;
+    say(format!("  {program} export {model} --out player.hint"))
+}

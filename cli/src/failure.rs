@@ -1,0 +1,41 @@
+//! How a command ends when it does not succeed.
+
+use std::fmt::Display;
+use std::process::ExitCode;
+
+use crate::output::note;
+
+pub enum Failure {
+    /// Bad usage or input: status 2.
+    Input(String),
+    /// The job failed: status 1.
+    Job(String),
+    /// A signal stopped it, after saving: status 130.
+    Interrupted,
+    /// Nobody reads the output any more, as after `head`: a quiet status 0.
+    OutputClosed,
+}
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+impl Failure {
+    pub fn input(cause: impl Display) -> Failure {
+        Failure::Input(cause.to_string())
+    }
+
+    pub fn job(cause: impl Display) -> Failure {
+        Failure::Job(cause.to_string())
+    }
+
+    pub fn report(self) -> ExitCode {
+        if let Failure::Input(message) | Failure::Job(message) = &self {
+            note(format!("error: {message}"));
+        }
+        ExitCode::from(match self {
+            Failure::Input(_) => 2,
+            Failure::Job(_) => 1,
+            Failure::Interrupted => 130,
+            Failure::OutputClosed => 0,
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! The `g2048` command: arguments in, one library call, output out.
+
+mod commands;
+mod failure;
+mod interrupt;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{bench, eval, export, hint, inspect, replay, solve, train};
+
+/// Train, compare and ask players of 2048.
+#[derive(Parser)]
+#[command(name = "g2048", version, after_help = "Start with: g2048 train quick")]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object, and nothing else
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Train(train::Arguments),
+    Eval(eval::Arguments),
+    Hint(hint::Arguments),
+    Replay(replay::Arguments),
+    Export(export::Arguments),
+    Solve(solve::Arguments),
+    Inspect(inspect::Arguments),
+    Bench(bench::Arguments),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    let result = match command {
+        Command::Train(arguments) => train::run(arguments, json),
+        Command::Eval(arguments) => eval::run(arguments, json),
+        Command::Hint(arguments) => hint::run(arguments, json),
+        Command::Replay(arguments) => replay::run(arguments, json),
+        Command::Export(arguments) => export::run(arguments, json),
+        Command::Solve(arguments) => solve::run(arguments, json),
+        Command::Inspect(arguments) => inspect::run(arguments, json),
+        Command::Bench(arguments) => bench::run(arguments, json),
+    };
+    result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

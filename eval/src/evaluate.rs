@@ -1,0 +1,162 @@
+//! Spreads a plan's games over threads, and adds them up in order.
+
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Instant;
+
+use g2048_agents::{Agent, Player, PlayerError};
+use g2048_env::Rules;
+use g2048_env::fast::{CodePath, Shape};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::runner::Round;
+use crate::summary::Tally;
+use crate::timing::Stopwatch;
+use crate::{GameRange, GameResult, MAX_THREADS, Plan, Report};
+
+/// All agents play this many games before any goes on, which bounds memory for any range.
+const GAMES_AT_ONCE: u64 = 1 << 16;
+
+/// A name, and a way to make an agent for each thread.
+pub struct Entrant<'a> {
+    name: String,
+    make: Box<dyn Fn() -> Box<dyn Agent + 'a> + Sync + 'a>,
+}
+
+impl<'a> Entrant<'a> {
+    /// An agent of your own.
+    pub fn new<A: Agent + 'a>(
+        name: impl Into<String>,
+        make: impl Fn() -> A + Sync + 'a,
+    ) -> Entrant<'a> {
+        Entrant { name: name.into(), make: Box::new(move || Box::new(make())) }
+    }
+
+    /// A baseline or a model, for a plan with these rules.
+    pub fn player(player: Player, rules: Rules) -> Result<Entrant<'a>, PlayerError> {
+        player.check_size(rules.size())?;
+        let name = player.name().to_owned();
+        Ok(Entrant {
+            name,
+            make: Box::new(move || player.agent(rules).expect("the size was checked")),
+        })
+    }
+}
+
+/// Follows an evaluation. `()` ignores it.
+pub trait Observer: Sync {
+    /// An agent has finished this many more games. Called from the playing threads.
+    fn progress(&self, _agent: &str, _games: u64) {}
+
+    /// Whether to give up. Called often, from the playing threads.
+    fn stopped(&self) -> bool {
+        false
+    }
+
+    /// Takes an agent's next results, in the order of their game numbers.
+    fn results(&mut self, _agent: &str, _results: &[GameResult]) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Observer for () {}
+
+/// An evaluation that did not finish.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum EvalError {
+    #[error("interrupted")]
+    Interrupted,
+    #[error("the exact table is for another board or another chance of a 4 than these games")]
+    OtherRules,
+    #[error("cannot start the threads: {0}")]
+    Threads(String),
+    #[error(transparent)]
+    Observer(#[from] io::Error),
+}
+
+/// Plays every entrant on the plan's games.
+pub fn evaluate(
+    plan: &Plan,
+    entrants: &[Entrant],
+    observer: &mut dyn Observer,
+) -> Result<Report, EvalError> {
+    if plan.exact.as_ref().is_some_and(|table| table.rules() != plan.rules) {
+        return Err(EvalError::OtherRules);
+    }
+    let pool = ThreadPoolBuilder::new().num_threads(plan.threads.min(MAX_THREADS)).build();
+    let pool = pool.map_err(|error| EvalError::Threads(error.to_string()))?;
+    let mut tallies: Vec<Tally> = entrants.iter().map(|_| Tally::new()).collect();
+    for games in (0..).map_while(|part| plan.games.part(part, GAMES_AT_ONCE)) {
+        let mut first: Option<Vec<GameResult>> = None;
+        for (entrant, tally) in entrants.iter().zip(&mut tallies) {
+            let start = Instant::now();
+            let results = play(&pool, plan, games, entrant, observer, &mut tally.stopwatch);
+            tally.seconds += start.elapsed().as_secs_f64();
+            if observer.stopped() {
+                return Err(EvalError::Interrupted);
+            }
+            for (place, result) in results.iter().enumerate() {
+                tally.add(result, first.as_ref().map(|first| &first[place]));
+            }
+            observer.results(&entrant.name, &results)?;
+            first.get_or_insert(results);
+        }
+    }
+    Ok(Report {
+        size: plan.rules.size(),
+        game_range: plan.games,
+        four_probability: plan.rules.four_probability(),
+        max_moves: plan.max_moves,
+        stop_at: plan.stop_at,
+        goal_tile: plan.rules.size().goal_tile(),
+        exact_goal: plan.exact.as_ref().map(|table| table.goal().to_string()),
+        exact_value: plan.exact.as_ref().map(|table| table.value()),
+        agents: entrants
+            .iter()
+            .zip(tallies)
+            .map(|(entrant, tally)| tally.summary(&entrant.name, plan))
+            .collect(),
+    })
+}
+
+/// Each thread takes the next batch of games as it comes free. Batches are cut by game number, so
+/// they are the same for any number of threads.
+fn play(
+    pool: &ThreadPool,
+    plan: &Plan,
+    games: GameRange,
+    entrant: &Entrant,
+    observer: &dyn Observer,
+    total: &mut Stopwatch,
+) -> Vec<GameResult> {
+    let shape = Shape::new(plan.rules.size());
+    let next_batch = AtomicU64::new(0);
+    let shares = pool.broadcast(|_| {
+        let mut agent = (entrant.make)();
+        let batch_size = agent.batch_size().max(1) as u64;
+        let (mut results, mut stopwatch) = (Vec::new(), Stopwatch::new());
+        let stopped = || observer.stopped();
+        while let Some(games) = games.part(next_batch.fetch_add(1, Ordering::Relaxed), batch_size)
+            && !stopped()
+        {
+            let round = Round {
+                plan,
+                shape: &shape,
+                games,
+                agent: &mut *agent,
+                stopwatch: &mut stopwatch,
+                stopped: &stopped,
+            };
+            results.extend(CodePath::current().run(shape.size(), round));
+            observer.progress(&entrant.name, games.count());
+        }
+        (results, stopwatch)
+    });
+    shares.iter().for_each(|(_, stopwatch)| total.absorb(stopwatch));
+    let mut results: Vec<GameResult> =
+        shares.into_iter().flat_map(|(results, _)| results).collect();
+    results.sort_unstable_by_key(|result| result.game);
+    results
+}

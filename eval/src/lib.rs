@@ -1,0 +1,36 @@
+//! Plays agents over a fixed range of game numbers, and compares them on the same games.
+//!
+//! ```
+//! use g2048_agents::Player;
+//! use g2048_env::Rules;
+//! use g2048_eval::{Entrant, Plan, evaluate};
+//!
+//! let plan = Plan::new(Rules::default(), "1-100".parse()?);
+//! let corner = Entrant::player(Player::open("corner")?, plan.rules)?;
+//! let report = evaluate(&plan, &[corner], &mut ())?;
+//! assert!(report.agents[0].score.mean > 2000.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#[doc(hidden)]
+pub mod config_file;
+mod evaluate;
+#[doc(hidden)]
+pub mod files;
+#[doc(hidden)]
+pub mod game_csv;
+mod plan;
+pub mod report;
+mod runner;
+mod statistics;
+#[doc(hidden)]
+pub mod suite;
+mod summary;
+mod timing;
+
+pub use evaluate::{Entrant, EvalError, Observer, evaluate};
+pub use plan::{GameRange, GameRangeError, MAX_THREADS, Plan};
+pub use runner::{Ending, GameResult};
+pub use statistics::{Estimate, Rate};
+pub use summary::{Difference, FirstGoal, Report, Scores, Summary};
+pub use timing::MoveTimes;

@@ -1,0 +1,115 @@
+//! Which of a report's numbers are shown, in every output format.
+
+use super::Table;
+use super::numbers::{duration, grouped, percent};
+use crate::{Estimate, Report, Summary};
+
+const MOST_TILES: usize = 8;
+
+pub fn heading(report: &Report) -> String {
+    let mut heading = format!("{}, games {}", report.size, report.game_range);
+    if let Some(tile) = report.stop_at {
+        heading += &format!(", stopped at {tile}");
+    }
+    if report.agents.iter().any(|agent| agent.truncated > agent.stopped) {
+        heading += &format!(", at most {} moves", grouped(report.max_moves as f64));
+    }
+    if report.four_probability != 0.1 {
+        heading += &format!(", chance of a 4 {}", report.four_probability);
+    }
+    heading + " (± is a 95% interval)"
+}
+
+pub fn reach(agent: &Summary, tile: u64) -> f64 {
+    agent.reach.get(&tile).map_or(0.0, |reach| reach.rate)
+}
+
+/// The tiles that tell the agents apart: the largest ones reached, and always the goal.
+pub fn tiles(report: &Report) -> Vec<u64> {
+    let rates = |tile: u64| report.agents.iter().map(move |agent| reach(agent, tile));
+    let telling = |&tile: &u64| {
+        rates(tile).any(|rate| rate > 0.0) && rates(2 * tile).any(|rate| rate < 0.995)
+    };
+    let mut tiles: Vec<u64> =
+        (2..62).rev().map(|rank| 1 << rank).filter(telling).take(MOST_TILES).collect();
+    tiles.push(report.goal_tile);
+    tiles.sort_unstable();
+    tiles.dedup();
+    tiles
+}
+
+fn with_interval(estimate: Estimate, write: impl Fn(f64) -> String) -> String {
+    match estimate.ci95[1] - estimate.mean {
+        half if half.is_nan() => write(estimate.mean),
+        half => format!("{} ± {}", write(estimate.mean), write(half)),
+    }
+}
+
+fn signed(estimate: Estimate, write: impl Fn(f64) -> String) -> String {
+    format!("{}{}", if estimate.mean > 0.0 { "+" } else { "" }, with_interval(estimate, write))
+}
+
+fn or_dash<T>(value: Option<T>, write: impl Fn(T) -> String) -> String {
+    value.map_or("-".to_owned(), write)
+}
+
+fn named(agents: &[Summary]) -> Table {
+    let mut table = Table::default();
+    table.column("agent", agents, |agent| agent.agent.clone());
+    table
+}
+
+pub fn tables(report: &Report) -> Vec<Table> {
+    let (agents, goal) = (&report.agents[..], report.goal_tile);
+    let points = |rate: f64| format!("{:.1}", 100.0 * rate);
+
+    let mut strength = named(agents);
+    strength.column("mean score", agents, |agent| {
+        with_interval(Estimate { mean: agent.score.mean, ci95: agent.score.ci95 }, grouped)
+    });
+    strength.column("median", agents, |agent| grouped(agent.score.median));
+    strength.column("max", agents, |agent| grouped(agent.score.max as f64));
+    for tile in tiles(report) {
+        strength.column(tile.to_string(), agents, |agent| percent(reach(agent, tile)));
+    }
+
+    let mut pace = named(agents);
+    pace.column(format!("moves to {goal}"), agents, |agent| {
+        or_dash(agent.first_goal, |first| grouped(first.moves))
+    });
+    pace.column(format!("score at {goal}"), agents, |agent| {
+        or_dash(agent.first_goal, |first| grouped(first.score))
+    });
+    pace.column("median move", agents, |agent| duration(agent.move_seconds.median));
+    pace.column("99th pct.", agents, |agent| duration(agent.move_seconds.p99));
+    pace.column("worst", agents, |agent| duration(agent.move_seconds.worst));
+    pace.column("cut short", agents, |agent| agent.truncated.to_string());
+    if agents.iter().any(|agent| agent.illegal > 0) {
+        pace.column("illegal", agents, |agent| agent.illegal.to_string());
+    }
+
+    let mut against = named(agents);
+    if agents.len() > 1 {
+        against.column("score against first", agents, |agent| {
+            or_dash(agent.difference, |paired| signed(paired.score, grouped))
+        });
+        against.column(format!("{goal} against first (% points)"), agents, |agent| {
+            or_dash(agent.difference, |paired| signed(paired.goal_rate, points))
+        });
+    }
+    match report.exact_goal.as_deref().zip(report.exact_value) {
+        Some(("score", value)) => {
+            against.column(format!("loss against perfect {}", grouped(value)), agents, |agent| {
+                or_dash(agent.loss, |loss| with_interval(loss, |points| format!("{points:.1}")))
+            })
+        }
+        Some((tile, value)) => {
+            let title = format!("loss against perfect {} for {tile} (% points)", percent(value));
+            against.column(title, agents, |agent| {
+                or_dash(agent.loss, |loss| with_interval(loss, points))
+            });
+        }
+        None => {}
+    }
+    [strength, pace, against].into_iter().filter(|table| table.rows[0].len() > 1).collect()
+}

@@ -1,0 +1,65 @@
+//! A table of text, laid out for a terminal or as Markdown.
+
+/// A header and rows. The first column holds names, and the others numbers.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Table {
+    /// The header, and then the rows.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    /// Adds a column with one cell for each item.
+    pub fn column<T>(
+        &mut self,
+        title: impl Into<String>,
+        items: &[T],
+        cell: impl Fn(&T) -> String,
+    ) {
+        self.rows.resize(items.len() + 1, Vec::new());
+        let cells = [title.into()].into_iter().chain(items.iter().map(cell));
+        self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+    }
+
+    /// Aligned with spaces.
+    pub fn text(&self) -> String {
+        let width = |column: usize| {
+            self.rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+        };
+        let line = |row: &Vec<String>| {
+            let padded = |(column, cell): (usize, &String)| match column {
+                0 => format!("{cell:<0$}", width(column)),
+                _ => format!("{cell:>0$}", width(column)),
+            };
+            row.iter().enumerate().map(padded).collect::<Vec<_>>().join("  ").trim_end().to_owned()
+                + "\n"
+        };
+        self.rows.iter().map(line).collect()
+    }
+
+    /// As a Markdown table, in which names stay text.
+    pub fn markdown(&self) -> String {
+        let line = |row: &Vec<String>| {
+            format!(
+                "| {} |\n",
+                row.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" | ")
+            )
+        };
+        let mut lines: Vec<String> = self.rows.iter().map(line).collect();
+        if let Some(header) = self.rows.first() {
+            lines.insert(1, format!("|---|{}\n", "---:|".repeat(header.len() - 1)));
+        }
+        lines.concat()
+    }
+}
+
+/// Text that Markdown shows as it is.
+pub fn escaped(text: &str) -> String {
+    let plain = |c: char| match c {
+        '<' => "&lt;".to_owned(),
+        '&' => "&amp;".to_owned(),
+        '\n' => " ".to_owned(),
+        '|' | '*' | '_' | '`' | '[' | '\\' => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    text.chars().map(plain).collect()
+}

@@ -1,0 +1,222 @@
+//! The game runner: one agent, some games, on the calling thread.
+
+use g2048_agents::{Agent, Turn};
+use g2048_env::fast::{Afterstates, Board, BoardJob, Game, Shape};
+use g2048_env::{Direction, Grid};
+
+use crate::timing::Stopwatch;
+use crate::{GameRange, Plan};
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// No move was legal.
+    Over,
+    /// It reached the move limit.
+    MoveLimit,
+    /// It reached the tile to stop at.
+    StopTile,
+    /// The agent picked an illegal move.
+    IllegalMove,
+}
+
+impl Ending {
+    /// Whether the plan stopped a game that could have gone on.
+    pub fn is_truncated(self) -> bool {
+        matches!(self, Ending::MoveLimit | Ending::StopTile)
+    }
+
+    /// `over`, `move_limit`, `stop_tile` or `illegal_move`.
+    pub fn name(self) -> &'static str {
+        ["over", "move_limit", "stop_tile", "illegal_move"][self as usize]
+    }
+}
+
+/// One game of one agent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GameResult {
+    /// The game number.
+    pub game: u64,
+    /// The final score.
+    pub score: u64,
+    /// The largest tile.
+    pub max_tile: u64,
+    /// The moves made.
+    pub moves: u64,
+    /// Why it ended.
+    pub ending: Ending,
+    /// The moves made and the score when the goal tile first appeared.
+    pub first_goal: Option<(u64, u64)>,
+    /// What its moves gave away against the plan's exact table; 0 without one.
+    pub loss: f64,
+}
+
+/// A game and what is being noted about it.
+struct Seat<B> {
+    game: Game<B>,
+    moves: Afterstates<B>,
+    /// The next tile whose appearance matters. No smaller reward can have made it.
+    watched: u64,
+    result: GameResult,
+    ended: bool,
+}
+
+impl<B: Board> Seat<B> {
+    #[inline(always)]
+    fn new(plan: &Plan, shape: &Shape, number: u64) -> Seat<B> {
+        let game = Game::<B>::new(&plan.rules, shape, number);
+        let result = GameResult {
+            game: number,
+            score: 0,
+            max_tile: 0,
+            moves: 0,
+            ending: Ending::Over,
+            first_goal: None,
+            loss: 0.0,
+        };
+        let mut seat =
+            Seat { moves: game.board.afterstates(shape), game, watched: 0, result, ended: false };
+        seat.note_tiles(plan);
+        seat
+    }
+
+    fn end(&mut self, ending: Ending) {
+        self.ended = true;
+        // Death on the last permitted move is still death.
+        self.result.ending = if self.moves.legal.is_empty() { Ending::Over } else { ending };
+    }
+
+    #[cold]
+    fn note_tiles(&mut self, plan: &Plan) {
+        let (present, goal) = (self.game.board.tiles_present(), plan.rules.size().goal_tile());
+        if present >= goal {
+            self.result.first_goal.get_or_insert((self.game.moves, self.game.score));
+        }
+        let stop = plan.stop_at.unwrap_or(u64::MAX);
+        if present >= stop {
+            self.end(Ending::StopTile);
+        }
+        // A 4 can also appear without a merge.
+        self.watched = if stop <= 4 {
+            0
+        } else if present >= goal {
+            stop
+        } else {
+            stop.min(goal)
+        };
+    }
+
+    /// The next turn, or `None` once the game has ended.
+    #[inline(always)]
+    fn turn(&mut self, plan: &Plan, shape: &Shape) -> Option<Turn> {
+        if !self.ended && self.game.moves >= plan.max_moves {
+            self.end(Ending::MoveLimit);
+        }
+        if self.ended {
+            return None;
+        }
+        Turn::with_legal(
+            self.game.board.to_grid(shape),
+            self.moves.legal,
+            self.result.game,
+            self.game.moves,
+        )
+    }
+
+    #[inline(always)]
+    fn play(&mut self, plan: &Plan, shape: &Shape, board: &Grid, direction: Option<Direction>) {
+        let direction = direction.filter(|&direction| self.moves.legal.contains(direction));
+        if plan.exact.is_some() {
+            self.result.loss += regret(plan, board, direction);
+        }
+        let Some(direction) = direction else { return self.end(Ending::IllegalMove) };
+        let reward = self.game.play(shape, &self.moves, direction);
+        self.moves = self.game.board.afterstates(shape);
+        if reward >= self.watched {
+            self.note_tiles(plan);
+        }
+    }
+
+    fn finish(&self, shape: &Shape) -> GameResult {
+        let max_tile = self.game.board.to_grid(shape).max_tile();
+        GameResult { score: self.game.score, moves: self.game.moves, max_tile, ..self.result }
+    }
+}
+
+/// The best move's exact value less the chosen one's. Summed over a game, its mean is the agent's
+/// whole shortfall, with much less noise than a difference of scores.
+fn regret(plan: &Plan, board: &Grid, direction: Option<Direction>) -> f64 {
+    let values = plan.exact.as_ref().and_then(|table| table.move_values(board)).unwrap_or_default();
+    let best = values.into_iter().flatten().fold(0.0, f64::max);
+    best - direction.and_then(|direction| values[direction.index()]).unwrap_or(0.0)
+}
+
+/// Plays some games side by side; one, for an agent that takes no batches.
+pub(crate) struct Round<'a> {
+    pub plan: &'a Plan,
+    pub shape: &'a Shape,
+    pub games: GameRange,
+    pub agent: &'a mut dyn Agent,
+    pub stopwatch: &'a mut Stopwatch,
+    /// Asked now and then; once it says yes, the results are worthless.
+    pub stopped: &'a dyn Fn() -> bool,
+}
+
+impl Round<'_> {
+    #[inline(always)]
+    fn alone<B: Board>(&mut self, seat: &mut Seat<B>) {
+        while let Some(turn) = seat.turn(self.plan, self.shape) {
+            if turn.moves % 16 == 0 && (self.stopped)() {
+                return;
+            }
+            let direction = self.stopwatch.time(1, || self.agent.choose(&turn));
+            seat.play(self.plan, self.shape, &turn.board, Some(direction));
+        }
+    }
+
+    #[inline(always)]
+    fn together<B: Board>(&mut self, seats: &mut [Seat<B>]) {
+        while !(self.stopped)() {
+            let live =
+                seats.iter_mut().filter_map(|seat| Some((seat.turn(self.plan, self.shape)?, seat)));
+            let (turns, live): (Vec<Turn>, Vec<_>) = live.unzip();
+            if turns.is_empty() {
+                return;
+            }
+            let directions =
+                self.stopwatch.time(turns.len() as u32, || self.agent.choose_batch(&turns));
+            for (place, seat) in live.into_iter().enumerate() {
+                seat.play(
+                    self.plan,
+                    self.shape,
+                    &turns[place].board,
+                    directions.get(place).copied(),
+                );
+            }
+        }
+    }
+}
+
+impl BoardJob for Round<'_> {
+    type Output = Vec<GameResult>;
+
+    fn run<B: Board>(mut self) -> Vec<GameResult> {
+        let numbers = self.games.first()..=self.games.last();
+        let mut seats: Vec<Seat<B>> =
+            numbers.map(|number| Seat::new(self.plan, self.shape, number)).collect();
+        self.agent.reset();
+        B::tuned(
+            #[inline(always)]
+            || {
+                if self.agent.batch_size() > 1 {
+                    self.together(&mut seats)
+                } else {
+                    self.alone(&mut seats[0])
+                }
+            },
+        );
+        seats.iter().map(|seat| seat.finish(self.shape)).collect()
+    }
+}

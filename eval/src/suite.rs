@@ -1,0 +1,144 @@
+//! Evaluations as the command line and TOML files describe them.
+
+use std::path::{Path, PathBuf};
+
+use g2048_agents::stored::{self, Stored};
+use g2048_agents::{Player, PlayerError};
+use g2048_env::{Size, rank_of};
+use serde::Deserialize;
+
+use crate::config_file::{ConfigError, ConfigFile, Fault};
+use crate::{Entrant, GameRange, MAX_THREADS, Plan};
+
+/// One evaluation's settings, as far as they were given.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[allow(missing_docs, reason = "the fields are the documented config keys")]
+pub struct Request {
+    pub title: Option<String>,
+    pub agents: Vec<String>,
+    pub size: Option<Size>,
+    pub games: Option<GameRange>,
+    pub four_probability: Option<f64>,
+    pub max_moves: Option<u64>,
+    pub stop_at: Option<u64>,
+    pub threads: Option<usize>,
+    pub exact: Option<PathBuf>,
+    /// Several evaluations, for which the keys above are defaults.
+    pub evaluation: Vec<Request>,
+}
+
+/// An evaluation with its models loaded.
+pub struct Prepared {
+    /// A heading for its table.
+    pub title: Option<String>,
+    /// Its settings.
+    pub plan: Plan,
+    /// Its agents.
+    pub players: Vec<Player>,
+}
+
+impl Prepared {
+    /// The players as the runner takes them.
+    pub fn entrants(&self) -> Result<Vec<Entrant<'static>>, PlayerError> {
+        self.players.iter().map(|player| Entrant::player(player.clone(), self.plan.rules)).collect()
+    }
+}
+
+impl Request {
+    /// This request, with its gaps filled from another.
+    fn or(&self, other: &Request) -> Request {
+        Request {
+            title: self.title.clone().or(other.title.clone()),
+            agents: if self.agents.is_empty() { other.agents.clone() } else { self.agents.clone() },
+            size: self.size.or(other.size),
+            games: self.games.or(other.games),
+            four_probability: self.four_probability.or(other.four_probability),
+            max_moves: self.max_moves.or(other.max_moves),
+            stop_at: self.stop_at.or(other.stop_at),
+            threads: self.threads.or(other.threads),
+            exact: self.exact.clone().or(other.exact.clone()),
+            evaluation: Vec::new(),
+        }
+    }
+
+    /// Checks the settings and loads the models. A size or chance of a 4 that was not given comes
+    /// from the first model, and an exact table among the agents also measures loss.
+    pub fn prepare(&self) -> Result<Prepared, Fault> {
+        Fault::unless(!self.agents.is_empty(), "agents", "name at least one agent")?;
+        let is_tile = |tile| rank_of(tile).is_some_and(|rank| rank > 0);
+        Fault::unless(
+            self.stop_at.is_none_or(is_tile),
+            "stop_at",
+            "the tile to stop at must be a power of two, such as 2048",
+        )?;
+        Fault::unless(self.max_moves != Some(0), "max_moves", "the move limit must be at least 1")?;
+        let threads = self.threads.unwrap_or(0);
+        Fault::unless(
+            threads <= MAX_THREADS,
+            "threads",
+            format!("at most {MAX_THREADS} threads can be used"),
+        )?;
+
+        let open = |spec: &String| Player::open(spec).map_err(|error| Fault::new("agents", error));
+        let players = self.agents.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+        let given = self.exact.as_deref().map(exact_table).transpose()?;
+        let implied = players
+            .iter()
+            .find_map(Player::rules)
+            .or(given.as_ref().map(|table| table.rules()))
+            .unwrap_or_default();
+        let rules = implied
+            .changed(self.size, self.four_probability)
+            .map_err(|error| Fault::new("four_probability", error))?;
+        for player in &players {
+            player.check_size(rules.size()).map_err(|error| Fault::new("agents", error))?;
+        }
+        let fits = given.as_ref().is_none_or(|table| table.rules() == rules);
+        Fault::unless(fits, "exact", crate::EvalError::OtherRules)?;
+
+        let mut plan = Plan::new(rules, self.games.unwrap_or_default());
+        plan.threads = threads;
+        plan.max_moves = self.max_moves.unwrap_or(plan.max_moves);
+        plan.stop_at = self.stop_at;
+        let among_agents = || {
+            players
+                .iter()
+                .filter_map(Player::exact_table)
+                .find(|table| table.rules() == rules)
+                .cloned()
+        };
+        plan.exact = given.or_else(among_agents);
+        Ok(Prepared { title: self.title.clone(), plan, players })
+    }
+}
+
+fn exact_table(path: &Path) -> Result<std::sync::Arc<g2048_agents::solver::ExactTable>, Fault> {
+    match stored::load(path).map_err(|error| Fault::new("exact", error))? {
+        Stored::Exact(table) => Ok(table.into()),
+        Stored::Network(..) => Err(Fault::new(
+            "exact",
+            format!("{} is not a table from `g2048 solve`", path.display()),
+        )),
+    }
+}
+
+/// Prepares every evaluation of a config, so that a fault in the last one shows before the first is
+/// played. `flags` override the file. Also says whether the file has `[[evaluation]]` sections.
+pub fn prepare_all(
+    file: &ConfigFile,
+    flags: &Request,
+) -> Result<(Vec<Prepared>, bool), ConfigError> {
+    let top: Request = file.typed()?;
+    if top.evaluation.is_empty() {
+        return Ok((vec![flags.or(&top).prepare().map_err(|fault| file.locate(&fault))?], false));
+    }
+    let prepare = |(number, section): (usize, &Request)| {
+        Fault::unless(section.evaluation.is_empty(), "evaluation", "evaluations do not nest")
+            .and_then(|()| flags.or(&section.or(&top)).prepare())
+            .map_err(|fault| {
+                file.locate(&Fault::new(format!("evaluation.{number}.{}", fault.key), fault.cause))
+            })
+    };
+    Ok((top.evaluation.iter().enumerate().map(prepare).collect::<Result<_, _>>()?, true))
+}

@@ -1,0 +1,214 @@
+//! What an evaluation found, and how games add up to it.
+
+use std::collections::BTreeMap;
+
+use g2048_env::Size;
+use serde::Serialize;
+
+use crate::statistics::Moments;
+use crate::timing::Stopwatch;
+use crate::{Ending, Estimate, GameRange, GameResult, MoveTimes, Plan, Rate};
+
+/// The results of one plan. It serialises to the JSON of `g2048 eval`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The board.
+    pub size: Size,
+    /// The games that every agent played.
+    pub game_range: GameRange,
+    /// The chance of a 4.
+    pub four_probability: f64,
+    /// The move limit.
+    pub max_moves: u64,
+    /// The tile at which games were stopped.
+    pub stop_at: Option<u64>,
+    /// The tile that counts as a win on this board.
+    pub goal_tile: u64,
+    /// With an exact table, what it maximises (`score` or a tile), which is the unit of each loss.
+    pub exact_goal: Option<String>,
+    /// With an exact table, the value of perfect play.
+    pub exact_value: Option<f64>,
+    /// One summary an agent, in the order given.
+    pub agents: Vec<Summary>,
+}
+
+/// One agent's results.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Its name.
+    pub agent: String,
+    /// Games played.
+    pub games: u64,
+    /// Moves made in all.
+    pub moves: u64,
+    /// Wall time of play.
+    pub seconds: f64,
+    /// Games cut short by the move limit or the stop tile.
+    pub truncated: u64,
+    /// Those of them that the stop tile ended.
+    pub stopped: u64,
+    /// Games that ended in an illegal move.
+    pub illegal: u64,
+    /// Final scores.
+    pub score: Scores,
+    /// For each tile from 4 to 131072 or the largest seen, the share of games that reached it.
+    pub reach: BTreeMap<u64, Rate>,
+    /// The first appearance of the goal tile, if any game had one.
+    pub first_goal: Option<FirstGoal>,
+    /// Time per move.
+    pub move_seconds: MoveTimes,
+    /// Game by game against the first agent; `None` for that one.
+    pub difference: Option<Difference>,
+    /// What it gives away a game against perfect play, given an exact table.
+    pub loss: Option<Estimate>,
+}
+
+/// The distribution of final scores.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Scores {
+    /// The mean.
+    pub mean: f64,
+    /// Its interval, as in [`Estimate`].
+    pub ci95: [f64; 2],
+    /// The median.
+    pub median: f64,
+    /// The best.
+    pub max: u64,
+    /// The standard deviation.
+    pub deviation: f64,
+    /// How many games had each score.
+    #[serde(skip)]
+    pub counts: BTreeMap<u64, u64>,
+}
+
+/// Means over the games that reached the goal tile, at the moment when they did.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FirstGoal {
+    /// How many games reached it.
+    pub games: u64,
+    /// Moves made.
+    pub moves: f64,
+    /// The score.
+    pub score: f64,
+}
+
+/// An agent less the first agent, on the same games.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// In score.
+    pub score: Estimate,
+    /// In the share of games that reach the goal tile.
+    pub goal_rate: Estimate,
+}
+
+/// Running totals. Their memory grows with the distinct scores, and not with the games.
+pub(crate) struct Tally {
+    pub seconds: f64,
+    pub stopwatch: Stopwatch,
+    moves: u64,
+    score: Moments,
+    counts: BTreeMap<u64, u64>,
+    top_ranks: [u64; 64],
+    endings: [u64; 4],
+    goal_moves: Moments,
+    goal_score: Moments,
+    score_difference: Moments,
+    goal_difference: Moments,
+    loss: Moments,
+}
+
+impl Tally {
+    pub fn new() -> Tally {
+        let none = Moments::default();
+        Tally {
+            seconds: 0.0,
+            stopwatch: Stopwatch::new(),
+            moves: 0,
+            score: none,
+            counts: BTreeMap::new(),
+            top_ranks: [0; 64],
+            endings: [0; 4],
+            goal_moves: none,
+            goal_score: none,
+            score_difference: none,
+            goal_difference: none,
+            loss: none,
+        }
+    }
+
+    /// Adds a game, with the first agent's result on it. Games come in order, so sums are the same
+    /// for any number of threads.
+    pub fn add(&mut self, result: &GameResult, first: Option<&GameResult>) {
+        self.moves += result.moves;
+        self.score.add(result.score as f64);
+        *self.counts.entry(result.score).or_default() += 1;
+        self.top_ranks[result.max_tile.ilog2() as usize] += 1;
+        self.endings[result.ending as usize] += 1;
+        self.loss.add(result.loss);
+        if let Some((moves, score)) = result.first_goal {
+            self.goal_moves.add(moves as f64);
+            self.goal_score.add(score as f64);
+        }
+        if let Some(first) = first {
+            self.score_difference.add(result.score as f64 - first.score as f64);
+            self.goal_difference.add(
+                f64::from(result.first_goal.is_some()) - f64::from(first.first_goal.is_some()),
+            );
+        }
+    }
+
+    fn median(&self) -> f64 {
+        let nth = |place: u64| {
+            let mut seen = 0;
+            let passes = |&(_, count): &(&u64, &u64)| {
+                seen += count;
+                seen > place
+            };
+            self.counts.iter().find(passes).map_or(0.0, |(&score, _)| score as f64)
+        };
+        (nth((self.score.count - 1) / 2) + nth(self.score.count / 2)) / 2.0
+    }
+
+    pub fn summary(self, agent: &str, plan: &Plan) -> Summary {
+        let games = self.score.count;
+        let top = self.top_ranks.iter().rposition(|&count| count > 0).unwrap_or(0).max(17);
+        let reach =
+            |rank: usize| (1 << rank, Rate::new(self.top_ranks[rank..].iter().sum(), games));
+        let ended = |ending: Ending| self.endings[ending as usize];
+        let Estimate { mean, ci95 } = self.score.estimate();
+        Summary {
+            agent: agent.to_owned(),
+            games,
+            moves: self.moves,
+            seconds: self.seconds,
+            truncated: ended(Ending::MoveLimit) + ended(Ending::StopTile),
+            stopped: ended(Ending::StopTile),
+            illegal: ended(Ending::IllegalMove),
+            reach: (2..=top).map(reach).collect(),
+            first_goal: (self.goal_moves.count > 0).then(|| FirstGoal {
+                games: self.goal_moves.count,
+                moves: self.goal_moves.estimate().mean,
+                score: self.goal_score.estimate().mean,
+            }),
+            move_seconds: self.stopwatch.times(),
+            difference: (self.score_difference.count > 0).then(|| Difference {
+                score: self.score_difference.estimate(),
+                goal_rate: self.goal_difference.estimate(),
+            }),
+            loss: plan.exact.is_some().then(|| self.loss.estimate()),
+            score: Scores {
+                mean,
+                ci95,
+                median: self.median(),
+                max: self.counts.keys().next_back().copied().unwrap_or(0),
+                deviation: self.score.deviation(),
+                counts: self.counts,
+            },
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Why a run was refused, or failed.
+
+use std::io;
+use std::path::PathBuf;
+
+use g2048_agents::formats::FormatError;
+use g2048_agents::ntuple::MemoryError;
+use g2048_agents::stored::LoadError;
+use g2048_eval::EvalError;
+use g2048_eval::config_file::ConfigError;
+
+use crate::shipped::FindError;
+
+/// [`crate::Run::open`] gives the refusals, before any work; [`crate::Run::train`] the failures.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum TrainError {
+    #[error(transparent)]
+    Find(#[from] FindError),
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    #[error(transparent)]
+    Memory(#[from] MemoryError),
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    #[error("{} already holds a run: carry it on with --resume, or choose another folder with --out", .0.display())]
+    Occupied(PathBuf),
+    #[error("{} is in use by a run that is still going", .0.display())]
+    InUse(PathBuf),
+    #[error("there is no run to resume in {}", .0.display())]
+    NoRun(PathBuf),
+    #[error(
+        "{} holds another network or board: it has `{key}` = {stored}, not {given}; to carry that run on, \
+         give its config.toml as the config",
+        folder.display()
+    )]
+    OtherRun { folder: PathBuf, key: String, stored: String, given: String },
+    #[error(
+        "learning diverged after {episodes} episodes: values grew without bound, so lower `learning.alpha`; \
+         what was saved before is untouched"
+    )]
+    Diverged { episodes: u64 },
+    #[error(transparent)]
+    Save(#[from] FormatError),
+    #[error(transparent)]
+    Eval(#[from] EvalError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}

@@ -1,0 +1,78 @@
+//! A run's folder, held by one process at a time.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use g2048_agents::formats::FormatError;
+pub use g2048_agents::stored::RUN_MODEL as MODEL;
+use g2048_eval::files::{AtomicFile, PARTIAL, at};
+
+use crate::TrainError;
+
+pub const CONFIG: &str = "config.toml";
+pub const BEST: &str = "best.safetensors";
+pub const CHECKPOINT: &str = "checkpoint.safetensors";
+pub const METRICS: &str = "metrics.csv";
+const LOCK: &str = ".lock";
+
+pub struct Folder {
+    path: PathBuf,
+    /// The system lets go of it when the process ends, however it ends.
+    _lock: File,
+}
+
+impl Folder {
+    /// Takes a folder that holds no run, making it if need be.
+    pub fn create(path: &Path) -> Result<Folder, TrainError> {
+        fs::create_dir_all(path).map_err(|error| at(path, error))?;
+        let folder = Folder::lock(path)?;
+        if [CONFIG, MODEL, BEST, CHECKPOINT, METRICS].iter().any(|name| folder.file(name).exists())
+        {
+            return Err(TrainError::Occupied(path.to_owned()));
+        }
+        Ok(folder)
+    }
+
+    /// Takes a folder that holds a run, and clears away what a killed process left half written.
+    pub fn reopen(path: &Path) -> Result<Folder, TrainError> {
+        let folder = Folder::lock(path)?;
+        for entry in fs::read_dir(path).map_err(|error| at(path, error))?.flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let ours = [CONFIG, MODEL, BEST, CHECKPOINT]
+                .iter()
+                .any(|file| name.starts_with(&format!(".{file}.")));
+            if ours && name.ends_with(PARTIAL) {
+                fs::remove_file(entry.path()).map_err(|error| at(&entry.path(), error))?;
+            }
+        }
+        Ok(folder)
+    }
+
+    fn lock(path: &Path) -> Result<Folder, TrainError> {
+        let lock = File::create(path.join(LOCK)).map_err(|error| at(path, error))?;
+        match lock.try_lock() {
+            Ok(()) => Ok(Folder { path: path.to_owned(), _lock: lock }),
+            Err(TryLockError::WouldBlock) => Err(TrainError::InUse(path.to_owned())),
+            Err(TryLockError::Error(error)) => Err(at(path, error).into()),
+        }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    /// Replaces a file in one step.
+    pub fn save(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut AtomicFile) -> Result<(), FormatError>,
+    ) -> Result<(), TrainError> {
+        let mut file = AtomicFile::create(&self.file(name))?;
+        write(&mut file)?;
+        Ok(file.commit()?)
+    }
+}

@@ -1,0 +1,158 @@
+//! What the user asked for, and the config that it comes to.
+
+use std::path::{Path, PathBuf};
+
+use g2048_agents::ntuple::ensure_memory;
+use g2048_eval::config_file::{ConfigError, ConfigFile};
+use serde::Serialize;
+
+use crate::config::Checked;
+use crate::schedule::Amount;
+use crate::{TrainError, folder, shipped};
+
+const BUDGET_KEYS: [&str; 3] = ["episodes", "moves", "minutes"];
+
+/// A request to train: the arguments of `g2048 train`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Job {
+    /// A TOML file, or the name of a shipped config.
+    pub config: String,
+    /// The run folder; by default `runs/` and the config's name.
+    pub out: Option<PathBuf>,
+    /// Overrides, each `section.key=value`.
+    pub set: Vec<String>,
+    /// Replaces `run.seed`.
+    pub seed: Option<u64>,
+    /// Replaces `run.threads`.
+    pub threads: Option<usize>,
+    /// Replaces the budget.
+    pub episodes: Option<u64>,
+    /// Replaces the budget.
+    pub minutes: Option<f64>,
+    /// A model whose weights the run starts from.
+    pub init: Option<PathBuf>,
+    /// Carry on the run in the folder.
+    pub resume: bool,
+}
+
+/// What a job would do.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct DryRun {
+    /// The config with every default filled in, as TOML.
+    pub config: String,
+    /// The run folder.
+    pub out: String,
+    /// The number of weights.
+    pub weights: u64,
+    /// The memory that the tables take.
+    pub memory_bytes: u64,
+    /// Whether that much is free here.
+    pub fits: bool,
+}
+
+impl Job {
+    /// A job that runs a config as it is.
+    pub fn new(config: impl Into<String>) -> Job {
+        Job { config: config.into(), ..Job::default() }
+    }
+
+    /// The run folder.
+    pub fn folder(&self) -> PathBuf {
+        let config = Path::new(&self.config);
+        let own_folder =
+            config.parent().filter(|_| self.resume && config.ends_with(folder::CONFIG));
+        let own_folder =
+            own_folder.map(|folder| if folder == Path::new("") { Path::new(".") } else { folder });
+        let named = || Path::new("runs").join(config.file_stem().unwrap_or_default());
+        self.out
+            .clone()
+            .or(own_folder
+                .filter(|folder| folder.join(folder::METRICS).exists())
+                .map(Path::to_owned))
+            .unwrap_or_else(named)
+    }
+
+    /// Checks the job and estimates its memory, writing nothing.
+    pub fn dry_run(&self) -> Result<DryRun, TrainError> {
+        let setup = if self.resume { self.resumed(&Amount::default())?.0 } else { self.given()? };
+        Ok(DryRun {
+            config: setup.config.to_toml(),
+            out: self.folder().display().to_string(),
+            weights: setup.design.weights(),
+            memory_bytes: setup.memory(),
+            fits: ensure_memory(setup.memory()).is_ok(),
+        })
+    }
+
+    /// The named config under the overrides.
+    pub(crate) fn given(&self) -> Result<Checked, TrainError> {
+        Ok(self.overriding(shipped::find(&self.config, shipped::TRAINING)?)?)
+    }
+
+    fn overriding(&self, mut file: ConfigFile) -> Result<Checked, ConfigError> {
+        let flags = [
+            self.seed.map(|seed| format!("run.seed={seed}")),
+            self.threads.map(|threads| format!("run.threads={threads}")),
+            self.episodes.map(|episodes| format!("run.episodes={episodes}")),
+            self.minutes.map(|minutes| format!("run.minutes={minutes:?}")),
+            self.init
+                .as_ref()
+                .map(|path| format!("run.init={}", toml::Value::from(path.display().to_string()))),
+        ];
+        for assignment in self.set.iter().chain(flags.iter().flatten()) {
+            let key = assignment.split('=').next().and_then(|key| key.trim().strip_prefix("run."));
+            if key.is_some_and(|key| BUDGET_KEYS.contains(&key)) {
+                BUDGET_KEYS.iter().for_each(|key| file.unset("run", key));
+            }
+            file.set(assignment)?;
+        }
+        Checked::new(&file)
+    }
+
+    /// The folder's own config under the overrides, and the keys in which the named config differs.
+    /// So flags need not be repeated. A run that has spent its budget takes the named config's.
+    pub(crate) fn resumed(&self, done: &Amount) -> Result<(Checked, Vec<String>), TrainError> {
+        let (given, folder) = (self.given()?, self.folder());
+        if !folder.join(folder::CONFIG).is_file() {
+            return Err(TrainError::NoRun(folder));
+        }
+        let file = ConfigFile::read(&folder.join(folder::CONFIG))?;
+        let stored = Checked::new(&file)?;
+        let differences = |setup: &Checked| {
+            let theirs = given.config.values();
+            let with_given = move |(key, value): (String, String)| {
+                let given = theirs.iter().find(|other| other.0 == key)?.1.clone();
+                (given != value).then_some((key, value, given))
+            };
+            setup.config.values().into_iter().filter_map(with_given)
+        };
+        let same_network = |key: &str| match key {
+            "agent.tuples" | "agent.redundant" => stored.design.tuples == given.design.tuples,
+            "game.size"
+            | "game.four_probability"
+            | "agent.rank_map"
+            | "agent.stages"
+            | "agent.goal"
+            | "agent.discount" => false,
+            _ => true,
+        };
+        if let Some((key, stored, given)) =
+            differences(&stored).find(|(key, ..)| !same_network(key))
+        {
+            return Err(TrainError::OtherRun { folder, key, stored, given });
+        }
+        let mut setup = self.overriding(file)?;
+        if setup.budget.is_reached(done) {
+            let (run, wanted) = (&mut setup.config.run, &given.config.run);
+            if !given.budget.is_reached(done) {
+                (run.episodes, run.moves, run.minutes) =
+                    (wanted.episodes, wanted.moves, wanted.minutes);
+                setup.budget = given.budget;
+            }
+        }
+        let kept = differences(&setup).map(|(key, value, _)| format!("{key} = {value}")).collect();
+        Ok((setup, kept))
+    }
+}

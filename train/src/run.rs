@@ -1,0 +1,309 @@
+//! A run from start to end: training in rounds, with logging, evaluation and saving between them.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use g2048_agents::Player;
+use g2048_agents::formats::{self, Format, FormatError, Training};
+use g2048_agents::stored::{LoadError, model_path, open_network};
+use g2048_env::FIRST_TRAINING_GAME;
+use g2048_eval::{Entrant, EvalError, GameRange, Observer, Plan, Summary, evaluate};
+use serde::Serialize;
+
+use crate::config::unless_zero;
+use crate::folder::{BEST, CHECKPOINT, CONFIG, Folder, MODEL};
+use crate::metrics::{Metrics, Row};
+use crate::schedule::Amount;
+use crate::state::State;
+use crate::trainer::Trainer;
+use crate::{Job, TrainError};
+
+/// How far a run is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Episodes so far.
+    pub episodes: u64,
+    /// Moves so far.
+    pub moves: u64,
+    /// Training time so far.
+    pub seconds: f64,
+    /// The share of the budget that is spent.
+    pub fraction: f64,
+    /// The mean score of the training games in the last logged stretch.
+    pub mean_score: Option<f64>,
+}
+
+/// Follows a run. `()` ignores it.
+pub trait Monitor: Sync {
+    /// Called several times a second.
+    fn progress(&mut self, _progress: &Progress) {}
+
+    /// A periodic evaluation has finished.
+    fn evaluated(&mut self, _progress: &Progress, _summary: &Summary) {}
+
+    /// Whether to save and stop.
+    fn stopped(&self) -> bool {
+        false
+    }
+}
+
+impl Monitor for () {}
+
+/// How a run ended. It serialises to the JSON of `g2048 train`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Episodes in all, those before a resume included.
+    pub episodes: u64,
+    /// Moves in all.
+    pub moves: u64,
+    /// Wall time in all, without loading, saving or evaluation.
+    pub seconds: f64,
+    /// The latest model.
+    #[serde(serialize_with = "as_text")]
+    pub model: PathBuf,
+    /// Whether the monitor stopped it before its budget was spent.
+    pub interrupted: bool,
+    /// The final model's greedy play on held-out games.
+    pub evaluation: Option<Summary>,
+}
+
+fn as_text<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}
+
+/// A run that is ready to train. It holds its folder until it is dropped.
+pub struct Run {
+    trainer: Trainer,
+    folder: Folder,
+    metrics: Metrics,
+    kept: Vec<String>,
+    /// The amount at the last log line, and that line's mean score.
+    logged: Amount,
+    mean_score: Option<f64>,
+}
+
+/// Loads a checkpoint or a model to start from.
+fn load(trainer: &Trainer, path: &Path, with_counters: bool) -> Result<(), LoadError> {
+    let counters = trainer.coherence.as_ref().filter(|_| with_counters);
+    open_network(path)?
+        .load_into(&trainer.network, counters)
+        .map_err(|error| LoadError::new(&model_path(path), error))
+}
+
+fn stored_state(checkpoint: &Path) -> Result<State, LoadError> {
+    let state = serde_json::from_str(open_network(checkpoint)?.state().unwrap_or_default());
+    state.map_err(|error| {
+        LoadError::new(checkpoint, FormatError::Damaged(format!("its training state: {error}")))
+    })
+}
+
+impl Run {
+    /// Checks the job, takes the folder, and loads what the run starts from.
+    pub fn open(job: &Job) -> Result<Run, TrainError> {
+        let path = job.folder();
+        let checkpoint = path.join(CHECKPOINT);
+        // A run that was killed before its first checkpoint starts over. One that has a model has had
+        // a checkpoint, and starting over would overwrite what it learned.
+        let saved = job.resume && (checkpoint.exists() || path.join(MODEL).exists());
+        let (setup, kept, folder, state) = if job.resume {
+            job.resumed(&Amount::default())?;
+            let folder = Folder::reopen(&path)?;
+            let state = if saved { stored_state(&checkpoint)? } else { State::default() };
+            let (setup, kept) = job.resumed(&state.done)?;
+            (setup, kept, folder, state)
+        } else {
+            (job.given()?, Vec::new(), Folder::create(&path)?, State::default())
+        };
+
+        let mut trainer = Trainer::new(setup)?;
+        trainer.state = state;
+        let config = &trainer.setup.config;
+        match &config.run.init {
+            _ if saved => load(&trainer, &checkpoint, true)?,
+            Some(model) => load(&trainer, model, false)?,
+            None if config.learning.initial_value != 0.0 => {
+                trainer.network.fill(config.learning.initial_value as f32)
+            }
+            None => {}
+        }
+        folder.save(CONFIG, |file| Ok(file.write_all(config.to_toml().as_bytes())?))?;
+        let metrics = Metrics::open(folder.path())?;
+        Ok(Run { logged: trainer.state.done, trainer, folder, metrics, kept, mean_score: None })
+    }
+
+    /// One line on what is trained, and how.
+    pub fn describe(&self) -> String {
+        let setup = &self.trainer.setup;
+        format!(
+            "{} board, {} tuples, {:.0} MB, seed {}, in {}",
+            setup.config.game.size,
+            setup.design.tuples.cells().len(),
+            setup.memory() as f64 / 1e6,
+            setup.config.run.seed,
+            self.folder.path().display(),
+        )
+    }
+
+    /// The settings, as `key = value`, that a resumed run keeps although the job's config differs.
+    pub fn kept_settings(&self) -> &[String] {
+        &self.kept
+    }
+
+    /// Trains until the budget is spent or the monitor says stop, then saves.
+    pub fn train(mut self, monitor: &mut dyn Monitor) -> Result<Outcome, TrainError> {
+        let config = self.trainer.setup.config.clone();
+        let mut saved_at = Instant::now();
+        let mut evaluation = None;
+        let interrupted = loop {
+            let moves = self.trainer.state.done.moves;
+            let next = |every: u64| (moves / every + 1).saturating_mul(every);
+            let (log_at, evaluate_at) =
+                (next(config.run.log_moves), next(config.evaluation.every_moves));
+            let save_is_due = |since: Instant| {
+                since.elapsed().as_secs_f64() >= 60.0 * config.run.checkpoint_minutes
+            };
+            let (budget, mean_score) = (self.trainer.setup.budget, self.mean_score);
+            let round = self.trainer.round(log_at.min(evaluate_at), |done| {
+                monitor.progress(&progress(done, budget.fraction(done), mean_score));
+                !monitor.stopped() && !save_is_due(saved_at)
+            });
+            let done = self.trainer.state.done;
+            round.map_err(|_| TrainError::Diverged { episodes: done.episodes })?;
+
+            let finished = self.trainer.is_finished();
+            if finished || done.moves >= evaluate_at {
+                evaluation = self.evaluate(monitor)?;
+            }
+            let fresh = evaluation.as_ref().filter(|_| finished || done.moves >= evaluate_at);
+            if finished || monitor.stopped() || done.moves >= log_at.min(evaluate_at) {
+                self.log(fresh, monitor)?;
+            }
+            if finished || monitor.stopped() {
+                break !finished;
+            }
+            if save_is_due(saved_at) {
+                self.save()?;
+                saved_at = Instant::now();
+            }
+        };
+        self.save()?;
+        let Amount { episodes, moves, seconds } = self.trainer.state.done;
+        let evaluation = evaluation.filter(|_| !interrupted);
+        Ok(Outcome {
+            episodes,
+            moves,
+            seconds,
+            model: self.folder.file(MODEL),
+            interrupted,
+            evaluation,
+        })
+    }
+
+    /// Greedy play on held-out games. The best network so far is saved.
+    fn evaluate(&mut self, monitor: &dyn Monitor) -> Result<Option<Summary>, TrainError> {
+        struct Stops<'a>(&'a dyn Monitor);
+
+        impl Observer for Stops<'_> {
+            fn stopped(&self) -> bool {
+                self.0.stopped()
+            }
+        }
+
+        let (config, design) = (&self.trainer.setup.config, &self.trainer.setup.design);
+        let Ok(games) =
+            GameRange::new(FIRST_TRAINING_GAME, FIRST_TRAINING_GAME + config.evaluation.games - 1)
+        else {
+            return Ok(None);
+        };
+        let mut plan = Plan::new(design.rules, games);
+        plan.threads = config.run.threads;
+        plan.max_moves = config.game.max_moves;
+        plan.stop_at = unless_zero(config.evaluation.stop_at).or(design.goal);
+        let entrant = Player::from_network(self.trainer.network.clone(), "")
+            .and_then(|player| Entrant::player(player, design.rules));
+        let summary = match evaluate(
+            &plan,
+            &[entrant.expect("a network plays its own board")],
+            &mut Stops(monitor),
+        ) {
+            Err(EvalError::Interrupted) => return Ok(None),
+            report => report?.agents.remove(0),
+        };
+        // Where games stop at a tile, reaching it is what counts.
+        let merit = plan.stop_at.map_or(summary.score.mean, |tile| {
+            summary.reach.get(&tile).map_or(0.0, |reach| reach.rate)
+        });
+        let best =
+            self.trainer.state.best.into_iter().chain(self.metrics.best_merit()).reduce(f64::max);
+        if best.is_none_or(|best| merit >= best) {
+            self.save_model(BEST)?;
+            self.trainer.state.best = Some(merit);
+        }
+        Ok(Some(summary))
+    }
+
+    fn log(
+        &mut self,
+        evaluation: Option<&Summary>,
+        monitor: &mut dyn Monitor,
+    ) -> Result<(), TrainError> {
+        let done = self.trainer.state.done;
+        let window = std::mem::take(&mut self.trainer.window);
+        let per_game = |total: u64| (window.games > 0).then(|| total as f64 / window.games as f64);
+        let design = &self.trainer.setup.design;
+        let goal = design.goal.unwrap_or(design.rules.size().goal_tile());
+        self.mean_score = per_game(window.score).or(self.mean_score);
+        self.metrics.log(&Row {
+            episodes: done.episodes,
+            moves: done.moves,
+            seconds: done.seconds,
+            moves_per_second: (done.moves - self.logged.moves) as f64
+                / (done.seconds - self.logged.seconds),
+            alpha: self.trainer.setup.schedule.at(&done).learning.alpha,
+            train_score: per_game(window.score),
+            train_goal_rate: per_game(window.wins),
+            eval_score: evaluation.map(|summary| summary.score.mean),
+            eval_goal_rate: evaluation
+                .map(|summary| summary.reach.get(&goal).map_or(0.0, |reach| reach.rate)),
+            best: self.trainer.state.best,
+        })?;
+        self.logged = done;
+        let progress = progress(&done, self.trainer.setup.budget.fraction(&done), self.mean_score);
+        monitor.progress(&progress);
+        evaluation.into_iter().for_each(|summary| monitor.evaluated(&progress, summary));
+        Ok(())
+    }
+
+    fn training(&self) -> Training {
+        let Amount { episodes, moves, .. } = self.trainer.state.done;
+        Training { episodes, moves, config: self.trainer.setup.config.to_toml() }
+    }
+
+    fn save_model(&self, name: &str) -> Result<(), TrainError> {
+        self.folder.save(name, |file| {
+            formats::write(Format::Safetensors, &self.trainer.network, &self.training(), file)
+        })
+    }
+
+    fn save(&self) -> Result<(), TrainError> {
+        let Trainer { network, coherence, state, .. } = &self.trainer;
+        let state = serde_json::json!(state).to_string();
+        self.folder.save(CHECKPOINT, |file| {
+            formats::write_checkpoint(network, coherence.as_ref(), &self.training(), state, file)
+        })?;
+        self.save_model(MODEL)
+    }
+}
+
+fn progress(done: &Amount, fraction: f64, mean_score: Option<f64>) -> Progress {
+    Progress {
+        episodes: done.episodes,
+        moves: done.moves,
+        seconds: done.seconds,
+        fraction,
+        mean_score,
+    }
+}

@@ -1,0 +1,228 @@
+//! Which settings hold when. Points are absolute, so raising a run's total rescales nothing.
+
+use g2048_agents::ntuple::Learning;
+use g2048_eval::config_file::Fault;
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Config, Rule, unless_zero};
+
+/// Moves per backward pass, unless the config says otherwise.
+const USUAL_SEGMENT: usize = 64;
+
+/// How much a run has trained.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Amount {
+    pub episodes: u64,
+    pub moves: u64,
+    pub seconds: f64,
+}
+
+/// A point in a run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mark {
+    Episodes(u64),
+    Moves(u64),
+    Minutes(f64),
+}
+
+impl Mark {
+    /// The point given by just one of the keys `episodes`, `moves` and `minutes` after `prefix`.
+    pub fn one_of(
+        prefix: &str,
+        episodes: Option<u64>,
+        moves: Option<u64>,
+        minutes: Option<f64>,
+    ) -> Result<Mark, Fault> {
+        let (unit, mark) = match (episodes, moves, minutes) {
+            (Some(episodes), None, None) => ("episodes", Mark::Episodes(episodes)),
+            (None, Some(moves), None) => ("moves", Mark::Moves(moves)),
+            (None, None, Some(minutes)) => ("minutes", Mark::Minutes(minutes)),
+            _ => {
+                let key =
+                    format!("{prefix}{}", if minutes.is_some() { "minutes" } else { "moves" });
+                return Err(Fault::new(key, "give exactly one of episodes, moves and minutes"));
+            }
+        };
+        let point = mark.point();
+        Fault::unless(
+            point > 0.0 && point.is_finite(),
+            format!("{prefix}{unit}"),
+            "must be above 0",
+        )?;
+        Ok(mark)
+    }
+
+    fn point(self) -> f64 {
+        match self {
+            Mark::Episodes(count) | Mark::Moves(count) => count as f64,
+            Mark::Minutes(minutes) => minutes,
+        }
+    }
+
+    /// An amount in this mark's unit.
+    fn measure(self, done: &Amount) -> f64 {
+        match self {
+            Mark::Episodes(_) => done.episodes as f64,
+            Mark::Moves(_) => done.moves as f64,
+            Mark::Minutes(_) => done.seconds / 60.0,
+        }
+    }
+
+    pub fn is_reached(self, done: &Amount) -> bool {
+        self.measure(done) >= self.point()
+    }
+
+    pub fn fraction(self, done: &Amount) -> f64 {
+        (self.measure(done) / self.point()).min(1.0)
+    }
+}
+
+/// What an episode is played and learned with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    pub learning: Learning,
+    pub restarts: u64,
+    pub carousel: bool,
+}
+
+#[derive(Clone, Debug)]
+struct Phase {
+    start: Mark,
+    /// Alpha moves in a straight line from the phase before, arriving at `start`.
+    ramp: bool,
+    settings: Settings,
+}
+
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    first: Settings,
+    later: Vec<Phase>,
+}
+
+fn settings(
+    keys: &crate::config::Learning,
+    config: &Config,
+    section: &str,
+) -> Result<Settings, Fault> {
+    let require = |holds: bool, key: &str, cause: &str| {
+        Fault::unless(holds, format!("{section}.{key}"), cause)
+    };
+    let alpha = keys.alpha.unwrap_or(keys.rule.usual_alpha());
+    require(
+        (0.0..=1e3).contains(&alpha),
+        "alpha",
+        &format!("must be from 0 up (usually 0.1 for td, 1 for tc), not {alpha}"),
+    )?;
+    require(
+        (0.0..=1.0).contains(&keys.lambda),
+        "lambda",
+        &format!("must be from 0 to 1, not {}", keys.lambda),
+    )?;
+    require(
+        keys.steps <= 1 || keys.lambda > 0.0,
+        "lambda",
+        "0 ignores `steps`; plain n-step TD has lambda = 1",
+    )?;
+    require(!keys.carousel || !config.agent.stages.is_empty(), "carousel", "needs `agent.stages`")?;
+    require(
+        keys.downgrade == 0 || keys.downgrade >= 16,
+        "downgrade",
+        "starts from 16 up; 0 is off",
+    )?;
+    require(
+        keys.downgrade == 0 || !matches!(config.agent.goal, crate::config::Goal::Tile(_)),
+        "downgrade",
+        "would hide the goal tile",
+    )?;
+    let learning = Learning {
+        coherent: keys.rule == Rule::Tc,
+        alpha: alpha as f32,
+        lambda: keys.lambda as f32,
+        steps: unless_zero(keys.steps),
+        segment: unless_zero(keys.segment).unwrap_or(if keys.lambda == 0.0 {
+            1
+        } else {
+            USUAL_SEGMENT
+        }),
+        downgrade: unless_zero(keys.downgrade),
+    };
+    Ok(Settings { learning, restarts: keys.restarts, carousel: keys.carousel })
+}
+
+impl Schedule {
+    pub fn new(config: &Config) -> Result<Schedule, Fault> {
+        let mut keys = config.learning.clone();
+        let mut schedule =
+            Schedule { first: settings(&keys, config, "learning")?, later: Vec::new() };
+        for (number, phase) in config.phase.iter().enumerate() {
+            let section = format!("phase.{number}");
+            let prefix = format!("{section}.after_");
+            let start = Mark::one_of(
+                &prefix,
+                phase.after_episodes,
+                phase.after_moves,
+                phase.after_minutes,
+            )?;
+            let follows = |last: &Phase| {
+                std::mem::discriminant(&last.start) == std::mem::discriminant(&start)
+                    && last.start.point() < start.point()
+            };
+            Fault::unless(
+                schedule.later.last().is_none_or(follows),
+                &section,
+                "phases start in rising order, in one unit",
+            )?;
+            let new_rule = phase.rule.filter(|&rule| rule != keys.rule);
+            keys.alpha = phase.alpha.or(new_rule.map(Rule::usual_alpha)).or(keys.alpha);
+            keys.rule = phase.rule.unwrap_or(keys.rule);
+            keys.lambda = phase.lambda.unwrap_or(keys.lambda);
+            keys.restarts = phase.restarts.unwrap_or(keys.restarts);
+            keys.carousel = phase.carousel.unwrap_or(keys.carousel);
+            keys.downgrade = phase.downgrade.unwrap_or(keys.downgrade);
+            schedule.later.push(Phase {
+                start,
+                ramp: phase.ramp,
+                settings: settings(&keys, config, &section)?,
+            });
+        }
+        Ok(schedule)
+    }
+
+    pub fn uses_coherence(&self) -> bool {
+        self.first.learning.coherent
+            || self.later.iter().any(|phase| phase.settings.learning.coherent)
+    }
+
+    pub fn at(&self, done: &Amount) -> Settings {
+        let (mut settings, mut since) = (self.first, 0.0);
+        for phase in &self.later {
+            if !phase.start.is_reached(done) {
+                if phase.ramp {
+                    let along = (phase.start.measure(done) - since) / (phase.start.point() - since);
+                    settings.learning.alpha +=
+                        (phase.settings.learning.alpha - settings.learning.alpha) * along as f32;
+                }
+                break;
+            }
+            (settings, since) = (phase.settings, phase.start.point());
+        }
+        settings
+    }
+}
+
+#[test]
+fn phases_step_and_ramp_at_absolute_points() {
+    let text = "learning = { rule = 'td', alpha = 0.5, lambda = 0.0 }
+        phase = [{ after_episodes = 100, alpha = 0.25 },
+                 { after_episodes = 200, alpha = 0.125, ramp = true },
+                 { after_episodes = 300, rule = 'tc', lambda = 0.5, restarts = 2 }]";
+    let schedule = Schedule::new(&toml::from_str(text).unwrap()).unwrap();
+    let at = |episodes| schedule.at(&Amount { episodes, ..Amount::default() });
+    let alphas = [0, 99, 100, 150, 200, 299, 300].map(|episodes| at(episodes).learning.alpha);
+    assert_eq!(alphas, [0.5, 0.5, 0.25, 0.1875, 0.125, 0.125, 1.0]);
+    let summary = |settings: Settings| {
+        (settings.learning.coherent, settings.learning.segment, settings.restarts)
+    };
+    assert_eq!([299, 300].map(at).map(summary), [(false, 1, 0), (true, USUAL_SEGMENT, 2)]);
+    assert!(schedule.uses_coherence());
+}
