@@ -75,4 +75,17 @@ pub trait Agent {
     fn advise(&mut self, turn: &Turn) -> Advice {
         Advice { direction: self.choose(turn), values: [None; 4] }
     }
+
+    /// The agent as a relay, if it is faster that way.
+    #[doc(hidden)]
+    fn as_relay(&mut self) -> Option<&mut dyn Relay> {
+        None
+    }
+}
+
+/// An agent that answers one turn late. Given turns from two games in alternation, it works on one
+/// while the other's weights arrive from memory. Its moves are those of [`Agent::choose`].
+pub trait Relay {
+    /// Starts on `next`, and answers the turn from the call before, if there was one.
+    fn relay(&mut self, next: Option<&Turn>) -> Option<Direction>;
 }

@@ -64,15 +64,16 @@ pub trait Evaluator: 'static {
     /// Writes one value for each afterstate. A value depends on its board alone, since search
     /// caches it. Implementations are `#[inline(always)]`: see [`Board`].
     fn values<B: Board>(&mut self, afterstates: &[B], values: &mut [f32]);
-}
 
-/// The direction number with the largest value; the lowest number among equals.
-#[inline(always)]
-pub(crate) fn best_of(values: [f32; 4]) -> usize {
-    // Which move is best cannot be predicted, so this is arithmetic and not branches.
-    let first = usize::from(values[1] > values[0]);
-    let second = 2 + usize::from(values[3] > values[2]);
-    std::hint::select_unpredictable(values[second] > values[first], second, first)
+    /// Announces up to four afterstates in lane 0 or 1, so that their memory can be fetched early.
+    #[inline(always)]
+    fn announce<B: Board>(&mut self, _lane: usize, _afterstates: &[B]) {}
+
+    /// The values of the afterstates that were last announced in a lane.
+    #[inline(always)]
+    fn announced_values<B: Board>(&mut self, _lane: usize, afterstates: &[B], values: &mut [f32]) {
+        self.values(afterstates, values);
+    }
 }
 
 /// `value` for a legal move and minus infinity for another, without a branch.
@@ -82,14 +83,58 @@ pub(crate) fn if_legal(legal: Legal, direction: Direction, value: f32) -> f32 {
     if value < ceiling { value } else { ceiling }
 }
 
-/// The afterstates with the legal ones first, each direction's place among them, and their number.
-#[inline(always)]
-pub(crate) fn legal_first<B: Board>(moves: &Afterstates<B>) -> ([B; 4], [usize; 4], usize) {
-    let (mut boards, mut places, mut count) = (moves.boards, [0; 4], 0);
-    for (way, direction) in Direction::ALL.into_iter().enumerate() {
-        boards[count] = moves.boards[way];
-        places[way] = count;
-        count += usize::from(moves.legal.contains(direction));
+/// A board's moves, with the legal afterstates side by side for an evaluator.
+#[derive(Clone, Copy)]
+pub(crate) struct Candidates<B> {
+    pub moves: Afterstates<B>,
+    legal_first: [B; 4],
+    /// Each direction's place in `legal_first`.
+    places: [u8; 4],
+    count: usize,
+}
+
+impl<B: Board> Candidates<B> {
+    #[inline(always)]
+    pub fn new(moves: Afterstates<B>) -> Candidates<B> {
+        let mut candidates =
+            Candidates { moves, legal_first: moves.boards, places: [0; 4], count: 0 };
+        candidates.set(moves);
+        candidates
     }
-    (boards, places, count)
+
+    /// In place, because copying what was just written piece by piece stalls the processor.
+    #[inline(always)]
+    pub fn set(&mut self, moves: Afterstates<B>) {
+        let mut count = 0;
+        for (way, direction) in Direction::ALL.into_iter().enumerate() {
+            self.legal_first[count] = moves.boards[way];
+            self.places[way] = count as u8;
+            count += usize::from(moves.legal.contains(direction));
+        }
+        (self.moves, self.count) = (moves, count);
+    }
+
+    /// The legal afterstates.
+    #[inline(always)]
+    pub fn boards(&self) -> &[B] {
+        &self.legal_first[..self.count]
+    }
+
+    /// Out of one value for each of [`Candidates::boards`], the one for a direction number.
+    #[inline(always)]
+    pub fn pick(&self, values: &[f32; 4], way: usize) -> f32 {
+        values[usize::from(self.places[way] % 4)]
+    }
+}
+
+/// The legal move with the largest value; the lowest direction number among equals.
+#[inline(always)]
+pub(crate) fn best_move(legal: Legal, values: [f32; 4]) -> Direction {
+    // Which move is best cannot be predicted, so this is arithmetic and not branches.
+    let first = usize::from(values[1] > values[0]);
+    let second = 2 + usize::from(values[3] > values[2]);
+    let best = Direction::ALL
+        [std::hint::select_unpredictable(values[second] > values[first], second, first)];
+    // Values that overflowed can make an illegal move look no worse than the rest.
+    if legal.contains(best) { best } else { legal.iter().next().unwrap_or(best) }
 }

@@ -15,6 +15,8 @@ mod player;
 pub mod search;
 pub mod solver;
 
+#[doc(hidden)]
+pub use agent::Relay;
 pub use agent::{Advice, Agent, Turn};
 #[doc(hidden)]
 pub use evaluator::{Evaluator, Scoring};

@@ -9,7 +9,7 @@ use g2048_env::Rules;
 use g2048_env::fast::{CodePath, Shape};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::runner::Round;
+use crate::runner::Worker;
 use crate::summary::Tally;
 use crate::timing::Stopwatch;
 use crate::{GameRange, GameResult, MAX_THREADS, Plan, Report};
@@ -138,20 +138,25 @@ fn play(
         let batch_size = agent.batch_size().max(1) as u64;
         let (mut results, mut stopwatch) = (Vec::new(), Stopwatch::new());
         let stopped = || observer.stopped();
-        while let Some(games) = games.part(next_batch.fetch_add(1, Ordering::Relaxed), batch_size)
-            && !stopped()
-        {
-            let round = Round {
-                plan,
-                shape: &shape,
-                games,
-                agent: &mut *agent,
-                stopwatch: &mut stopwatch,
-                stopped: &stopped,
-            };
-            results.extend(CodePath::current().run(shape.size(), round));
-            observer.progress(&entrant.name, games.count());
-        }
+        let next = || {
+            games
+                .part(next_batch.fetch_add(1, Ordering::Relaxed), batch_size)
+                .filter(|_| !stopped())
+        };
+        let mut finished = |result| {
+            results.push(result);
+            observer.progress(&entrant.name, 1);
+        };
+        let worker = Worker {
+            plan,
+            shape: &shape,
+            agent: &mut *agent,
+            stopwatch: &mut stopwatch,
+            next: &next,
+            finished: &mut finished,
+            stopped: &stopped,
+        };
+        CodePath::current().run(shape.size(), worker);
         (results, stopwatch)
     });
     shares.iter().for_each(|(_, stopwatch)| total.absorb(stopwatch));

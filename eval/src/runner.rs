@@ -126,10 +126,10 @@ impl<B: Board> Seat<B> {
     }
 
     #[inline(always)]
-    fn play(&mut self, plan: &Plan, shape: &Shape, board: &Grid, direction: Option<Direction>) {
+    fn play(&mut self, plan: &Plan, shape: &Shape, direction: Option<Direction>) {
         let direction = direction.filter(|&direction| self.moves.legal.contains(direction));
         if plan.exact.is_some() {
-            self.result.loss += regret(plan, board, direction);
+            self.result.loss += regret(plan, &self.game.board.to_grid(shape), direction);
         }
         let Some(direction) = direction else { return self.end(Ending::IllegalMove) };
         let reward = self.game.play(shape, &self.moves, direction);
@@ -153,18 +153,20 @@ fn regret(plan: &Plan, board: &Grid, direction: Option<Direction>) -> f64 {
     best - direction.and_then(|direction| values[direction.index()]).unwrap_or(0.0)
 }
 
-/// Plays some games side by side; one, for an agent that takes no batches.
-pub(crate) struct Round<'a> {
+/// One thread's share of the games: it takes more until none are left.
+pub(crate) struct Worker<'a> {
     pub plan: &'a Plan,
     pub shape: &'a Shape,
-    pub games: GameRange,
     pub agent: &'a mut dyn Agent,
     pub stopwatch: &'a mut Stopwatch,
+    /// The next games to play side by side; one, for an agent that takes no batches.
+    pub next: &'a dyn Fn() -> Option<GameRange>,
+    pub finished: &'a mut dyn FnMut(GameResult),
     /// Asked now and then; once it says yes, the results are worthless.
     pub stopped: &'a dyn Fn() -> bool,
 }
 
-impl Round<'_> {
+impl Worker<'_> {
     #[inline(always)]
     fn alone<B: Board>(&mut self, seat: &mut Seat<B>) {
         while let Some(turn) = seat.turn(self.plan, self.shape) {
@@ -172,7 +174,7 @@ impl Round<'_> {
                 return;
             }
             let direction = self.stopwatch.time(1, || self.agent.choose(&turn));
-            seat.play(self.plan, self.shape, &turn.board, Some(direction));
+            seat.play(self.plan, self.shape, Some(direction));
         }
     }
 
@@ -188,35 +190,63 @@ impl Round<'_> {
             let directions =
                 self.stopwatch.time(turns.len() as u32, || self.agent.choose_batch(&turns));
             for (place, seat) in live.into_iter().enumerate() {
-                seat.play(
-                    self.plan,
-                    self.shape,
-                    &turns[place].board,
-                    directions.get(place).copied(),
-                );
+                seat.play(self.plan, self.shape, directions.get(place).copied());
             }
+        }
+    }
+
+    /// Two games in alternation: each call starts one game's move and finishes the other's.
+    #[inline(always)]
+    fn in_relay<B: Board>(&mut self) {
+        let Worker { plan, shape, next, stopped, .. } = *self;
+        let Some(agent) = self.agent.as_relay() else { return };
+        let take_seat = || next().map(|games| Seat::<B>::new(plan, shape, games.first()));
+        let [mut one, mut other] = [take_seat(), take_seat()];
+        let (mut asking, mut answered) = (&mut one, &mut other);
+        while asking.is_some() || answered.is_some() {
+            let turn = asking.as_mut().and_then(|seat| seat.turn(plan, shape));
+            match (&turn, &asking) {
+                (None, Some(seat)) => {
+                    (self.finished)(seat.finish(shape));
+                    *asking = take_seat();
+                    continue;
+                }
+                (Some(turn), _) if turn.moves % 1024 == 0 && stopped() => return,
+                _ => {}
+            }
+            let direction = self.stopwatch.time(1, || agent.relay(turn.as_ref()));
+            if let Some(seat) = answered.as_mut().filter(|_| direction.is_some()) {
+                seat.play(plan, shape, direction);
+            }
+            (asking, answered) = (answered, asking);
         }
     }
 }
 
-impl BoardJob for Round<'_> {
-    type Output = Vec<GameResult>;
+impl BoardJob for Worker<'_> {
+    type Output = ();
 
-    fn run<B: Board>(mut self) -> Vec<GameResult> {
-        let numbers = self.games.first()..=self.games.last();
-        let mut seats: Vec<Seat<B>> =
-            numbers.map(|number| Seat::new(self.plan, self.shape, number)).collect();
-        self.agent.reset();
+    fn run<B: Board>(mut self) {
         B::tuned(
             #[inline(always)]
-            || {
-                if self.agent.batch_size() > 1 {
-                    self.together(&mut seats)
-                } else {
-                    self.alone(&mut seats[0])
-                }
-            },
+            || self.in_relay::<B>(),
         );
-        seats.iter().map(|seat| seat.finish(self.shape)).collect()
+        while let Some(games) = (self.next)() {
+            let numbers = games.first()..=games.last();
+            let mut seats: Vec<Seat<B>> =
+                numbers.map(|number| Seat::new(self.plan, self.shape, number)).collect();
+            self.agent.reset();
+            B::tuned(
+                #[inline(always)]
+                || {
+                    if self.agent.batch_size() > 1 {
+                        self.together(&mut seats)
+                    } else {
+                        self.alone(&mut seats[0])
+                    }
+                },
+            );
+            seats.iter().for_each(|seat| (self.finished)(seat.finish(self.shape)));
+        }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::marker::PhantomData;
 
+use g2048_env::Grid;
 use g2048_env::fast::{Board, BoardJob, CodePath, Game, Shape};
-use g2048_env::{Direction, Grid};
 
 use super::trail::Trail;
 use super::updates::{Learning, Updates, VALUE_LIMIT};
 use super::values::Lookahead;
 use super::{Coherence, Network};
-use crate::evaluator::{best_of, legal_first};
+use crate::evaluator::{Candidates, best_move};
 use crate::search::downgraded;
 
 /// What happened in an episode.
@@ -129,18 +129,18 @@ impl<B: Board> SelfPlay<'_, B> {
                 entered.push((stage, game.board.to_grid(shape)));
             }
 
-            let (boards, places, count) = legal_first(&moves);
-            for (place, &board) in boards[..count].iter().enumerate() {
-                self.ahead.fetch(network, place, board);
-            }
+            let candidates = Candidates::new(moves);
+            self.ahead.fetch_all(network, candidates.boards());
             // An earlier move's update fills the wait for this move's weights.
             updates.step();
             let mut values = [0.0; 4];
-            for (place, &board) in boards[..count].iter().enumerate() {
-                values[place] = self.ahead.value(network, place, board);
-            }
-            let way = best_of(scoring.root_values(&moves, |way| values[places[way]]));
-            let (afterstate, value) = (moves.boards[way], values[places[way]]);
+            self.ahead.all_values(network, candidates.boards(), &mut values);
+            let direction = best_move(
+                moves.legal,
+                scoring.root_values(&moves, |way| candidates.pick(&values, way)),
+            );
+            let way = direction.index();
+            let (afterstate, value) = (moves.boards[way], candidates.pick(&values, way));
             if updates.diverged || value.is_nan() || value.abs() > VALUE_LIMIT {
                 return Err(Diverged);
             }
@@ -151,9 +151,9 @@ impl<B: Board> SelfPlay<'_, B> {
                 break false;
             }
             if learning.downgrade.is_some() && seen != game.board {
-                game.play(shape, &game.board.afterstates(shape), Direction::ALL[way]);
+                game.play(shape, &game.board.afterstates(shape), direction);
             } else {
-                game.play(shape, &moves, Direction::ALL[way]);
+                game.play(shape, &moves, direction);
             }
             if network.has_won(afterstate) {
                 updates.finish(afterstate, gain, value);

@@ -101,12 +101,12 @@ impl Network {
     /// The sum of a board's weights. Every path adds them in this one order.
     #[inline(always)]
     pub(super) fn sum(&self, indices: &Indices) -> f32 {
-        let (mut front, mut back) = (0.0, 0.0);
+        // Chains, not a tree: the compiler would turn a tree into vector inserts, which are slower.
+        let mut sum = 0.0;
         for [[a], [b], [c], [d]] in self.weights.at(indices) {
-            front += a.get() + b.get();
-            back += c.get() + d.get();
+            sum += a.get() + b.get() + c.get() + d.get();
         }
-        front + back
+        sum
     }
 
     /// Whether a board holds the goal tile, which makes it worth 1 whatever the weights say.
@@ -132,7 +132,9 @@ impl Network {
         let start = stage as u64 * self.indexer.length() + before;
         let cells = self.design.tuples.cells()[tuple].len();
         let places = |count: usize, shift: usize| {
-            (0..1u32 << (4 * count)).map(|plain| Indexer::place_of(cells, plain << shift)).collect()
+            (0..1u32 << (4 * count))
+                .map(|plain| self.indexer.place_of(tuple, plain << shift))
+                .collect()
         };
         PlainTable {
             entries: &all.entries()[start as usize..][..1 << (4 * cells)],

@@ -17,14 +17,30 @@ impl Lookahead {
 
     /// Starts fetching the weights of board number `place`, in the slot of the fourth before it.
     #[inline(always)]
-    pub fn fetch<B: Board>(&mut self, network: &Network, place: usize, board: B) {
+    fn fetch<B: Board>(&mut self, network: &Network, place: usize, board: B) {
         network.index(board, &mut self.0[place % 4]);
         network.weights.prefetch(&self.0[place % 4]);
     }
 
+    /// Starts fetching the weights of up to four boards.
+    #[inline(always)]
+    pub fn fetch_all<B: Board>(&mut self, network: &Network, boards: &[B]) {
+        for (place, &board) in boards.iter().enumerate().take(4) {
+            self.fetch(network, place, board);
+        }
+    }
+
+    /// The values of those boards.
+    #[inline(always)]
+    pub fn all_values<B: Board>(&self, network: &Network, boards: &[B], values: &mut [f32]) {
+        for (place, (&board, value)) in boards.iter().zip(values).enumerate() {
+            *value = self.value(network, place, board);
+        }
+    }
+
     /// The value of a board that was fetched.
     #[inline(always)]
-    pub fn value<B: Board>(&self, network: &Network, place: usize, board: B) -> f32 {
+    fn value<B: Board>(&self, network: &Network, place: usize, board: B) -> f32 {
         if network.has_won(board) { 1.0 } else { network.sum(&self.0[place % 4]) }
     }
 }
@@ -32,13 +48,13 @@ impl Lookahead {
 /// One thread's view of a shared network.
 pub struct NetworkEvaluator {
     network: Arc<Network>,
-    ahead: Lookahead,
+    lanes: [Lookahead; 2],
 }
 
 impl NetworkEvaluator {
     /// An evaluator that reads the network's current weights.
     pub fn new(network: Arc<Network>) -> NetworkEvaluator {
-        NetworkEvaluator { ahead: Lookahead::new(&network), network }
+        NetworkEvaluator { lanes: [Lookahead::new(&network), Lookahead::new(&network)], network }
     }
 }
 
@@ -50,14 +66,22 @@ impl Evaluator for NetworkEvaluator {
     #[inline(always)]
     fn values<B: Board>(&mut self, afterstates: &[B], values: &mut [f32]) {
         let network = &*self.network;
-        for (place, &board) in afterstates.iter().enumerate().take(4) {
-            self.ahead.fetch(network, place, board);
-        }
+        self.lanes[0].fetch_all(network, afterstates);
         for (place, (&board, value)) in afterstates.iter().zip(values).enumerate() {
-            *value = self.ahead.value(network, place, board);
+            *value = self.lanes[0].value(network, place, board);
             if let Some(&later) = afterstates.get(place + 4) {
-                self.ahead.fetch(network, place + 4, later);
+                self.lanes[0].fetch(network, place + 4, later);
             }
         }
+    }
+
+    #[inline(always)]
+    fn announce<B: Board>(&mut self, lane: usize, afterstates: &[B]) {
+        self.lanes[lane].fetch_all(&self.network, afterstates);
+    }
+
+    #[inline(always)]
+    fn announced_values<B: Board>(&mut self, lane: usize, afterstates: &[B], values: &mut [f32]) {
+        self.lanes[lane].all_values(&self.network, afterstates, values);
     }
 }

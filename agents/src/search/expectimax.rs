@@ -12,8 +12,8 @@ use g2048_env::{Direction, Grid, Legal, Rules};
 
 use super::budget::{Budget, MAX_DEPTH, Meter, depth_for};
 use super::cache::{Chances, Leaves};
-use super::{Settings, downgraded};
-use crate::evaluator::{best_of, if_legal, legal_first};
+use super::{Settings, advice, root_moves};
+use crate::evaluator::{best_move, if_legal};
 use crate::{Advice, Agent, Evaluator, Scoring, Turn};
 
 /// The moves after one spawn under a last chance node, waiting for their leaves' values.
@@ -44,8 +44,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
         let four = rules.four_probability() as f32;
         // A cache larger than the search needs only pushes weights out of the processor's caches.
         let (leaf_bits, chance_bits) = match settings.budget {
-            Budget::Depth { high: ..=1, .. } => (1, 1),
-            Budget::Depth { high: 2, .. } => (9, 1),
+            Budget::Depth { high: ..=2, .. } => (9, 1),
             Budget::Depth { high: 3, .. } => (13, 11),
             _ => (15, 16),
         };
@@ -63,24 +62,14 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
     }
 
     /// The value of each move; minus infinity for illegal ones.
-    #[inline(always)]
     fn move_values(&mut self, grid: &Grid) -> [f32; 4] {
-        assert!(grid.size() == self.shape.size(), "the agent was made for another board size");
-        let board = downgraded(B::from_grid(grid), self.settings.downgrade);
-        let moves = board.afterstates(&self.shape);
-        let depth = match self.settings.budget {
-            Budget::Depth { high: ..=1, .. } => 1,
-            Budget::Depth { low, high } => depth_for(
-                low,
-                high,
-                board.empty_mask(&self.shape).count_ones(),
-                grid.size().cells(),
-            ),
-            _ => return self.deepen(&moves),
-        };
-        if depth <= 1 {
-            return self.greedy(&moves);
-        }
+        let moves = B::tuned(
+            #[inline(always)]
+            || root_moves(grid, &self.shape, self.settings.downgrade),
+        );
+        let Budget::Depth { low, high } = self.settings.budget else { return self.deepen(&moves) };
+        let empty = B::from_grid(grid).empty_mask(&self.shape).count_ones();
+        let depth = depth_for(low, high, empty, grid.size().cells());
         // With no cutoff a cached value is exact, so it can serve later moves too. Otherwise the
         // cache restarts, which makes the answer a function of the board alone.
         if self.settings.cutoff > 0.0 {
@@ -90,22 +79,11 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
         self.root(&moves, depth)
     }
 
-    #[inline(always)]
-    fn greedy(&mut self, moves: &Afterstates<B>) -> [f32; 4] {
-        let (boards, places, count) = legal_first(moves);
-        let mut values = [0.0; 4];
-        self.evaluator.values(&boards[..count], &mut values[..count]);
-        self.scoring.root_values(moves, |way| values[places[way]])
-    }
-
     /// Searches ever deeper, and answers with the last search that finished within the budget.
     fn deepen(&mut self, moves: &Afterstates<B>) -> [f32; 4] {
         self.meter = Meter::new(self.settings.budget);
         self.chances.clear();
-        let mut values = B::tuned(
-            #[inline(always)]
-            || self.greedy(moves),
-        );
+        let mut values = self.root(moves, 1);
         for depth in 2..=MAX_DEPTH {
             let before = self.meter.nodes;
             let deeper = self.root(moves, depth);
@@ -145,13 +123,13 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
         B::tuned(
             #[inline(always)]
             || {
-                if self.meter.check() {
-                    return 0.0;
-                }
-                if probability < self.settings.cutoff {
+                if depth == 0 || probability < self.settings.cutoff {
                     let ticket = self.leaves.request(afterstate, true);
                     self.leaves.evaluate(&mut self.evaluator);
                     return self.leaves.value(ticket);
+                }
+                if self.meter.check() {
+                    return 0.0;
                 }
                 let empty = afterstate.empty_mask(&self.shape);
                 let cells = empty.count_ones() as f32;
@@ -231,22 +209,6 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
         }
         select_unpredictable(legal.is_empty(), self.scoring.death, best)
     }
-
-    /// Kept out of line so that `choose` and `advise` share one copy.
-    #[inline(never)]
-    fn decide(&mut self, turn: &Turn) -> (Direction, [f32; 4]) {
-        let values = B::tuned(
-            #[inline(always)]
-            || self.move_values(&turn.board),
-        );
-        let best = Direction::ALL[best_of(values)];
-        // Values that overflowed can make an illegal move look no worse than the rest.
-        if turn.legal.contains(best) {
-            (best, values)
-        } else {
-            (turn.legal.iter().next().unwrap_or(best), values)
-        }
-    }
 }
 
 impl<B: Board, E: Evaluator> Agent for Expectimax<B, E> {
@@ -254,7 +216,7 @@ impl<B: Board, E: Evaluator> Agent for Expectimax<B, E> {
         if turn.legal.len() == 1 {
             return turn.legal.iter().next().unwrap_or(Direction::Up);
         }
-        self.decide(turn).0
+        best_move(turn.legal, self.move_values(&turn.board))
     }
 
     fn reset(&mut self) {
@@ -262,8 +224,6 @@ impl<B: Board, E: Evaluator> Agent for Expectimax<B, E> {
     }
 
     fn advise(&mut self, turn: &Turn) -> Advice {
-        let (direction, values) = self.decide(turn);
-        let value = |way: Direction| turn.legal.contains(way).then_some(values[way.index()].into());
-        Advice { direction, values: Direction::ALL.map(value) }
+        advice(turn.legal, self.move_values(&turn.board))
     }
 }

@@ -4,14 +4,16 @@ mod budget;
 mod cache;
 mod downgrade;
 mod expectimax;
+mod greedy;
 
-use g2048_env::Rules;
-use g2048_env::fast::{Board, BoardJob, CodePath};
+use g2048_env::fast::{Afterstates, Board, BoardJob, CodePath, Shape};
+use g2048_env::{Direction, Grid, Legal, Rules};
 
 pub use budget::{Budget, MAX_DEPTH};
 pub use downgrade::downgraded;
 
-use crate::{Agent, Evaluator};
+use crate::evaluator::best_move;
+use crate::{Advice, Agent, Evaluator};
 
 /// How to search.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,9 +50,29 @@ pub fn agent<E: Evaluator>(
         type Output = Box<dyn Agent>;
 
         fn run<B: Board>(self) -> Box<dyn Agent> {
-            Box::new(expectimax::Expectimax::<B, E>::new(self.0, self.1, self.2))
+            let Build(evaluator, rules, settings) = self;
+            match settings.budget {
+                Budget::Depth { high: ..=1, .. } => Box::new(greedy::Greedy::<B, E>::new(
+                    evaluator,
+                    rules.size(),
+                    settings.downgrade,
+                )),
+                _ => Box::new(expectimax::Expectimax::<B, E>::new(evaluator, rules, settings)),
+            }
         }
     }
 
     path.run(rules.size(), Build(evaluator, rules, settings))
+}
+
+/// The moves of the board that is searched in place of `grid`.
+#[inline(always)]
+fn root_moves<B: Board>(grid: &Grid, shape: &Shape, downgrade: Option<u64>) -> Afterstates<B> {
+    assert!(grid.size() == shape.size(), "the agent was made for another board size");
+    downgraded(B::from_grid(grid), downgrade).afterstates(shape)
+}
+
+fn advice(legal: Legal, values: [f32; 4]) -> Advice {
+    let value = |way: Direction| legal.contains(way).then_some(values[way.index()].into());
+    Advice { direction: best_move(legal, values), values: Direction::ALL.map(value) }
 }

@@ -91,17 +91,21 @@ fn slide(board: __m256i, to_lines: __m256i, from_lines: __m256i) -> (__m256i, __
     }
 }
 
-/// For eight look-ups, the two-bit fields of their cells side by side.
+/// For eight look-ups, the low bits of their cells side by side, and likewise the high bits. Each
+/// byte of `cells` has its two low bits at bit 0 and its two high bits at bit 4.
 #[inline(always)]
-fn gather(fields: __m256i, front: __m256i, back: __m256i) -> __m256i {
+fn gather(cells: __m256i, front: __m256i, back: __m256i) -> (__m256i, __m256i) {
     // SAFETY: AVX2 is present.
     unsafe {
-        // Cell k + 4 belongs eight bits above cell k: a pair of cells takes bits 0-3 and 8-11.
+        // Two cells make one byte. Cell k + 4 belongs eight bits above cell k.
         let by_four = _mm256_set1_epi16(0x0401);
-        let front = _mm256_maddubs_epi16(_mm256_shuffle_epi8(fields, front), by_four);
-        let back = _mm256_maddubs_epi16(_mm256_shuffle_epi8(fields, back), by_four);
+        let front = _mm256_maddubs_epi16(_mm256_shuffle_epi8(cells, front), by_four);
+        let back = _mm256_maddubs_epi16(_mm256_shuffle_epi8(cells, back), by_four);
         let pairs = _mm256_or_si256(front, _mm256_slli_epi16::<8>(back));
-        _mm256_madd_epi16(pairs, _mm256_set1_epi32(0x0010_0001))
+        let (nibbles, by_sixteen) = (_mm256_set1_epi8(0x0F), _mm256_set1_epi32(0x0010_0001));
+        let low = _mm256_and_si256(pairs, nibbles);
+        let high = _mm256_and_si256(_mm256_srli_epi16::<4>(pairs), nibbles);
+        (_mm256_madd_epi16(low, by_sixteen), _mm256_madd_epi16(high, by_sixteen))
     }
 }
 
@@ -187,20 +191,16 @@ impl Board for Packed {
         // SAFETY: AVX2 is present, and the transmute is between plain integers of equal size.
         unsafe {
             let ranks = _mm256_min_epu8(_mm256_broadcastsi128_si256(self.0), _mm256_set1_epi8(31));
-            let map = load(&indexer.entries);
-            let entries = _mm256_blendv_epi8(
+            let map = load(&indexer.halves);
+            let cells = _mm256_blendv_epi8(
                 _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x00>(map, map), ranks),
                 _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x11>(map, map), ranks),
                 _mm256_slli_epi16::<3>(ranks),
             );
-            let two_bits = _mm256_set1_epi8(3);
-            let low = _mm256_and_si256(entries, two_bits);
-            let high = _mm256_and_si256(_mm256_srli_epi16::<2>(entries), two_bits);
             let base = _mm256_set1_epi32(base as i32);
             for (block, lanes) in indexer.blocks.iter().zip(out) {
-                let (front, back) = (load(&block.front), load(&block.back));
-                let high = _mm256_sllv_epi32(gather(high, front, back), load(&block.shift));
-                let within = _mm256_or_si256(gather(low, front, back), high);
+                let (low, high) = gather(cells, load(&block.front), load(&block.back));
+                let within = _mm256_or_si256(low, _mm256_sllv_epi32(high, load(&block.shift)));
                 let start = _mm256_add_epi32(base, load(&block.offset));
                 lanes.0 = transmute::<__m256i, [u32; 8]>(_mm256_add_epi32(start, within));
             }

@@ -116,9 +116,9 @@ impl Board for Packed {
     fn write_indices(self, indexer: &Indexer, base: u32, out: &mut [Lanes]) {
         // SAFETY: NEON is present, and the transmute is between plain integers of equal size.
         unsafe {
-            let map = uint8x16x2_t(load(&indexer.entries), load(&indexer.entries[16..]));
+            let map = uint8x16x2_t(load(&indexer.halves), load(&indexer.halves[16..]));
             let entries = vqtbl2q_u8(map, vminq_u8(load(&self.0), vdupq_n_u8(31)));
-            let (low, high) = (vandq_u8(entries, vdupq_n_u8(3)), vshrq_n_u8::<2>(entries));
+            let (low, high) = (vandq_u8(entries, vdupq_n_u8(3)), vshrq_n_u8::<4>(entries));
             for (block, lanes) in indexer.blocks.iter().zip(out) {
                 for (lane, four) in [0, 4].into_iter().zip(lanes.0.as_chunks_mut().0) {
                     let (front, back) = (load(&block.front[lane..]), load(&block.back[lane..]));

@@ -114,11 +114,9 @@ impl BoardJob for IndexesAlike<'_> {
         indexer.index(B::from_grid(&grid), 1, &mut indices);
         let mut start = indexer.length() as u32;
         let mut expected = Vec::new();
-        for (cells, plain) in
-            tuples.cells().iter().zip(features::tuple_indices(&grid, tuples, ranks).rows())
-        {
-            expected
-                .extend(plain.iter().map(|&plain| start + Indexer::place_of(cells.len(), plain)));
+        let plain = features::tuple_indices(&grid, tuples, ranks);
+        for (tuple, (cells, plain)) in tuples.cells().iter().zip(plain.rows()).enumerate() {
+            expected.extend(plain.iter().map(|&plain| start + indexer.place_of(tuple, plain)));
             start += 1 << (4 * cells.len());
         }
         assert_eq!(expected.len(), tuples.cells().len() * Symmetry::all(grid.size()).len());

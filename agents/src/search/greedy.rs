@@ -1,0 +1,94 @@
+//! Depth 1: the move with the best reward plus afterstate value.
+
+use g2048_env::fast::{Board, Shape};
+use g2048_env::{Direction, Grid, Size};
+
+use super::{advice, root_moves};
+use crate::evaluator::{Candidates, best_move};
+use crate::{Advice, Agent, Evaluator, Relay, Scoring, Turn};
+
+pub(super) struct Greedy<B, E> {
+    evaluator: E,
+    scoring: Scoring,
+    shape: Shape,
+    downgrade: Option<u64>,
+    lanes: [Candidates<B>; 2],
+    /// The lane whose turn awaits its answer, when relaying.
+    waiting: Option<usize>,
+}
+
+impl<B: Board, E: Evaluator> Greedy<B, E> {
+    pub fn new(evaluator: E, size: Size, downgrade: Option<u64>) -> Self {
+        let shape = Shape::new(size);
+        let blank = Candidates::new(B::from_grid(&Grid::empty(size)).afterstates(&shape));
+        Greedy {
+            scoring: evaluator.scoring(),
+            evaluator,
+            shape,
+            downgrade,
+            lanes: [blank; 2],
+            waiting: None,
+        }
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, lane: usize, turn: &Turn) {
+        self.lanes[lane].set(root_moves(&turn.board, &self.shape, self.downgrade));
+        self.evaluator.announce(lane, self.lanes[lane].boards());
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, lane: usize) -> [f32; 4] {
+        let candidates = &self.lanes[lane];
+        let mut values = [0.0; 4];
+        self.evaluator.announced_values(
+            lane,
+            candidates.boards(),
+            &mut values[..candidates.boards().len()],
+        );
+        self.scoring.root_values(&candidates.moves, |way| candidates.pick(&values, way))
+    }
+
+    fn move_values(&mut self, turn: &Turn) -> [f32; 4] {
+        B::tuned(
+            #[inline(always)]
+            || {
+                self.begin(0, turn);
+                self.finish(0)
+            },
+        )
+    }
+}
+
+impl<B: Board, E: Evaluator> Agent for Greedy<B, E> {
+    fn choose(&mut self, turn: &Turn) -> Direction {
+        best_move(turn.legal, self.move_values(turn))
+    }
+
+    fn advise(&mut self, turn: &Turn) -> Advice {
+        advice(turn.legal, self.move_values(turn))
+    }
+
+    fn as_relay(&mut self) -> Option<&mut dyn Relay> {
+        self.waiting = None;
+        Some(self)
+    }
+}
+
+impl<B: Board, E: Evaluator> Relay for Greedy<B, E> {
+    fn relay(&mut self, next: Option<&Turn>) -> Option<Direction> {
+        B::tuned(
+            #[inline(always)]
+            || {
+                let answering = self.waiting.take();
+                if let Some(turn) = next {
+                    let free = usize::from(answering == Some(0));
+                    self.begin(free, turn);
+                    self.waiting = Some(free);
+                }
+                let lane = answering? % 2;
+                Some(best_move(self.lanes[lane].moves.legal, self.finish(lane)))
+            },
+        )
+    }
+}
