@@ -4,12 +4,15 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use g2048_agents::Player;
+use g2048_agents::stored::model_path;
 use g2048_env::Size;
 use g2048_eval::files::AtomicFile;
 use g2048_eval::game_csv::GameCsv;
+use g2048_eval::report::{Curve, Section};
 use g2048_eval::suite::{Prepared, Request, prepare_all};
 use g2048_eval::{EvalError, GameRange, GameResult, Observer, Report, evaluate, report};
-use g2048_train::shipped;
+use g2048_train::{read_metrics, shipped};
 
 use super::RuleFlags;
 use crate::failure::{Failure, Outcome};
@@ -45,6 +48,9 @@ pub struct Arguments {
     /// Write one row a game
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Write the tables and charts as one self-contained web page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Print the tables as Markdown
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
@@ -123,11 +129,50 @@ fn prepare(arguments: &Arguments) -> Outcome<(Vec<Prepared>, bool)> {
     }
 }
 
+/// The learning curve of a network that lies in a run folder. A damaged log costs only the curve.
+fn curve(player: &Player) -> Option<Curve> {
+    let model = model_path(player.path().filter(|_| player.exact_table().is_none())?);
+    let rows = read_metrics(model.parent()?).inspect_err(|error| {
+        if error.kind() != io::ErrorKind::NotFound {
+            note(format!("note: no learning curve for {}: {error}", player.name()));
+        }
+    });
+    let points: Vec<_> =
+        rows.ok()?.iter().filter_map(|row| Some((row.moves, row.train_score?))).collect();
+    (!points.is_empty()).then(|| Curve { name: player.name().to_owned(), points })
+}
+
+/// One curve for each run, under the name of the first agent from it.
+fn curves(evaluation: &Prepared) -> Vec<Curve> {
+    let mut curves: Vec<Curve> = Vec::new();
+    for curve in evaluation.players.iter().filter_map(curve) {
+        if curves.iter().all(|earlier| earlier.points != curve.points) {
+            curves.push(curve);
+        }
+    }
+    curves
+}
+
+fn page(evaluations: &[Prepared], reports: &[Report]) -> String {
+    let curves: Vec<_> = evaluations.iter().map(curves).collect();
+    let section = |nth: usize| Section {
+        title: evaluations[nth].title.as_deref(),
+        report: &reports[nth],
+        curves: &curves[nth],
+    };
+    report::html(&(0..reports.len()).map(section).collect::<Vec<_>>())
+}
+
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
+    if arguments.html.is_some() && arguments.html == arguments.csv {
+        return Err(Failure::input("--csv and --html name the same file"));
+    }
     let (evaluations, sections) = prepare(&arguments)?;
     let interrupt = Interrupt::catch()?;
     let csv = arguments.csv.as_deref().map(|path| AtomicFile::create(path).and_then(GameCsv::new));
     let mut csv = csv.transpose().map_err(Failure::input)?;
+    let html = arguments.html.as_deref().map(AtomicFile::create);
+    let html = html.transpose().map_err(Failure::input)?;
 
     let mut reports = Vec::new();
     for evaluation in &evaluations {
@@ -136,6 +181,9 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     // Files come first, so that they are whole even if nobody reads the output.
     if let Some(csv) = csv {
         csv.finish().and_then(AtomicFile::commit).map_err(Failure::job)?;
+    }
+    if let Some(html) = html {
+        html.commit_with(page(&evaluations, &reports).as_bytes()).map_err(Failure::job)?;
     }
 
     match (json, sections) {

@@ -1,10 +1,16 @@
-//! Reports as a terminal table and as Markdown.
+//! Reports as a terminal table, as Markdown and as a web page.
 
+mod charts;
+mod html;
 #[doc(hidden)]
 pub mod numbers;
 mod results;
 mod table;
 
+pub use charts::learning::Curve;
+#[doc(hidden)]
+pub use charts::learning::learning_curves_svg;
+pub use html::{Section, html};
 #[doc(hidden)]
 pub use table::{Table, escaped as markdown_text};
 

@@ -1,4 +1,4 @@
-//! A table of text, laid out for a terminal or as Markdown.
+//! A table of text, laid out for a terminal, as Markdown or as HTML.
 
 /// A header and rows. The first column holds names, and the others numbers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -50,6 +50,26 @@ impl Table {
         }
         lines.concat()
     }
+
+    /// As an HTML table, in which names stay text.
+    pub(super) fn html(&self) -> String {
+        let line = |(number, row): (usize, &Vec<String>)| {
+            let cell = |(column, text): (usize, &String)| {
+                let tag = if number == 0 || column == 0 { "th" } else { "td" };
+                // A narrow column breaks a name before its options, and not inside a word.
+                format!("<{tag}>{}</{tag}>", html_text(text).replace(':', ":<wbr>"))
+            };
+            format!("<tr>{}</tr>\n", row.iter().enumerate().map(cell).collect::<String>())
+        };
+        let mut lines = self.rows.iter().enumerate().map(line);
+        let (header, body) = (lines.next().unwrap_or_default(), lines.collect::<String>());
+        format!("<table>\n<thead>\n{header}</thead>\n<tbody>\n{body}</tbody>\n</table>\n")
+    }
+}
+
+/// Text that HTML shows as it is, between tags.
+pub(super) fn html_text(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// Text that Markdown shows as it is.

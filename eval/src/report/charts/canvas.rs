@@ -1,0 +1,140 @@
+//! Lines, markers, text and axes on an SVG picture.
+
+use plotters::prelude::{Color, DrawingBackend, IntoFont, RGBColor, SVGBackend, WHITE};
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::Look;
+use super::axis::Axis;
+
+pub type Pixel = (i32, i32);
+
+pub const INK: RGBColor = RGBColor(0x37, 0x3D, 0x45);
+const GRID: RGBColor = RGBColor(0xE4, 0xE7, 0xEB);
+const BASELINE: RGBColor = RGBColor(0x9A, 0xA1, 0xAA);
+const IN_MEMORY: &str = "drawing into a string cannot fail";
+
+pub struct Canvas<'a>(SVGBackend<'a>);
+
+/// A picture on white. The backend escapes all text.
+pub fn picture(width: i32, height: i32, draw: impl FnOnce(&mut Canvas)) -> String {
+    let mut svg = String::new();
+    let mut canvas = Canvas(SVGBackend::with_string(&mut svg, (width as u32, height as u32)));
+    canvas.block((0, 0), (width, height), WHITE);
+    draw(&mut canvas);
+    canvas.0.present().expect(IN_MEMORY);
+    drop(canvas);
+    svg
+}
+
+/// A name of at most `most` characters. Paths differ at their ends, so the middle goes.
+fn shortened(name: &str, most: usize) -> String {
+    // XML has no way to write most control characters.
+    let letters: Vec<char> = name.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
+    if letters.len() <= most {
+        return letters.into_iter().collect();
+    }
+    let head = most / 3;
+    let tail = &letters[letters.len() - (most - head - 1)..];
+    letters[..head].iter().chain(&['…']).chain(tail).collect()
+}
+
+impl Canvas<'_> {
+    pub fn block(&mut self, top_left: Pixel, bottom_right: Pixel, colour: impl Color) {
+        self.0.draw_rect(top_left, bottom_right, &colour.filled(), true).expect(IN_MEMORY);
+    }
+
+    pub fn line(
+        &mut self,
+        points: impl IntoIterator<Item = Pixel>,
+        colour: impl Color,
+        width: u32,
+    ) {
+        let mut points: Vec<Pixel> = points.into_iter().collect();
+        // A long log has far more rows than the picture has pixels.
+        points.dedup();
+        self.0.draw_path(points, &colour.stroke_width(width)).expect(IN_MEMORY);
+    }
+
+    pub fn area(&mut self, corners: impl IntoIterator<Item = Pixel>, colour: impl Color) {
+        self.0.fill_polygon(corners, &colour.filled()).expect(IN_MEMORY);
+    }
+
+    /// An upright interval with a cap at each end.
+    pub fn whisker(&mut self, low: Pixel, high: Pixel, look: Look) {
+        let cap = |(x, y): Pixel| [(x, y), (x - 3, y), (x + 3, y), (x, y)];
+        self.line(cap(low).into_iter().chain(cap(high)), look.colour().mix(0.6), 1);
+    }
+
+    pub fn marker(&mut self, (x, y): Pixel, look: Look) {
+        let colour = look.colour();
+        match look.outline() {
+            Some(corners) => self.area(corners.iter().map(|(dx, dy)| (x + dx, y + dy)), colour),
+            None => self.0.draw_circle((x, y), 4, &colour.filled(), true).expect(IN_MEMORY),
+        }
+    }
+
+    fn text(&mut self, text: &str, at: Pixel, anchor: HPos) {
+        let style = ("sans-serif", 16).into_font().color(&INK).pos(Pos::new(anchor, VPos::Center));
+        self.0.draw_text(text, &style, at).expect(IN_MEMORY);
+    }
+
+    /// A marker and its name, within `width` pixels.
+    pub fn key(&mut self, name: &str, look: Look, (x, y): Pixel, width: i32) {
+        self.marker((x + 6, y), look);
+        self.text(&shortened(name, (width / 8) as usize), (x + 17, y), HPos::Left);
+    }
+}
+
+/// The part of a picture that holds the data.
+pub struct Frame {
+    pub left: i32,
+    pub right: i32,
+    pub top: i32,
+    pub bottom: i32,
+    pub x: Axis,
+    pub y: Axis,
+}
+
+impl Frame {
+    /// The height of the labels under a frame.
+    pub const FOOT: i32 = 46;
+
+    /// Fills a picture of this size, less the room for labels.
+    pub fn new(width: i32, height: i32, x: Axis, y: Axis) -> Frame {
+        let (left, top) = if y.ticks.is_empty() { (20, 4) } else { (46, 34) };
+        Frame { left, right: width - 20, top, bottom: height - Frame::FOOT, x, y }
+    }
+
+    pub fn pixel(&self, x: f64, y: f64) -> Pixel {
+        let between =
+            |from: i32, to: i32, share: f64| from + (f64::from(to - from) * share).round() as i32;
+        (
+            between(self.left, self.right, self.x.place(x)),
+            between(self.bottom, self.top, self.y.place(y)),
+        )
+    }
+
+    /// The grid and the labels. The upright axis is named above it, so that no text is turned.
+    pub fn draw(&self, canvas: &mut Canvas, x_title: &str, y_title: &str) {
+        for (value, label) in &self.x.ticks {
+            let (x, _) = self.pixel(*value, 0.0);
+            canvas.line([(x, self.top), (x, self.bottom)], GRID, 1);
+            canvas.text(label, (x, self.bottom + 15), HPos::Center);
+        }
+        for (value, label) in &self.y.ticks {
+            let (_, y) = self.pixel(0.0, *value);
+            canvas.line([(self.left, y), (self.right, y)], GRID, 1);
+            canvas.text(label, (self.left - 7, y), HPos::Right);
+        }
+        canvas.line([(self.left, self.bottom), (self.right, self.bottom)], BASELINE, 1);
+        let middle = (self.left + self.right) / 2;
+        canvas.text(&self.x.title(x_title), (middle, self.bottom + 35), HPos::Center);
+        canvas.text(&self.y.title(y_title), (4, 12), HPos::Left);
+    }
+}
+
+#[test]
+fn long_names_lose_their_middle() {
+    assert_eq!(shortened("runs/a", 12), "runs/a");
+    assert_eq!(shortened("runs/ééééééééé/seed-12", 12), "runs…seed-12");
+}

@@ -1,0 +1,122 @@
+//! Evaluations as one web page, which needs no other file and no script.
+
+use super::charts::{self, Look};
+use super::table::html_text;
+use super::{Curve, results};
+use crate::Report;
+
+const STYLE: &str = include_str!("page.css");
+
+/// One evaluation on the page.
+#[derive(Clone, Copy, Debug)]
+pub struct Section<'a> {
+    /// A heading for it.
+    pub title: Option<&'a str>,
+    /// Its results.
+    pub report: &'a Report,
+    /// The learning curves of those agents that have one.
+    pub curves: &'a [Curve],
+}
+
+/// Gives out looks by name, so that an agent keeps its own through the whole page.
+#[derive(Default)]
+struct Looks<'a>(Vec<&'a str>);
+
+impl<'a> Looks<'a> {
+    fn of(&mut self, name: &'a str) -> Look {
+        Look(self.0.iter().position(|&known| known == name).unwrap_or_else(|| {
+            self.0.push(name);
+            self.0.len() - 1
+        }))
+    }
+}
+
+/// A self-contained page with each evaluation's tables and charts.
+pub fn html(sections: &[Section]) -> String {
+    let mut looks = Looks::default();
+    let body: String = sections.iter().map(|&each| section(each, &mut looks)).collect();
+    let version = env!("CARGO_PKG_VERSION");
+    // The empty icon keeps browsers from asking a server for one.
+    format!(
+        r#"<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>2048 evaluation</title>
+<style>
+{STYLE}</style>
+</head>
+<body>
+<h1>2048 evaluation</h1>
+{body}<footer>Made by g2048 {version}. Within an evaluation, all agents play the same numbered games.</footer>
+</body>
+</html>
+"#
+    )
+}
+
+fn section<'a>(section: Section<'a>, looks: &mut Looks<'a>) -> String {
+    let settings = html_text(&results::heading(section.report));
+    let heading = match section.title {
+        Some(title) => format!("<h2>{}</h2>\n<p>{settings}</p>", html_text(title)),
+        None => format!("<h2>{settings}</h2>"),
+    };
+    let tables: String = results::tables(section.report)
+        .iter()
+        .map(|table| format!("<div class=\"table\" tabindex=\"0\">\n{}</div>\n", table.html()))
+        .collect();
+    let figures = figures(section, looks).concat();
+    format!("<section>\n{heading}\n{tables}<div class=\"figures\">\n{figures}</div>\n</section>\n")
+}
+
+fn figures<'a>(Section { report, curves, .. }: Section<'a>, looks: &mut Looks<'a>) -> Vec<String> {
+    let agents: Vec<_> = report.agents.iter().map(|each| (each, looks.of(&each.agent))).collect();
+    let curves: Vec<_> = curves.iter().map(|each| (each, looks.of(&each.name))).collect();
+    let keys = legend(agents.iter().map(|&(agent, look)| (agent.agent.as_str(), look)));
+    let mut figures = vec![
+        figure(
+            "Tiles reached",
+            "The share of games that reach each tile, with 95% intervals.",
+            &charts::reach::chart(report, &agents),
+            &keys,
+        ),
+        figure(
+            "Score distributions",
+            "Each is scaled to its own peak. The line marks the median.",
+            &charts::scores::chart(&agents),
+            "",
+        ),
+        figure(
+            "Strength against time",
+            "Mean scores with 95% intervals. Up and to the left is better.",
+            &charts::strength::chart(&agents),
+            &keys,
+        ),
+    ];
+    if !curves.is_empty() {
+        figures.push(figure(
+            "Learning curves",
+            "The mean score of the training games, over the whole run.",
+            &charts::learning::chart(&curves),
+            &legend(curves.iter().map(|&(curve, look)| (curve.name.as_str(), look))),
+        ));
+    }
+    figures
+}
+
+fn figure(title: &str, caption: &str, svg: &str, legend: &str) -> String {
+    format!(
+        "<figure>\n<figcaption><h3>{title}</h3>{caption}</figcaption>\n\
+         <div role=\"img\" aria-label=\"{title}\">\n{svg}</div>\n{legend}</figure>\n"
+    )
+}
+
+/// Outside the picture, where the browser can wrap a name of any length.
+fn legend<'a>(entries: impl Iterator<Item = (&'a str, Look)>) -> String {
+    let item = |(name, look)| {
+        format!("<li>{}<span>{}</span></li>\n", charts::swatch(look), html_text(name))
+    };
+    format!("<ul>\n{}</ul>\n", entries.map(item).collect::<String>())
+}
