@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{bench, eval, export, hint, inspect, replay, solve, train};
+use crate::commands::{bench, eval, export, hint, inspect, play, replay, solve, train};
 
 /// Train, compare and ask players of 2048.
 #[derive(Parser)]
@@ -27,6 +27,7 @@ enum Command {
     Train(train::Arguments),
     Eval(eval::Arguments),
     Hint(hint::Arguments),
+    Play(play::Arguments),
     Replay(replay::Arguments),
     Export(export::Arguments),
     Solve(solve::Arguments),
@@ -40,6 +41,7 @@ fn main() -> ExitCode {
         Command::Train(arguments) => train::run(arguments, json),
         Command::Eval(arguments) => eval::run(arguments, json),
         Command::Hint(arguments) => hint::run(arguments, json),
+        Command::Play(arguments) => play::run(arguments, json),
         Command::Replay(arguments) => replay::run(arguments, json),
         Command::Export(arguments) => export::run(arguments, json),
         Command::Solve(arguments) => solve::run(arguments, json),

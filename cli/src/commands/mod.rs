@@ -5,6 +5,7 @@ pub mod eval;
 pub mod export;
 pub mod hint;
 pub mod inspect;
+pub mod play;
 pub mod replay;
 pub mod solve;
 pub mod train;

@@ -1,0 +1,61 @@
+//! Joins the state to the keyboard, the screen, the clock and the agent.
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use g2048_agents::Player;
+
+use super::state::{Ending, State};
+use super::terminal::Terminal;
+use super::thinker::Thinker;
+use super::{keys, view};
+use crate::failure::{Failure, Outcome};
+use crate::interrupt::Interrupt;
+
+/// The longest wait for anything, and the shortest time between two pictures.
+const FRAME: Duration = Duration::from_millis(25);
+
+fn broken(error: io::Error) -> Failure {
+    Failure::job(format!("the terminal: {error}"))
+}
+
+/// Runs until the person leaves or the watched game ends. The terminal is restored on return.
+pub fn run(state: &mut State, player: &Player) -> Outcome<Ending> {
+    let mut thinker = Thinker::start(player, *state.record.env().rules())?;
+    let interrupt = Interrupt::catch()?;
+    let mut terminal = Terminal::enter().map_err(broken)?;
+    let (mut next_picture, mut last_move) = (Instant::now(), Instant::now());
+    loop {
+        if let Some(ending) = interrupt.is_set().then_some(Ending::Interrupted).or(state.ending()) {
+            return Ok(ending);
+        }
+        if let Some(turn) = state.question()
+            && let Some((turn, advice)) = thinker.ask(turn, FRAME)?
+        {
+            state.answer(&turn, advice);
+        }
+        if Instant::now() >= next_picture {
+            let lines = view::lines(state, player.name(), terminal.screen());
+            terminal.show(lines).map_err(broken)?;
+            next_picture = Instant::now() + FRAME;
+        }
+
+        let until_picture = next_picture.saturating_duration_since(Instant::now());
+        let patience = match state.next_move_after() {
+            Some(delay) => delay.saturating_sub(last_move.elapsed()).min(until_picture),
+            None if state.question().is_some() => Duration::ZERO,
+            None => until_picture,
+        };
+        let keys = terminal.keys(patience).map_err(broken)?;
+        for key in keys {
+            if let Some(action) = keys::action(key, state.mode).filter(|_| state.ending().is_none())
+            {
+                state.apply(action);
+            }
+        }
+        if state.next_move_after().is_some_and(|delay| last_move.elapsed() >= delay) {
+            state.make_agents_move()?;
+            last_move = Instant::now();
+        }
+    }
+}
