@@ -10,11 +10,10 @@ use std::process::ExitCode;
 
 use g2048_eval::files::AtomicFile;
 use g2048_eval::report::{Curve, learning_curves_svg};
-use g2048_train::read_metrics;
+use g2048_train::learning_curve;
 
 fn curve(folder: &Path) -> io::Result<Curve> {
-    let rows = read_metrics(folder)?;
-    let points = rows.iter().filter_map(|row| Some((row.moves, row.train_score?))).collect();
+    let points = learning_curve(folder)?;
     let name = folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned();
     Ok(Curve { name, points })
 }

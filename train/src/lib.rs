@@ -32,5 +32,5 @@ pub use error::TrainError;
 pub use export::{ExportError, Exported, export};
 pub use job::{DryRun, Job};
 #[doc(hidden)]
-pub use metrics::{Row, read_metrics};
+pub use metrics::{Row, learning_curve, read_metrics};
 pub use run::{Monitor, Outcome, Progress, Run};

@@ -12,7 +12,7 @@ use g2048_eval::game_csv::GameCsv;
 use g2048_eval::report::{Curve, Section};
 use g2048_eval::suite::{Prepared, Request, prepare_all};
 use g2048_eval::{EvalError, GameRange, GameResult, Observer, Report, evaluate, report};
-use g2048_train::{read_metrics, shipped};
+use g2048_train::{learning_curve, shipped};
 
 use super::RuleFlags;
 use crate::failure::{Failure, Outcome};
@@ -132,13 +132,12 @@ fn prepare(arguments: &Arguments) -> Outcome<(Vec<Prepared>, bool)> {
 /// The learning curve of a network that lies in a run folder. A damaged log costs only the curve.
 fn curve(player: &Player) -> Option<Curve> {
     let model = model_path(player.path().filter(|_| player.exact_table().is_none())?);
-    let rows = read_metrics(model.parent()?).inspect_err(|error| {
+    let points = learning_curve(model.parent()?).inspect_err(|error| {
         if error.kind() != io::ErrorKind::NotFound {
             note(format!("note: no learning curve for {}: {error}", player.name()));
         }
     });
-    let points: Vec<_> =
-        rows.ok()?.iter().filter_map(|row| Some((row.moves, row.train_score?))).collect();
+    let points = points.ok()?;
     (!points.is_empty()).then(|| Curve { name: player.name().to_owned(), points })
 }
 

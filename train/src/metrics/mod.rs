@@ -43,6 +43,11 @@ pub fn read_metrics(folder: &Path) -> io::Result<Vec<Row>> {
     rows(&path, whole_lines(&std::fs::read(&path).map_err(|error| at(&path, error))?))
 }
 
+/// A run's learning curve: the mean training score by moves.
+pub fn learning_curve(folder: &Path) -> io::Result<Vec<(u64, f64)>> {
+    Ok(read_metrics(folder)?.iter().filter_map(|row| Some((row.moves, row.train_score?))).collect())
+}
+
 pub(crate) struct Metrics {
     path: PathBuf,
     file: File,
