@@ -9,7 +9,7 @@ pub fn rows(text: &str) -> Result<Rows, ParseError> {
     let object: Value =
         serde_json::from_str(text).map_err(|error| ParseError::Json(error.to_string()))?;
     if let Some(board) = object.get("board") {
-        return Ok(super::layout::rows(&board.to_string()));
+        return Ok(super::layout::rows(&board.to_string(), false));
     }
     let missing =
         || ParseError::Json("expected a key \"board\", or a saved game's \"grid\"".to_owned());

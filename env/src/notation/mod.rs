@@ -46,6 +46,8 @@ pub struct Options {
 pub enum ParseError {
     #[error("no board was given: write its rows like \"2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2\"")]
     NoBoard,
+    #[error("there are several boards: give one, or add --batch and give one a line")]
+    Several,
     #[error("wrong cell count: no board from 2x2 to 8x8 has {0} cells")]
     CellCount(usize),
     #[error(
@@ -86,8 +88,10 @@ pub fn parse(text: &str, options: &Options) -> Result<Grid, ParseError> {
     } else if let Some(digits) = hex_digits(word) {
         exponents = true;
         hex_rows(digits, options)?
+    } else if layout::has_several_boards(&text) {
+        return Err(ParseError::Several);
     } else {
-        split_rank_digits(layout::rows(&text), exponents)?
+        split_rank_digits(layout::rows(&text, exponents), exponents)?
     };
     let size = size_of(&rows, options.size)?;
     let cells = rows.concat();
@@ -162,15 +166,17 @@ fn size_of(rows: &Rows, wanted: Option<Size>) -> Result<Size, ParseError> {
     }
 }
 
-/// A whole number, also as arrays of floats print it (`2.`, `2.0`), or 0 for a mark of emptiness.
+/// A whole number, also as floats are printed (`2.`, `2.0`, `2e+00`), or 0 for a mark of emptiness.
 fn number(cell: &str) -> Option<u64> {
     let blank = cell.chars().all(|mark| "._-·".contains(mark));
     if blank || cell.eq_ignore_ascii_case("null") || cell == "None" {
         return Some(0);
     }
-    // `1.024` and `2.000` may be thousands, so only a short fraction of zeros is taken.
-    let whole = [".", ".0", ".00"].iter().find_map(|zeros| cell.strip_suffix(zeros));
-    whole.unwrap_or(cell).parse().ok()
+    // `2.000` may be thousands, and `2e0` a row of rank digits.
+    let thousands = cell.split_once('.').is_some_and(|(_, fraction)| fraction.len() == 3);
+    let is_float = !thousands && cell.contains(['.', '+']);
+    let is_whole = |number: &f64| is_float && *number >= 0.0 && number.fract() == 0.0;
+    cell.parse().ok().or_else(|| cell.parse().ok().filter(is_whole).map(|number| number as u64))
 }
 
 fn rank_at(cells: &[String], cell: usize, size: Size, exponents: bool) -> Result<u8, ParseError> {

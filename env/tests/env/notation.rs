@@ -35,6 +35,9 @@ fn more_layouts_give_the_same_board() {
         "Score: 120\n2 4 8\n- - -\n- 16 -\nWhat now?",
         "┌─┬─┬─┐\n│2│4│8│\n├─┼─┼─┤\n│ │ │ │\n├─┼─┼─┤\n│ │16│ │\n└─┴─┴─┘",
         "{\"board\": [[2, 4, 8], [null, null, null], [0, 16, 0]]}",
+        "2.000000e+00 4.000000e+00 8.000000e+00\n0.000000 0.000000 0.000000\n0 1.6E+01 0",
+        "Board,,\nA,B,C\n2,4,8\n0,0,0\n0,16,0",
+        "My game\nScore: 120 Best: 4000\n\n2 4 8\n\n0 0 0\n\n0 16 0",
         "2\n4\n8\n0\n0\n0\n0\n16\n0",
     ];
     for text in forms {
@@ -68,6 +71,29 @@ fn a_mistyped_first_row_is_not_taken_for_a_title() {
     let message =
         parse("two 4 0 0\n0 0 0 0\n0 0 0 0\n0 0 0 2", &Options::default()).unwrap_err().to_string();
     assert!(message.contains("two"), "{message}");
+}
+
+#[test]
+fn a_wordy_row_is_never_dropped() {
+    let rest = "2 4 8 16\n4 8 16 32\n2 4 8 16";
+    for row in ["x x x 2", "nan nan nan nan", "#REF! 2 4 8", "Board: 2 0 0 0", "b=2 0 0 0"] {
+        for text in [format!("{row}\n{rest}"), format!("{rest}\n{row}")] {
+            assert!(parse(&text, &Options::default()).is_err(), "{text}");
+        }
+    }
+    let message = parse("#N/A,2\n2,4", &Options::default()).unwrap_err().to_string();
+    assert!(message.contains("`#N/A` at row 1, column 1"), "{message}");
+    let mut options = Options::default();
+    options.exponents = true;
+    assert_eq!(parse("Board\nAB\n12\nCD", &options), Ok(board("1024 2048/2 4/4096 8192")));
+}
+
+#[test]
+fn numbers_that_only_round_to_a_tile_are_refused() {
+    for cell in ["2.000", "1.024", "2.5", "-2.0", "1.31E+05", "1e+400"] {
+        let message = parse(&format!("{cell} 0/0 0"), &Options::default()).unwrap_err().to_string();
+        assert!(message.contains(cell), "{message}");
+    }
 }
 
 proptest! {
