@@ -17,8 +17,11 @@ use crate::output::{note, say, say_json};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The board, such as "2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2" [default: standard input]
-    #[arg(conflicts_with = "batch", allow_negative_numbers = true)]
-    board: Vec<String>,
+    #[arg(conflicts_with = "batch", allow_hyphen_values = true, value_parser = no_flag)]
+    board: Option<String>,
+    /// The rest of a board that was not quoted
+    #[arg(hide = true, allow_negative_numbers = true)]
+    rest: Vec<String>,
     /// The agent to ask
     #[arg(long, default_value = "builtin")]
     agent: String,
@@ -36,6 +39,14 @@ pub struct Arguments {
     /// Follow a game: play each hint, and ask only for the new tile
     #[arg(long)]
     follow: bool,
+}
+
+/// A board may start with a dash, as a frame or an empty cell. A mistyped flag is no board.
+fn no_flag(text: &str) -> Result<String, &'static str> {
+    match text.strip_prefix("--").or(text.strip_prefix('-')) {
+        Some(name) if name.starts_with(char::is_alphabetic) => Err("there is no such flag"),
+        _ => Ok(text.to_owned()),
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -80,8 +91,9 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     if arguments.batch {
         return batch(&reader, &mut adviser, json);
     }
-    let text = match arguments.board.join(" ") {
-        text if !arguments.board.is_empty() && text != "-" => text,
+    let words: Vec<String> = arguments.board.into_iter().chain(arguments.rest).collect();
+    let text = match words.join(" ") {
+        text if !words.is_empty() && text != "-" => text,
         _ if arguments.follow => input::one_board(|text| reader.parse(text).is_ok())?,
         _ => input::everything()?,
     };
