@@ -31,6 +31,12 @@ pub enum TrainError {
     #[error("there is no run to resume in {}", .0.display())]
     NoRun(PathBuf),
     #[error(
+        "the run in {} carries on from its own checkpoint; to start from --init, leave out --resume \
+         and choose another folder with --out",
+        .0.display()
+    )]
+    InitOnResume(PathBuf),
+    #[error(
         "{} holds another network or board: it has `{key}` = {stored}, not {given}; to carry that run on, \
          give its config.toml as the config",
         folder.display()

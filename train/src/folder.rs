@@ -5,15 +5,30 @@ use std::path::{Path, PathBuf};
 
 use g2048_agents::formats::FormatError;
 pub use g2048_agents::stored::RUN_MODEL as MODEL;
+use g2048_agents::stored::{LoadError, open_network};
 use g2048_eval::files::{AtomicFile, PARTIAL, at};
 
 use crate::TrainError;
+use crate::state::State;
 
 pub const CONFIG: &str = "config.toml";
 pub const BEST: &str = "best.safetensors";
 pub const CHECKPOINT: &str = "checkpoint.safetensors";
 pub const METRICS: &str = "metrics.csv";
 const LOCK: &str = ".lock";
+
+/// The state in a folder's checkpoint. A run that was killed before its first checkpoint has none, and
+/// starts over. One that has a model has had a checkpoint, and starting over would overwrite it.
+pub fn saved_state(folder: &Path) -> Result<Option<State>, LoadError> {
+    let checkpoint = folder.join(CHECKPOINT);
+    if !checkpoint.exists() && !folder.join(MODEL).exists() {
+        return Ok(None);
+    }
+    let state = serde_json::from_str(open_network(&checkpoint)?.state().unwrap_or_default());
+    state.map(Some).map_err(|error| {
+        LoadError::new(&checkpoint, FormatError::Damaged(format!("its training state: {error}")))
+    })
+}
 
 pub struct Folder {
     path: PathBuf,

@@ -16,7 +16,7 @@ const BUDGET_KEYS: [&str; 3] = ["episodes", "moves", "minutes"];
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Job {
-    /// A TOML file, or the name of a shipped config.
+    /// A TOML file, the name of a shipped config, or the folder of the run to resume.
     pub config: String,
     /// The run folder; by default `runs/` and the config's name.
     pub out: Option<PathBuf>,
@@ -58,9 +58,19 @@ impl Job {
         Job { config: config.into(), ..Job::default() }
     }
 
+    /// The config's name. A run's folder stands for its config when the run is resumed.
+    fn config_name(&self) -> String {
+        let inside = Path::new(&self.config).join(folder::CONFIG);
+        if self.resume && inside.is_file() {
+            inside.display().to_string()
+        } else {
+            self.config.clone()
+        }
+    }
+
     /// The run folder.
     pub fn folder(&self) -> PathBuf {
-        let config = Path::new(&self.config);
+        let config = PathBuf::from(self.config_name());
         let own_folder =
             config.parent().filter(|_| self.resume && config.ends_with(folder::CONFIG));
         let own_folder =
@@ -76,7 +86,11 @@ impl Job {
 
     /// Checks the job and estimates its memory, writing nothing.
     pub fn dry_run(&self) -> Result<DryRun, TrainError> {
-        let setup = if self.resume { self.resumed(&Amount::default())?.0 } else { self.given()? };
+        let mut setup = self.given()?;
+        if self.resume {
+            let done = folder::saved_state(&self.folder())?.unwrap_or_default().done;
+            setup = self.resumed(&setup, &done)?.0;
+        }
         Ok(DryRun {
             config: setup.config.to_toml(),
             out: self.folder().display().to_string(),
@@ -88,7 +102,7 @@ impl Job {
 
     /// The named config under the overrides.
     pub(crate) fn given(&self) -> Result<Checked, TrainError> {
-        Ok(self.overriding(shipped::find(&self.config, shipped::TRAINING)?)?)
+        Ok(self.overriding(shipped::find(&self.config_name(), shipped::TRAINING)?)?)
     }
 
     fn overriding(&self, mut file: ConfigFile) -> Result<Checked, ConfigError> {
@@ -113,8 +127,12 @@ impl Job {
 
     /// The folder's own config under the overrides, and the keys in which the named config differs.
     /// So flags need not be repeated. A run that has spent its budget takes the named config's.
-    pub(crate) fn resumed(&self, done: &Amount) -> Result<(Checked, Vec<String>), TrainError> {
-        let (given, folder) = (self.given()?, self.folder());
+    pub(crate) fn resumed(
+        &self,
+        given: &Checked,
+        done: &Amount,
+    ) -> Result<(Checked, Vec<String>), TrainError> {
+        let folder = self.folder();
         if !folder.join(folder::CONFIG).is_file() {
             return Err(TrainError::NoRun(folder));
         }
@@ -144,6 +162,9 @@ impl Job {
             return Err(TrainError::OtherRun { folder, key, stored, given });
         }
         let mut setup = self.overriding(file)?;
+        if setup.config.run.init != stored.config.run.init && done.episodes > 0 {
+            return Err(TrainError::InitOnResume(folder));
+        }
         if setup.budget.is_reached(done) {
             let (run, wanted) = (&mut setup.config.run, &given.config.run);
             if !given.budget.is_reached(done) {
@@ -152,7 +173,11 @@ impl Job {
                 setup.budget = given.budget;
             }
         }
-        let kept = differences(&setup).map(|(key, value, _)| format!("{key} = {value}")).collect();
+        let mut kept: Vec<_> =
+            differences(&setup).map(|(key, value, _)| format!("{key} = {value}")).collect();
+        if setup.config.phase.is_empty() && !given.config.phase.is_empty() {
+            kept.push("phase = []".to_owned());
+        }
         Ok((setup, kept))
     }
 }

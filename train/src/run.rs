@@ -5,17 +5,16 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use g2048_agents::Player;
-use g2048_agents::formats::{self, Format, FormatError, Training};
+use g2048_agents::formats::{self, Format, Training};
 use g2048_agents::stored::{LoadError, model_path, open_network};
 use g2048_env::FIRST_TRAINING_GAME;
 use g2048_eval::{Entrant, EvalError, GameRange, Observer, Plan, Summary, evaluate};
 use serde::Serialize;
 
 use crate::config::unless_zero;
-use crate::folder::{BEST, CHECKPOINT, CONFIG, Folder, MODEL};
+use crate::folder::{BEST, CHECKPOINT, CONFIG, Folder, MODEL, saved_state};
 use crate::metrics::{Metrics, Row};
 use crate::schedule::Amount;
-use crate::state::State;
 use crate::trainer::Trainer;
 use crate::{Job, TrainError};
 
@@ -93,36 +92,26 @@ fn load(trainer: &Trainer, path: &Path, with_counters: bool) -> Result<(), LoadE
         .map_err(|error| LoadError::new(&model_path(path), error))
 }
 
-fn stored_state(checkpoint: &Path) -> Result<State, LoadError> {
-    let state = serde_json::from_str(open_network(checkpoint)?.state().unwrap_or_default());
-    state.map_err(|error| {
-        LoadError::new(checkpoint, FormatError::Damaged(format!("its training state: {error}")))
-    })
-}
-
 impl Run {
     /// Checks the job, takes the folder, and loads what the run starts from.
     pub fn open(job: &Job) -> Result<Run, TrainError> {
-        let path = job.folder();
-        let checkpoint = path.join(CHECKPOINT);
-        // A run that was killed before its first checkpoint starts over. One that has a model has had
-        // a checkpoint, and starting over would overwrite what it learned.
-        let saved = job.resume && (checkpoint.exists() || path.join(MODEL).exists());
+        let (path, given) = (job.folder(), job.given()?);
         let (setup, kept, folder, state) = if job.resume {
-            job.resumed(&Amount::default())?;
+            job.resumed(&given, &Amount::default())?;
             let folder = Folder::reopen(&path)?;
-            let state = if saved { stored_state(&checkpoint)? } else { State::default() };
-            let (setup, kept) = job.resumed(&state.done)?;
+            let state = saved_state(&path)?;
+            let done = state.as_ref().map(|state| state.done).unwrap_or_default();
+            let (setup, kept) = job.resumed(&given, &done)?;
             (setup, kept, folder, state)
         } else {
-            (job.given()?, Vec::new(), Folder::create(&path)?, State::default())
+            (given, Vec::new(), Folder::create(&path)?, None)
         };
 
-        let mut trainer = Trainer::new(setup)?;
-        trainer.state = state;
+        let (mut trainer, saved) = (Trainer::new(setup)?, state.is_some());
+        trainer.state = state.unwrap_or_default();
         let config = &trainer.setup.config;
         match &config.run.init {
-            _ if saved => load(&trainer, &checkpoint, true)?,
+            _ if saved => load(&trainer, &folder.file(CHECKPOINT), true)?,
             Some(model) => load(&trainer, model, false)?,
             None if config.learning.initial_value != 0.0 => {
                 trainer.network.fill(config.learning.initial_value as f32)

@@ -112,16 +112,15 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let outcome =
         run.train(&mut Display { meter: Meter::new(), interrupt }).map_err(Failure::job)?;
     let (program, folder) = (program(), job.folder());
-    if json {
-        say_json(&outcome)?;
-    }
+    // Ctrl-C also ends whatever reads the output, which must not hide the interruption.
+    let printed = if json { say_json(&outcome) } else { Ok(()) };
     if outcome.interrupted {
         let config = quoted(folder.join("config.toml").display());
         note(format!("interrupted and saved; carry on with: {program} train {config} --resume"));
         return Err(Failure::Interrupted);
     }
     if json {
-        return Ok(());
+        return printed;
     }
 
     let (episodes, moves) = (grouped(outcome.episodes as f64), grouped(outcome.moves as f64));
