@@ -37,6 +37,10 @@ impl Fault {
     pub fn unless(holds: bool, key: impl ToString, cause: impl ToString) -> Result<(), Fault> {
         if holds { Ok(()) } else { Err(Fault::new(key, cause)) }
     }
+
+    fn at(&self, place: String) -> ConfigError {
+        ConfigError { place, cause: format!("`{}`: {}", self.key, self.cause) }
+    }
 }
 
 /// Decodes UTF-8, or UTF-16 with a byte-order mark, as Windows tools write it.
@@ -141,12 +145,16 @@ impl ConfigFile {
             let (set, faulty) = (format!("{key}."), format!("{}.", fault.key));
             set.starts_with(&faulty) || faulty.starts_with(&set)
         };
-        let place = match (self.overridden.iter().find(related), self.line_of(&fault.key)) {
-            (Some(_), _) => format!("{}, as set on the command line", self.name),
-            (None, Some(line)) => format!("{}, line {line}", self.name),
-            (None, None) => self.name.clone(),
-        };
-        ConfigError { place, cause: format!("`{}`: {}", fault.key, fault.cause) }
+        match (self.overridden.iter().find(related), self.line_of(&fault.key)) {
+            (Some(_), _) => self.locate_flag(fault),
+            (None, Some(line)) => fault.at(format!("{}, line {line}", self.name)),
+            (None, None) => fault.at(self.name.clone()),
+        }
+    }
+
+    /// Places a fault in a value that the command line gave.
+    pub fn locate_flag(&self, fault: &Fault) -> ConfigError {
+        fault.at(format!("{}, as set on the command line", self.name))
     }
 
     /// The line of the key, or of the nearest section around it that is written out.

@@ -1,5 +1,6 @@
 //! Files that appear whole or not at all.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
@@ -24,7 +25,11 @@ pub fn at(path: &Path, error: io::Error) -> io::Error {
 impl AtomicFile {
     /// Fails at once if the place cannot be written to.
     pub fn create(path: &Path) -> io::Result<AtomicFile> {
-        let special = path.metadata().is_ok_and(|metadata| !metadata.is_file());
+        // A path such as `out/` or `out/.` can only be a folder, which the rename would find out late.
+        let ends_in =
+            |name: &OsStr| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes());
+        let special = !path.file_name().is_some_and(ends_in)
+            || path.metadata().is_ok_and(|metadata| !metadata.is_file());
         let target =
             path.canonicalize().ok().filter(|_| !special).unwrap_or_else(|| path.to_owned());
         let temporary = (!special).then(|| {

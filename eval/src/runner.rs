@@ -170,7 +170,7 @@ impl Worker<'_> {
     #[inline(always)]
     fn alone<B: Board>(&mut self, seat: &mut Seat<B>) {
         while let Some(turn) = seat.turn(self.plan, self.shape) {
-            if turn.moves % 16 == 0 && (self.stopped)() {
+            if (turn.moves % 16 == 0 || self.stopwatch.is_watchful()) && (self.stopped)() {
                 return;
             }
             let direction = self.stopwatch.time(1, || self.agent.choose(&turn));

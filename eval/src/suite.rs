@@ -62,6 +62,19 @@ impl Request {
         }
     }
 
+    /// Whether it has a value for a key that [`Request::prepare`] can find fault with.
+    fn gives(&self, key: &str) -> bool {
+        match key {
+            "agents" => !self.agents.is_empty(),
+            "four_probability" => self.four_probability.is_some(),
+            "max_moves" => self.max_moves.is_some(),
+            "stop_at" => self.stop_at.is_some(),
+            "threads" => self.threads.is_some(),
+            "exact" => self.exact.is_some(),
+            _ => false,
+        }
+    }
+
     /// Checks the settings and loads the models. A size or chance of a 4 that was not given comes
     /// from the first model, and an exact table among the agents also measures loss.
     pub fn prepare(&self) -> Result<Prepared, Fault> {
@@ -130,15 +143,26 @@ pub fn prepare_all(
     flags: &Request,
 ) -> Result<(Vec<Prepared>, bool), ConfigError> {
     let top: Request = file.typed()?;
-    if top.evaluation.is_empty() {
-        return Ok((vec![flags.or(&top).prepare().map_err(|fault| file.locate(&fault))?], false));
-    }
-    let prepare = |(number, section): (usize, &Request)| {
-        Fault::unless(section.evaluation.is_empty(), "evaluation", "evaluations do not nest")
-            .and_then(|()| flags.or(&section.or(&top)).prepare())
-            .map_err(|fault| {
-                file.locate(&Fault::new(format!("evaluation.{number}.{}", fault.key), fault.cause))
-            })
+    let prepare = |prefix: String, section: &Request| {
+        let prepared = flags.or(&section.or(&top)).prepare();
+        prepared.map_err(|fault| match fault.key.as_str() {
+            key if flags.gives(key) => file.locate_flag(&fault),
+            key if top.gives(key) && !section.gives(key) => file.locate(&fault),
+            key => file.locate(&Fault::new(prefix + key, &fault.cause)),
+        })
     };
-    Ok((top.evaluation.iter().enumerate().map(prepare).collect::<Result<_, _>>()?, true))
+    if top.evaluation.is_empty() {
+        return Ok((vec![prepare(String::new(), &top)?], false));
+    }
+    let prepare_section = |(number, section): (usize, &Request)| {
+        let prefix = format!("evaluation.{number}.");
+        Fault::unless(
+            section.evaluation.is_empty(),
+            format!("{prefix}evaluation"),
+            "evaluations do not nest",
+        )
+        .map_err(|fault| file.locate(&fault))?;
+        prepare(prefix, section)
+    };
+    Ok((top.evaluation.iter().enumerate().map(prepare_section).collect::<Result<_, _>>()?, true))
 }

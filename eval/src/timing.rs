@@ -62,6 +62,12 @@ impl Stopwatch {
         self.interval = if self.watchful > 0 { 1 } else { SAMPLING };
     }
 
+    /// Whether one of the last few moves was slow.
+    #[inline(always)]
+    pub fn is_watchful(&self) -> bool {
+        self.watchful > 0
+    }
+
     pub fn absorb(&mut self, other: &Stopwatch) {
         self.nanoseconds.add(&other.nanoseconds).expect("the histogram grows as needed");
     }
