@@ -6,7 +6,7 @@
 
 use std::io::{Read, Seek, SeekFrom, Write};
 
-use g2048_env::{RankMap, Size, Tuples};
+use g2048_env::{RankMap, Rules, Size, Tuples};
 
 use super::numbers::{bytes, read_table, write_table};
 use super::{FormatError, Training, damaged};
@@ -18,6 +18,7 @@ pub fn write(network: &Network, mut out: impl Write) -> Result<(), FormatError> 
     let design = network.design();
     let limits = [
         (design.rules.size() != Size::CLASSIC, "a board other than 4x4"),
+        (design.rules != Rules::new(design.rules.size()), "another chance of a 4 than 0.1"),
         (network.open_stages() > 1, "stages"),
         (design.ranks != RankMap::default(), "a rank mapping"),
         (design.goal.is_some() || design.discount != 1.0, "a goal tile or a discount"),

@@ -25,6 +25,8 @@ enum Cause {
     Missing,
     #[error("it is not a regular file")]
     Special,
+    #[error("it is an exact table, and an n-tuple network is needed")]
+    NoNetwork,
     #[error(transparent)]
     Network(#[from] FormatError),
     #[error(transparent)]
@@ -69,15 +71,21 @@ fn with_file<T>(
     result.map_err(|cause| LoadError { path, cause })
 }
 
+fn is_exact(reader: &mut impl BufRead) -> Result<bool, FormatError> {
+    Ok(reader.fill_buf()?.starts_with(solver::MAGIC))
+}
+
 /// Reads a network file's header.
 pub fn open_network(path: &Path) -> Result<NetworkFile<BufReader<File>>, LoadError> {
-    with_file(path, |reader, _| Ok(NetworkFile::open(reader)?))
+    with_file(path, |mut reader, _| {
+        if is_exact(&mut reader)? { Err(Cause::NoNetwork) } else { Ok(NetworkFile::open(reader)?) }
+    })
 }
 
 /// Reads and verifies a whole model file, of any kind.
 pub fn load(path: &Path) -> Result<Stored, LoadError> {
     with_file(path, |mut reader, length| {
-        if reader.fill_buf().map_err(FormatError::from)?.starts_with(solver::MAGIC) {
+        if is_exact(&mut reader)? {
             return Ok(Stored::Exact(ExactTable::read(reader, length)?));
         }
         let file = NetworkFile::open(reader)?;
