@@ -1,0 +1,103 @@
+//! `.w` files built by hand, as TDL2048 writes them.
+
+use std::io::Cursor;
+
+use g2048_agents::formats::{self, Format};
+use g2048_agents::ntuple::Design;
+use g2048_env::Size;
+
+use crate::{
+    assert_close, boards, design, history, load, plain_value, refusal, trained, values, written,
+};
+
+fn block(element: u16, count: u64, data: &[u8]) -> Vec<u8> {
+    [&element.to_le_bytes()[..], &count.to_le_bytes(), data].concat()
+}
+
+fn weights(values: &[f32]) -> Vec<u8> {
+    let data: Vec<u8> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+    block(4, values.len() as u64, &data)
+}
+
+fn table(cells: u32, digits: u16, blocks: &[Vec<u8>]) -> Vec<u8> {
+    [&[4][..], &cells.to_le_bytes(), &digits.to_le_bytes(), &[0, 0], &blocks.concat(), &[0, 0]]
+        .concat()
+}
+
+fn file(tables: &[Vec<u8>]) -> Vec<u8> {
+    [&[0][..], &(tables.len() as u32).to_le_bytes(), &tables.concat()].concat()
+}
+
+#[test]
+fn weights_are_read_past_coherence_blocks_and_written_back_without_them() {
+    let tables = [4096, 256].map(|length| Vec::from_iter((0..length).map(|index| index as f32)));
+    let counters = |length: usize| weights(&vec![-7.0; 2 * length]);
+    let bytes = file(&[
+        table(0x01A, 3, &[weights(&tables[0]), counters(4096)]),
+        // Old files leave the digit count at 0.
+        table(0x05, 0, &[weights(&tables[1]), counters(256)]),
+    ]);
+    let network = load(&bytes).unwrap();
+    let expected = design("4x4", &[&[0, 1, 10], &[0, 5]]);
+    assert_eq!(network.design(), &expected);
+    let plain =
+        file(&[table(0x01A, 3, &[weights(&tables[0])]), table(0x05, 2, &[weights(&tables[1])])]);
+    assert!(written(Format::Tdl2048, &network) == plain);
+    let boards = boards(Size::CLASSIC);
+    let sums: Vec<_> = boards.iter().map(|board| plain_value(&expected, &tables, board)).collect();
+    assert_close(&values(network, &boards), &sums, 0.0);
+}
+
+#[test]
+fn tables_that_cannot_be_played_are_refused_by_name() {
+    let zeros = || vec![weights(&[0.0; 256])];
+    let named = [&[4][..], b"mono    ", &zeros()[0], &[0, 0]].concat();
+    let cases = [
+        (named, "table `mono` is no plain tuple"),
+        (table(0xFD01_2301, 8, &zeros()), "table `fd012301` is no plain tuple; `mono`"),
+        (table(0x01, 2, &[weights(&[0.0; 512])]), "multistage"),
+        (table(0x01, 2, &[block(8, 256, &[0; 2048])]), "32-bit floats"),
+        (table(0x11, 2, &zeros()), "cell 1 repeated"),
+        (table(0x01, 2, &[]), "no weights"),
+        (table(0x01, 2, &[weights(&[f32::NAN; 256])]), "not finite"),
+        (table(0x0123_4567, 8, &[block(4, 1 << 32, &[])]), "cut short"),
+        (table(0x01, 2, &[block(4, u64::MAX, &[])]), "cut short"),
+    ];
+    for (bad, cause) in cases {
+        let message = refusal(&file(&[table(0x45, 2, &zeros()), bad]));
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn a_flipped_bit_is_refused_or_changes_only_a_weight_or_a_cell() {
+    let good = file(&[table(0x5, 1, &[weights(&[1.0; 16]), weights(&[0.0; 32])])]);
+    for bit in 0..8 * good.len() {
+        let mut bytes = good.clone();
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        if let Ok(network) = load(&bytes) {
+            assert_eq!(network.design().weights(), 16, "bit {bit}");
+        }
+    }
+}
+
+#[test]
+fn a_network_that_would_play_differently_from_a_w_file_is_not_written() {
+    let plain = || design("4x4", &[&[0, 1]]);
+    let cases = [
+        (design("3x3", &[&[0, 1]]), "4x4"),
+        (Design { stages: vec![64], ..plain() }, "stages"),
+        (Design { ranks: vec![0, 1].try_into().unwrap(), ..plain() }, "rank mapping"),
+        (Design { goal: Some(64), ..plain() }, "goal"),
+        (Design { discount: 0.9, ..plain() }, "discount"),
+        (
+            Design { rules: plain().rules.with_four_probability(0.5).unwrap(), ..plain() },
+            "chance of a 4",
+        ),
+    ];
+    for (design, cause) in cases {
+        let out = Cursor::new(Vec::new());
+        let result = formats::write(Format::Tdl2048, &trained(design), &history(), out);
+        assert!(result.expect_err(cause).to_string().contains(cause));
+    }
+}
