@@ -1,0 +1,13 @@
+//! The `g2048` binary, as users run it.
+#![cfg(unix)]
+
+mod bench;
+mod configs;
+mod eval;
+mod exact;
+mod hint;
+mod models;
+mod replay;
+mod resume;
+mod support;
+mod train;

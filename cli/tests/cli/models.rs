@@ -1,0 +1,114 @@
+//! `export` and `inspect`, and model files with faults.
+
+use serde_json::json;
+
+use crate::support::{Sandbox, assert_names, number};
+
+/// Every command that opens a model refuses it, with these words.
+fn assert_refused_everywhere(sandbox: &Sandbox, file: &str, cause: &str) {
+    let lines = [
+        "inspect {}",
+        "eval {}",
+        "hint --agent {} '2 0 0/0 0 0/0 0 2'",
+        "replay --game 1 --agent {}",
+        "export {} --out out.hint",
+        "train tiny.toml --init {}",
+        "bench --model {}",
+    ];
+    for line in lines {
+        sandbox.run(&line.replace("{}", file)).refused(&[file, cause]);
+    }
+    assert!(!sandbox.has("out.hint"));
+    sandbox.assert_nothing_half_written(".");
+}
+
+#[test]
+fn each_fault_in_a_model_has_its_own_cause() {
+    let sandbox = Sandbox::trained();
+    sandbox.run("export run --out good.hint").ok();
+    let version = b"\"version\":\"1\"";
+    let model = sandbox.bytes("run/model.safetensors");
+    let digit = model.windows(version.len()).position(|window| window == version).unwrap() + 11;
+    for (good, version_byte) in [(model, digit), (sandbox.bytes("good.hint"), 8)] {
+        let flipped = |place: usize| {
+            let mut bytes = good.clone();
+            bytes[place] ^= 2;
+            bytes
+        };
+        let faults = [
+            (Vec::new(), "empty"),
+            (good[..good.len() - 1].to_vec(), "cut short"),
+            (flipped(good.len() - 100), "checksum"),
+            (flipped(version_byte), "version 3, newer"),
+            (b"<!DOCTYPE html><title>404</title>".to_vec(), "not a g2048 model"),
+        ];
+        for (bytes, cause) in faults {
+            sandbox.write("bad.model", bytes);
+            assert_refused_everywhere(&sandbox, "bad.model", cause);
+        }
+    }
+    assert_refused_everywhere(&sandbox, "absent.safetensors", "no such file");
+    assert_refused_everywhere(&sandbox, "/dev/zero", "not a regular file");
+}
+
+#[test]
+fn a_small_file_that_declares_a_huge_one_is_refused_with_the_limit() {
+    let sandbox = Sandbox::new();
+    sandbox.write("huge.safetensors", [&(1u64 << 39).to_le_bytes()[..], b"{}"].concat());
+    assert_refused_everywhere(&sandbox, "huge.safetensors", "limit of 16777216");
+}
+
+#[test]
+fn a_model_for_another_size_is_refused() {
+    let sandbox = Sandbox::trained();
+    for line in ["eval run --size 4", "replay --game 1 --size 4 --agent run", "hint --agent run"] {
+        let board = "2 0 0 0/0 0 0 0/0 0 0 0/0 0 0 2";
+        sandbox.pipe(board, line).refused(&["run", "for a 3x3 board, not 4x4"]);
+    }
+}
+
+#[test]
+fn exports_keep_the_values_and_inspect_describes_them() {
+    let sandbox = Sandbox::new();
+    let network = "--set game.size=4 --set agent.tuples=5x4 --set agent.redundant=[[0,1]]";
+    sandbox.run(&format!("train tiny.toml --out run --episodes 50 {network}")).ok();
+    let value = |agent: &str| {
+        let line = format!("hint --json --agent {agent} '2 0 0 0/4 2 0 0/8 0 0 0/32 16 4 2'");
+        number(&sandbox.run(&line).json()["moves"]["right"]["value"])
+    };
+    let expected = value("run");
+    assert!(expected > 100.0);
+    let cases = [
+        ("a.safetensors", "", "safetensors", 1e-5),
+        ("a.HINT", "", "hint", 1e-2),
+        ("a.w", "", "tdl2048", 1e-5),
+        ("a.bin", "--format tdl2048", "tdl2048", 1e-5),
+    ];
+    for (out, flag, format, tolerance) in cases {
+        let exported = sandbox.run(&format!("export run --out {out} {flag} --json")).json();
+        assert_eq!(
+            exported,
+            json!({"out": out, "format": format, "bytes": sandbox.bytes(out).len()})
+        );
+        assert!((value(out) / expected - 1.0).abs() < tolerance, "{out}");
+        let facts = sandbox.run(&format!("inspect {out} --json")).json();
+        let found = ["format", "size", "weights"].map(|key| facts[key].clone());
+        assert_eq!(found, [json!(format), json!("4x4"), json!(5 << 16)]);
+    }
+    assert_names(&sandbox.run("inspect a.HINT").ok().stdout, &["episodes", "50", "[learning]"]);
+}
+
+#[test]
+fn an_export_that_cannot_be_made_harms_nothing() {
+    let sandbox = Sandbox::trained();
+    sandbox.write("old.w", "old");
+    sandbox.write("old.safetensors", "old");
+    let export = |out: &str| sandbox.run(&format!("export run --out {out}"));
+    export("a.zip").refused(&["a.zip", "--format"]);
+    export("old.w").refused(&[".w", "4x4"]);
+    export("run/model.safetensors").refused(&["would replace"]);
+    export("absent/a.hint").refused(&["absent/a.hint"]);
+    sandbox.run_limited("-f 8", "export run --out old.safetensors").ends(1, &["old.safetensors"]);
+    assert_eq!([sandbox.text("old.w"), sandbox.text("old.safetensors")], ["old", "old"]);
+    sandbox.assert_nothing_half_written(".");
+}

@@ -1,0 +1,150 @@
+//! New runs: what they leave, where they may go, and what they start from.
+
+use crate::support::{ENDLESS, Sandbox, assert_names, number};
+
+#[test]
+fn a_run_learns_fills_its_folder_and_reports_json() {
+    let sandbox = Sandbox::new();
+    let outcome = sandbox.run("train tiny.toml --episodes 2000 --json").json();
+    assert_eq!(outcome["episodes"], 2000);
+    assert_eq!(outcome["model"], "runs/tiny/model.safetensors");
+    assert!(number(&outcome["seconds"]) > 0.0);
+    let moves = sandbox.numbers("runs/tiny/metrics.csv", "moves");
+    assert_eq!(outcome["moves"], moves[moves.len() - 1]);
+    assert_names(
+        &sandbox.names("runs/tiny").join(" "),
+        &["config.toml", "model.safetensors", "best.safetensors", "checkpoint.", "tfevents"],
+    );
+    let report = sandbox.run("eval runs/tiny corner --games 1-200 --json").json();
+    assert!(number(&report["agents"][1]["difference"]["score"]["ci95"][1]) < 0.0);
+}
+
+#[test]
+fn the_suggested_commands_run() {
+    let sandbox = Sandbox::new();
+    let said = sandbox.run("train tiny.toml --out 'my run'").ok().stdout;
+    let commands = said.lines().filter_map(|line| line.strip_prefix("  g2048 "));
+    let commands: Vec<_> = commands.filter(|line| !line.starts_with("play")).collect();
+    assert!(commands.len() >= 3, "{said}");
+    for command in commands {
+        sandbox.pipe("2 0 0/0 0 0/0 0 2\n", command).ok();
+    }
+}
+
+#[test]
+fn the_seed_alone_decides_a_one_thread_model() {
+    let sandbox = Sandbox::trained();
+    let scores = |out: &str, flags: &str| {
+        sandbox.run(&format!("train tiny.toml --out {out} {flags}")).ok();
+        sandbox.column(&format!("{out}/metrics.csv"), "train_score")
+    };
+    assert_ne!(scores("same", "--seed 1"), scores("other", "--seed 2"));
+    assert!(sandbox.bytes("same/model.safetensors") == sandbox.bytes("run/model.safetensors"));
+}
+
+#[test]
+fn threads_share_an_exact_budget_and_a_time_budget_ends() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.run("train tiny.toml --out a --threads 3 --json").json()["episodes"], 200);
+    let timed = sandbox.run("train tiny.toml --out b --minutes 0.0005 --json").json();
+    assert_eq!(timed["interrupted"], false);
+}
+
+#[test]
+fn an_unwritable_folder_is_refused() {
+    let line = format!("train tiny.toml {ENDLESS} --out tiny.toml/run");
+    Sandbox::new().run(&line).refused(&["tiny.toml/run"]);
+}
+
+#[test]
+fn a_folder_that_holds_a_run_is_refused_and_unharmed() {
+    let sandbox = Sandbox::trained();
+    let before = sandbox.snapshot("run");
+    sandbox.run("train tiny.toml --out run --seed 2").refused(&["run already holds", "--resume"]);
+    assert!(sandbox.snapshot("run") == before);
+}
+
+#[test]
+fn a_folder_in_use_is_refused() {
+    let sandbox = Sandbox::new();
+    let mut first = sandbox.start(&format!("train tiny.toml --out run {ENDLESS}"));
+    first.wait_until(|| sandbox.has("run/metrics.csv"));
+    sandbox.run("train tiny.toml --out run").refused(&["run is in use"]);
+    sandbox.run("train tiny.toml --out run --resume").refused(&["run is in use"]);
+    first.signal("INT").ends(130, &[]);
+}
+
+#[test]
+fn divergence_stops_the_run_and_leaves_the_last_checkpoint() {
+    let sandbox = Sandbox::new();
+    let train = |flags: &str| sandbox.run(&format!("train tiny.toml {flags}"));
+    let (wild, cause) = ("--set learning.rule=tc --set learning.alpha=2", ["diverged", "alpha"]);
+    train(&format!("--out new {wild}")).ends(1, &cause);
+    assert!(!sandbox.has("new/model.safetensors"));
+
+    // Counters that have settled would damp the steps, and a TD run has none.
+    train("--out run --set learning.rule=td --set learning.alpha=0.1").ok();
+    let saved = || {
+        ["checkpoint", "model", "best"]
+            .map(|name| sandbox.bytes(&format!("run/{name}.safetensors")))
+    };
+    let before = saved();
+    train(&format!("--out run --resume --episodes 2000 {wild}")).ends(1, &cause);
+    assert!(saved() == before);
+    let tamed = train("--out run --resume --episodes 250 --set learning.alpha=0.5 --json");
+    assert_eq!(tamed.json()["episodes"], 250);
+}
+
+#[test]
+fn init_carries_a_models_values_into_more_stages() {
+    let sandbox = Sandbox::trained();
+    let frozen = "--set learning.alpha=0 --set learning.promote_after=1";
+    for (from, out, stages) in [("run", "two", "[64]"), ("two", "four", "[16,32,64]")] {
+        let flags = format!("--init {from} --out {out} --set agent.stages={stages}");
+        sandbox.run(&format!("train tiny.toml {frozen} {flags}")).ok();
+        assert_eq!(
+            sandbox.run(&format!("inspect {out} --json")).json()["stages"].to_string(),
+            stages
+        );
+    }
+    for board in
+        ["2 4 0/0 0 0/0 0 2", "16 4 0/2 0 0/0 0 2", "64 8 2/4 0 0/0 0 2", "32 8 2/4 0 0/0 0 2"]
+    {
+        let hint = |agent| sandbox.run(&format!("hint '{board}' --agent {agent} --json")).json();
+        assert_eq!(hint("four"), hint("run"));
+    }
+}
+
+#[test]
+fn init_refuses_another_network_and_leaves_the_folder_free() {
+    let sandbox = Sandbox::trained();
+    let train = |flags: &str| sandbox.run(&format!("train tiny.toml --out next {flags}"));
+    train("--init absent.hint").refused(&["absent.hint", "no such file"]);
+    train("--init run --set game.size=4").refused(&["run/model.safetensors", "3x3", "4x4"]);
+    train("--init run --set agent.tuples=[[0,1]]").refused(&["another network", "tuples"]);
+    train("--init run --set agent.goal=64").refused(&["another network", "goal"]);
+    train("--init run").ok();
+}
+
+#[test]
+fn every_command_ends_quietly_when_nobody_reads() {
+    let sandbox = Sandbox::trained();
+    let lines = [
+        "train tiny.toml --dry-run",
+        "train tiny.toml --set evaluation.games=0",
+        "eval corner --games 1-5 --csv games.csv",
+        "hint --agent corner",
+        "hint --agent corner --batch",
+        "hint --agent corner --follow",
+        "replay --game 1 --agent corner",
+        "export run --out run.hint",
+        "inspect run",
+        "solve --size 2x2",
+        "bench --tuples 5x4 --episodes 1 --tasks greedy --rounds 1 --games 1",
+    ];
+    for line in lines {
+        let ran = sandbox.start_unread("2 0/0 2\n", line).finish().ok();
+        assert!(!ran.stderr.contains("error") && !ran.stderr.contains("pipe"), "{ran:#?}");
+    }
+    assert_eq!(sandbox.numbers("games.csv", "game"), [1, 2, 3, 4, 5]);
+}
