@@ -1,16 +1,23 @@
-//! Worked examples. The network has the one tuple [0] on 2x2, and the boards hold four equal tiles,
-//! so each board has a weight of its own, looked up four times.
+//! Worked examples. The network has the one tuple [0] on 2x3, and the boards hold six equal tiles,
+//! so each board has a weight of its own, looked up four times. That weight is updated four times
+//! too, so a value moves by four times alpha times its error.
 
 use g2048_env::{Grid, Size, Tuples};
 
 use super::*;
 use crate::ntuple::Design;
 
-const TD: Learning =
-    Learning { coherent: false, alpha: 0.5, lambda: 0.0, steps: None, segment: 1, downgrade: None };
+const TD: Learning = Learning {
+    coherent: false,
+    alpha: 0.125,
+    lambda: 0.0,
+    steps: None,
+    segment: 1,
+    downgrade: None,
+};
 
 fn board(rank: u8) -> Grid {
-    Grid::from_ranks(Size::new(2, 2).unwrap(), &[rank; 4]).unwrap()
+    Grid::from_ranks(Size::new(2, 3).unwrap(), &[rank; 6]).unwrap()
 }
 
 /// Boards 1, 2 and 3 start out worth 8, 16 and 32.
@@ -89,7 +96,7 @@ fn coherence_scales_each_step_before_counting_it() {
     let network = network(1.0);
     let coherence = Coherence::new(&network).unwrap();
     let learn_towards = |target: f32| {
-        let learning = Learning { coherent: true, alpha: 1.0, ..TD };
+        let learning = Learning { coherent: true, alpha: 0.25, ..TD };
         let mut updates = Updates::new(&network, Some(&coherence), learning, board(0));
         updates.record(board(1), 0.0, 0.0);
         updates.finish(board(0), target, 0.0);
