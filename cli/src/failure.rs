@@ -1,6 +1,7 @@
 //! How a command ends when it does not succeed.
 
 use std::fmt::Display;
+use std::io;
 use std::process::ExitCode;
 
 use crate::output::note;
@@ -25,6 +26,14 @@ impl Failure {
 
     pub fn job(cause: impl Display) -> Failure {
         Failure::Job(cause.to_string())
+    }
+
+    /// A failed write. A pipe whose reader has gone is no fault of the job.
+    pub fn writing(error: io::Error) -> Failure {
+        match error.kind() {
+            io::ErrorKind::BrokenPipe => Failure::OutputClosed,
+            _ => Failure::job(error),
+        }
     }
 
     pub fn report(self) -> ExitCode {

@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
+use g2048_eval::files::at;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -11,10 +13,8 @@ use crate::failure::{Failure, Outcome};
 
 /// Prints a line of the result.
 pub fn say(line: impl Display) -> Outcome {
-    writeln!(io::stdout(), "{line}").map_err(|error| match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::OutputClosed,
-        _ => Failure::job(format!("standard output: {error}")),
-    })
+    writeln!(io::stdout(), "{line}")
+        .map_err(|error| Failure::writing(at(Path::new("standard output"), error)))
 }
 
 pub fn say_json(value: &impl Serialize) -> Outcome {

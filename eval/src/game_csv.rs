@@ -28,10 +28,12 @@ impl<W: Write> GameCsv<W> {
             let GameResult { game, score, max_tile, moves, ending, first_goal, .. } = *result;
             let (goal_moves, goal_score) = first_goal.unzip();
             let (truncated, ending) = (ending.is_truncated(), ending.name());
-            self.0.serialize((
-                &agent, game, score, max_tile, moves, truncated, ending, goal_moves, goal_score,
-                size,
-            ))?;
+            self.0
+                .serialize((
+                    &agent, game, score, max_tile, moves, truncated, ending, goal_moves,
+                    goal_score, size,
+                ))
+                .map_err(into_io)?;
         }
         Ok(())
     }
@@ -39,5 +41,13 @@ impl<W: Write> GameCsv<W> {
     /// Flushes, and gives the writer back.
     pub fn finish(self) -> io::Result<W> {
         self.0.into_inner().map_err(|error| error.into_error())
+    }
+}
+
+/// Keeps the kind of a failed write, which the `csv` crate's own conversion hides.
+fn into_io(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => error.into(),
     }
 }

@@ -61,6 +61,8 @@ pub fn export(model: &Path, out: &Path, format: Option<Format>) -> Result<Export
         return Err(ExportError::SameFile(out.to_owned()));
     }
     let mut file = AtomicFile::create(out).map_err(ExportError::Destination)?;
+    // A pipe cannot seek, and would otherwise be found out only after the work.
+    file.stream_position().map_err(ExportError::Destination)?;
     let Stored::Network(network, training, _) = stored::load(model)? else {
         return Err(ExportError::NoNetwork(model.to_owned()));
     };

@@ -102,6 +102,7 @@ fn play(
     evaluate(plan, &evaluation.entrants().map_err(Failure::input)?, &mut watch).map_err(|error| {
         match error {
             EvalError::Interrupted => Failure::Interrupted,
+            EvalError::Observer(error) => Failure::writing(error),
             error => Failure::job(error),
         }
     })
@@ -179,10 +180,10 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     }
     // Files come first, so that they are whole even if nobody reads the output.
     if let Some(csv) = csv {
-        csv.finish().and_then(AtomicFile::commit).map_err(Failure::job)?;
+        csv.finish().and_then(AtomicFile::commit).map_err(Failure::writing)?;
     }
     if let Some(html) = html {
-        html.commit_with(page(&evaluations, &reports).as_bytes()).map_err(Failure::job)?;
+        html.commit_with(page(&evaluations, &reports).as_bytes()).map_err(Failure::writing)?;
     }
 
     match (json, sections) {

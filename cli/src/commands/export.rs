@@ -6,6 +6,7 @@ use g2048_agents::Format;
 use g2048_train::{ExportError, export};
 
 use crate::failure::{Failure, Outcome};
+use crate::interrupt::Interrupt;
 use crate::output::{say, say_json};
 
 /// Write a model as safetensors, as a compact .hint, or as TDL2048's .w
@@ -34,11 +35,16 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         FormatName::Safetensors => Format::Safetensors,
         FormatName::Tdl2048 => Format::Tdl2048,
     });
+    // An export takes seconds, so a signal lets it finish and leaves no partial file.
+    let interrupt = Interrupt::catch()?;
     let exported =
         export(&arguments.model, &arguments.out, format).map_err(|error| match error {
             ExportError::Write(_) => Failure::job(error),
             _ => Failure::input(error),
         })?;
+    if interrupt.is_set() {
+        return Err(Failure::Interrupted);
+    }
     if json {
         return say_json(&exported);
     }

@@ -60,7 +60,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         error => Failure::input(error),
     })?;
     if let Some(mut file) = file {
-        table.write(&mut file).and_then(|()| file.commit()).map_err(Failure::job)?;
+        table.write(&mut file).and_then(|()| file.commit()).map_err(Failure::writing)?;
     }
 
     let (states, afterstates, value) = (table.states(), table.afterstates(), table.value());
