@@ -22,14 +22,15 @@ pub struct Turn {
 impl Turn {
     /// The turn after `moves` moves of game number `game`, or `None` if no move is legal.
     pub fn new(board: Grid, game: u64, moves: u64) -> Option<Turn> {
-        Turn::with_legal(board, board.legal(), game, moves)
+        let legal = board.legal();
+        (!legal.is_empty()).then_some(Turn { legal, moves, ..Turn::blank(board, game) })
     }
 
-    /// For a caller that already has the legal moves.
+    /// A turn for the runner to fill in, move after move. Writing it in place matters: copying a
+    /// turn that was just built piece by piece stalls the processor.
     #[doc(hidden)]
-    #[inline(always)]
-    pub fn with_legal(board: Grid, legal: Legal, game: u64, moves: u64) -> Option<Turn> {
-        (!legal.is_empty()).then_some(Turn { board, legal, moves, stream: !game })
+    pub fn blank(board: Grid, game: u64) -> Turn {
+        Turn { board, legal: Legal::default(), moves: 0, stream: !game }
     }
 
     /// Random numbers of the agent's own. They depend only on the game number and the move count,

@@ -112,8 +112,14 @@ pub trait Board: Sealed + Copy + Eq + Debug + Send + Sync + 'static {
     #[inline(always)]
     fn to_grid(self, shape: &Shape) -> Grid {
         let mut grid = Grid::empty(shape.size);
-        grid.ranks[..self.bytes().len()].copy_from_slice(self.bytes());
+        self.write_to(&mut grid);
         grid
+    }
+
+    /// Overwrites a grid of the same size.
+    #[inline(always)]
+    fn write_to(self, grid: &mut Grid) {
+        grid.ranks[..self.bytes().len()].copy_from_slice(self.bytes());
     }
 
     /// Bit `n` is set if cell `n` is empty.

@@ -57,6 +57,7 @@ pub struct GameResult {
 struct Seat<B> {
     game: Game<B>,
     moves: Afterstates<B>,
+    turn: Turn,
     /// The next tile whose appearance matters. No smaller reward can have made it.
     watched: u64,
     result: GameResult,
@@ -76,8 +77,15 @@ impl<B: Board> Seat<B> {
             first_goal: None,
             loss: 0.0,
         };
-        let mut seat =
-            Seat { moves: game.board.afterstates(shape), game, watched: 0, result, ended: false };
+        let turn = Turn::blank(game.board.to_grid(shape), number);
+        let mut seat = Seat {
+            turn,
+            moves: game.board.afterstates(shape),
+            game,
+            watched: 0,
+            result,
+            ended: false,
+        };
         seat.note_tiles(plan);
         seat
     }
@@ -110,26 +118,23 @@ impl<B: Board> Seat<B> {
 
     /// The next turn, or `None` once the game has ended.
     #[inline(always)]
-    fn turn(&mut self, plan: &Plan, shape: &Shape) -> Option<Turn> {
+    fn turn(&mut self, plan: &Plan) -> Option<&Turn> {
         if !self.ended && self.game.moves >= plan.max_moves {
             self.end(Ending::MoveLimit);
         }
-        if self.ended {
+        if self.ended || self.moves.legal.is_empty() {
             return None;
         }
-        Turn::with_legal(
-            self.game.board.to_grid(shape),
-            self.moves.legal,
-            self.result.game,
-            self.game.moves,
-        )
+        self.game.board.write_to(&mut self.turn.board);
+        (self.turn.legal, self.turn.moves) = (self.moves.legal, self.game.moves);
+        Some(&self.turn)
     }
 
     #[inline(always)]
     fn play(&mut self, plan: &Plan, shape: &Shape, direction: Option<Direction>) {
         let direction = direction.filter(|&direction| self.moves.legal.contains(direction));
         if plan.exact.is_some() {
-            self.result.loss += regret(plan, &self.game.board.to_grid(shape), direction);
+            self.result.loss += regret(plan, &self.turn.board, direction);
         }
         let Some(direction) = direction else { return self.end(Ending::IllegalMove) };
         let reward = self.game.play(shape, &self.moves, direction);
@@ -169,11 +174,11 @@ pub(crate) struct Worker<'a> {
 impl Worker<'_> {
     #[inline(always)]
     fn alone<B: Board>(&mut self, seat: &mut Seat<B>) {
-        while let Some(turn) = seat.turn(self.plan, self.shape) {
+        while let Some(turn) = seat.turn(self.plan) {
             if (turn.moves % 16 == 0 || self.stopwatch.is_watchful()) && (self.stopped)() {
                 return;
             }
-            let direction = self.stopwatch.time(1, || self.agent.choose(&turn));
+            let direction = self.stopwatch.time(1, || self.agent.choose(turn));
             seat.play(self.plan, self.shape, Some(direction));
         }
     }
@@ -181,8 +186,7 @@ impl Worker<'_> {
     #[inline(always)]
     fn together<B: Board>(&mut self, seats: &mut [Seat<B>]) {
         while !(self.stopped)() {
-            let live =
-                seats.iter_mut().filter_map(|seat| Some((seat.turn(self.plan, self.shape)?, seat)));
+            let live = seats.iter_mut().filter_map(|seat| Some((*seat.turn(self.plan)?, seat)));
             let (turns, live): (Vec<Turn>, Vec<_>) = live.unzip();
             if turns.is_empty() {
                 return;
@@ -204,17 +208,19 @@ impl Worker<'_> {
         let [mut one, mut other] = [take_seat(), take_seat()];
         let (mut asking, mut answered) = (&mut one, &mut other);
         while asking.is_some() || answered.is_some() {
-            let turn = asking.as_mut().and_then(|seat| seat.turn(plan, shape));
-            match (&turn, &asking) {
-                (None, Some(seat)) => {
-                    (self.finished)(seat.finish(shape));
-                    *asking = take_seat();
-                    continue;
-                }
-                (Some(turn), _) if turn.moves % 1024 == 0 && stopped() => return,
-                _ => {}
-            }
-            let direction = self.stopwatch.time(1, || agent.relay(turn.as_ref()));
+            let turn = match asking {
+                Some(seat) => match seat.turn(plan) {
+                    Some(turn) if turn.moves % 1024 == 0 && stopped() => return,
+                    Some(turn) => Some(turn),
+                    None => {
+                        (self.finished)(seat.finish(shape));
+                        *asking = take_seat();
+                        continue;
+                    }
+                },
+                None => None,
+            };
+            let direction = self.stopwatch.time(1, || agent.relay(turn));
             if let Some(seat) = answered.as_mut().filter(|_| direction.is_some()) {
                 seat.play(plan, shape, direction);
             }

@@ -133,6 +133,7 @@ fn every_command_ends_quietly_when_nobody_reads() {
         "train tiny.toml --dry-run",
         "train tiny.toml --set evaluation.games=0",
         "eval corner --games 1-5 --csv games.csv",
+        "eval corner --games 1-5000 --csv /dev/stdout",
         "hint --agent corner",
         "hint --agent corner --batch",
         "hint --agent corner --follow",
