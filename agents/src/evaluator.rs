@@ -120,10 +120,10 @@ impl<B: Board> Candidates<B> {
         &self.legal_first[..self.count]
     }
 
-    /// Out of one value for each of [`Candidates::boards`], the one for a direction number.
+    /// The place of a legal direction number in [`Candidates::boards`].
     #[inline(always)]
-    pub fn pick(&self, values: &[f32; 4], way: usize) -> f32 {
-        values[usize::from(self.places[way] % 4)]
+    pub fn place(&self, way: usize) -> usize {
+        usize::from(self.places[way] % 4)
     }
 }
 

@@ -3,6 +3,10 @@
 //! In memory, an index is every cell's two high bits, then every cell's two low bits. Small tiles
 //! change from move to move and large ones stay, so a game touches fewer pages than in plain order.
 //! Inner cells hold the small tiles most often, so they come first and share cache lines (9% faster).
+//!
+//! A tuple that is its own mirror image reads every group of cells twice, once in each order. The two
+//! entries get the same updates, so memory keeps only the one at the lower place, and it counts double.
+//! That spares an eighth of the look-ups of the 4x6 network (12% faster).
 
 use crate::board::{Board, NO_CELL};
 use crate::{RankMap, Size, Tuples};
@@ -33,9 +37,10 @@ pub struct Indexer {
     /// The table entry of each rank, with its two high bits moved up to bit 4. Higher ranks read
     /// the last.
     pub(crate) halves: [u8; 32],
-    /// For each tuple, the order in which memory takes its cells.
-    orders: Vec<Vec<usize>>,
-    lookups: usize,
+    /// For each tuple, the order in which memory takes its cells, and its mirror.
+    orders: Vec<(Vec<usize>, Option<Vec<usize>>)>,
+    /// The look-ups of tuples without a mirror. Each other tuple has one block, after theirs.
+    singles: usize,
     length: u64,
 }
 
@@ -43,17 +48,29 @@ pub struct Indexer {
 #[derive(Clone, Debug)]
 pub struct Indices {
     lanes: Box<[Lanes]>,
-    lookups: usize,
+    single_fours: usize,
     bound: u64,
 }
 
 impl Indices {
-    /// One index a look-up: tuple by tuple, and within a tuple symmetry by symmetry.
     #[inline(always)]
     #[allow(unsafe_code, reason = "views aligned rows as one slice")]
-    pub fn fours(&self) -> &[[u32; 4]] {
-        // SAFETY: `Lanes` is eight `u32` without padding, and `lookups` is at most eight a row.
-        unsafe { std::slice::from_raw_parts(self.lanes.as_ptr().cast(), self.lookups / 4) }
+    fn fours(&self) -> &[[u32; 4]] {
+        // SAFETY: `Lanes` is eight `u32` without padding.
+        unsafe { std::slice::from_raw_parts(self.lanes.as_ptr().cast(), 2 * self.lanes.len()) }
+    }
+
+    /// The entries that are looked up on their own.
+    #[inline(always)]
+    pub fn singles(&self) -> &[[u32; 4]] {
+        &self.fours()[..self.single_fours]
+    }
+
+    /// The entries that stand for two look-ups, each four followed by the places of their twins. An
+    /// entry is its own twin if its cells read the same in both orders.
+    #[inline(always)]
+    pub fn pairs(&self) -> &[[[u32; 4]; 2]] {
+        self.fours()[self.single_fours..].as_chunks().0
     }
 
     /// A number above every index.
@@ -72,23 +89,29 @@ impl Indexer {
             offsets.push(length as u32);
             length += table;
         }
-        let orders: Vec<_> =
-            tuples.cells().iter().map(|cells| inner_first(tuples.size(), cells)).collect();
+        let order = |(tuple, cells): (usize, &Vec<usize>)| {
+            (inner_first(tuples.size(), cells), tuples.mirror(tuple))
+        };
+        let orders: Vec<_> = tuples.cells().iter().enumerate().map(order).collect();
+        let (mirrored, plain): (Vec<usize>, Vec<usize>) =
+            (0..orders.len()).partition(|&tuple| orders[tuple].1.is_some());
+        let placed =
+            |&tuple: &usize| tuples.placements(tuple).into_iter().map(move |cells| (tuple, cells));
         let unused = [[NO_CELL; 4]; 8];
         let blank = Block { front: unused, back: unused, shift: [0; 8], offset: [0; 8] };
         let mut blocks = vec![blank; tuples.lookups().div_ceil(8)];
-        for (lookup, (tuple, cells)) in tuples.placements().enumerate() {
+        for (lookup, (tuple, cells)) in plain.iter().chain(&mirrored).flat_map(placed).enumerate() {
             let (block, lane) = (&mut blocks[lookup / 8], lookup % 8);
             block.shift[lane] = 2 * cells.len() as u32;
             block.offset[lane] = offsets[tuple];
             let bytes = block.front[lane].iter_mut().chain(&mut block.back[lane]);
-            for (byte, &position) in bytes.zip(&orders[tuple]) {
+            for (byte, &position) in bytes.zip(&orders[tuple].0) {
                 *byte = cells[position] as u8;
             }
         }
         let entries = std::array::from_fn(|rank| ranks.entry(rank as u8));
         let halves = entries.map(|entry| entry & 3 | (entry >> 2) << 4);
-        Indexer { blocks, halves, orders, lookups: tuples.lookups(), length }
+        Indexer { blocks, halves, orders, singles: tuples.lookups() - 8 * mirrored.len(), length }
     }
 
     /// The entries of all tables together.
@@ -100,7 +123,7 @@ impl Indexer {
     /// Room for one board's indices.
     pub fn indices(&self) -> Indices {
         let lanes = vec![Lanes::default(); self.blocks.len()].into();
-        Indices { lanes, lookups: self.lookups, bound: 1 }
+        Indices { lanes, single_fours: self.singles / 4, bound: 1 }
     }
 
     /// Computes a board's indices into copy number `stage` of the tables. `out` comes from
@@ -111,6 +134,13 @@ impl Indexer {
         let base = u64::from(stage) * self.length;
         out.bound = base + self.length;
         board.write_indices(self, base as u32, &mut out.lanes);
+        for Lanes(lanes) in &mut out.lanes[self.singles.div_ceil(8)..] {
+            let both = *lanes;
+            for lane in 0..4 {
+                (lanes[lane], lanes[lane + 4]) =
+                    (both[lane].min(both[lane + 4]), both[lane].max(both[lane + 4]));
+            }
+        }
     }
 
     /// The portable twin of the vector index code.
@@ -139,12 +169,18 @@ impl Indexer {
     /// Where, within a tuple's table, memory keeps the entry whose plain index is `plain`. Each bit
     /// moves on its own, so the places of disjoint bits add up.
     pub fn place_of(&self, tuple: usize, plain: u32) -> u32 {
-        let order = &self.orders[tuple];
+        let order = &self.orders[tuple].0;
         let bits = |(field, &position): (usize, &usize)| {
             let entry = plain >> (4 * position) & 15;
             (entry & 3) << (2 * field) | (entry >> 2) << (2 * (order.len() + field))
         };
         order.iter().enumerate().map(bits).sum()
+    }
+
+    /// The plain index of an entry's twin, if the tuple has a mirror. Here too, disjoint bits add up.
+    pub fn twin_of(&self, tuple: usize, plain: u32) -> Option<u32> {
+        let moved = |(to, &from): (usize, &usize)| (plain >> (4 * from) & 15) << (4 * to);
+        Some(self.orders[tuple].1.as_ref()?.iter().enumerate().map(moved).sum())
     }
 }
 

@@ -83,13 +83,41 @@ impl Tuples {
         self.cells.len() * Symmetry::all(self.size).len()
     }
 
-    /// Every look-up as its tuple's number and the cells that it reads.
-    pub(crate) fn placements(&self) -> impl Iterator<Item = (usize, Vec<usize>)> + '_ {
-        self.cells.iter().enumerate().flat_map(|(tuple, cells)| {
-            Symmetry::all(self.size).map(move |symmetry| {
-                (tuple, cells.iter().map(|&cell| symmetry.cell(cell)).collect())
-            })
-        })
+    /// On a square board, a reflection or half turn that maps a tuple onto itself in another order:
+    /// for each position in the tuple, the position of that cell's image.
+    pub(crate) fn mirror(&self, tuple: usize) -> Option<Vec<usize>> {
+        let (size, cells) = (self.size, &self.cells[tuple]);
+        let undoes_itself = |symmetry: &Symmetry| {
+            (0..size.cells()).all(|cell| symmetry.cell(symmetry.cell(cell)) == cell)
+        };
+        let positions = |symmetry: Symmetry| -> Option<Vec<usize>> {
+            cells
+                .iter()
+                .map(|&cell| cells.iter().position(|&other| other == symmetry.cell(cell)))
+                .collect()
+        };
+        let candidates =
+            Symmetry::all(size).filter(|_| size.rows() == size.columns()).filter(undoes_itself);
+        candidates.filter_map(positions).find(|positions| !positions.is_sorted())
+    }
+
+    /// The cells that a tuple reads in each symmetry. With a mirror, look-up `k + 4` reads the cells
+    /// of look-up `k` in mirrored order.
+    pub(crate) fn placements(&self, tuple: usize) -> Vec<Vec<usize>> {
+        let image = |symmetry: Symmetry| {
+            self.cells[tuple].iter().map(|&cell| symmetry.cell(cell)).collect()
+        };
+        let mut rest: Vec<Vec<usize>> = Symmetry::all(self.size).map(image).collect();
+        let Some(mirror) = self.mirror(tuple) else { return rest };
+        let (mut firsts, mut twins) = (Vec::new(), Vec::new());
+        while let Some(first) = rest.pop() {
+            let twin: Vec<usize> = mirror.iter().map(|&position| first[position]).collect();
+            let found =
+                rest.iter().position(|other| *other == twin).expect("symmetries form a group");
+            twins.push(rest.remove(found));
+            firsts.push(first);
+        }
+        [firsts, twins].concat()
     }
 }
 

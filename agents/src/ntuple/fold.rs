@@ -52,7 +52,7 @@ pub fn folded(network: Network) -> Result<Network, MemoryError> {
                     .iter()
                     .rev()
                     .fold(0, |index, &at| index << 4 | plain >> (4 * at) & 15);
-                to.set(plain, [to.get(plain)[0] + from.get(inner)[0]]);
+                to.add(plain, from.get(inner));
             }
         }
     }

@@ -112,6 +112,7 @@ impl<B: Board> SelfPlay<'_, B> {
         let (network, shape) = (self.network, &self.shape);
         let scoring = network.design().scoring();
         let mut updates = Updates::new(network, self.coherence, learning, game.board);
+        let mut candidates = Candidates::new(game.board.afterstates(shape));
         let mut trail = Trail::new();
         let mut entered = Vec::new();
         let mut stage = network.stage_of(downgraded(game.board, learning.downgrade));
@@ -119,7 +120,8 @@ impl<B: Board> SelfPlay<'_, B> {
         let died = loop {
             trail.offer(game.moves, game.board);
             let seen = downgraded(game.board, learning.downgrade);
-            let moves = seen.afterstates(shape);
+            candidates.set(seen.afterstates(shape));
+            let moves = &candidates.moves;
             if moves.legal.is_empty() {
                 updates.finish(seen, 0.0, 0.0);
                 break true;
@@ -129,7 +131,6 @@ impl<B: Board> SelfPlay<'_, B> {
                 entered.push((stage, game.board.to_grid(shape)));
             }
 
-            let candidates = Candidates::new(moves);
             self.ahead.fetch_all(network, candidates.boards());
             // An earlier move's update fills the wait for this move's weights.
             updates.step();
@@ -137,10 +138,10 @@ impl<B: Board> SelfPlay<'_, B> {
             self.ahead.all_values(network, candidates.boards(), &mut values);
             let direction = best_move(
                 moves.legal,
-                scoring.root_values(&moves, |way| candidates.pick(&values, way)),
+                scoring.root_values(moves, |way| values[candidates.place(way)]),
             );
             let way = direction.index();
-            let (afterstate, value) = (moves.boards[way], candidates.pick(&values, way));
+            let (afterstate, value) = (moves.boards[way], values[candidates.place(way)]);
             if updates.diverged || value.is_nan() || value.abs() > VALUE_LIMIT {
                 return Err(Diverged);
             }
@@ -153,12 +154,13 @@ impl<B: Board> SelfPlay<'_, B> {
             if learning.downgrade.is_some() && seen != game.board {
                 game.play(shape, &game.board.afterstates(shape), direction);
             } else {
-                game.play(shape, &moves, direction);
+                game.play(shape, moves, direction);
             }
             if network.has_won(afterstate) {
                 updates.finish(afterstate, gain, value);
                 break false;
             }
+            updates.adopt(self.ahead.indices(candidates.place(way)));
             updates.record(afterstate, gain, value);
         };
 

@@ -97,23 +97,43 @@ impl<const N: usize> Table<N> {
         unsafe { std::slice::from_raw_parts(self.first.as_ptr(), self.length) }
     }
 
-    /// The entries at a board's indices, four at a time, for one bounds check in all.
+    /// The entries of [`Indices::singles`], for one bounds check in all.
     #[inline(always)]
-    pub fn at<'a>(&'a self, indices: &'a Indices) -> impl Iterator<Item = [&'a [Number; N]; 4]> {
+    pub fn singles<'a>(
+        &'a self,
+        indices: &'a Indices,
+    ) -> impl Iterator<Item = [&'a [Number; N]; 4]> {
+        self.at(indices.bound(), indices.singles().iter())
+    }
+
+    /// The entries of [`Indices::pairs`].
+    #[inline(always)]
+    pub fn pairs<'a>(&'a self, indices: &'a Indices) -> impl Iterator<Item = [&'a [Number; N]; 4]> {
+        self.at(indices.bound(), indices.pairs().iter().map(|[kept, _]| kept))
+    }
+
+    /// `fours` and `bound` come from one [`Indices`].
+    #[inline(always)]
+    fn at<'a>(
+        &'a self,
+        bound: u64,
+        fours: impl Iterator<Item = &'a [u32; 4]>,
+    ) -> impl Iterator<Item = [&'a [Number; N]; 4]> {
         let entries = self.entries();
-        assert!(indices.bound() <= entries.len() as u64, "the indices are for a larger table");
+        assert!(bound <= entries.len() as u64, "the indices are for a larger table");
         // SAFETY: every index is below the bound that was just checked.
         let entry = move |index: u32| unsafe { entries.get_unchecked(index as usize) };
-        indices.fours().iter().map(move |&[a, b, c, d]| [entry(a), entry(b), entry(c), entry(d)])
+        fours.map(move |&[a, b, c, d]| [entry(a), entry(b), entry(c), entry(d)])
     }
 
     /// Starts fetching a board's entries, so that their cache misses overlap.
     #[inline(always)]
     pub fn prefetch(&self, indices: &Indices) {
-        for four in self.at(indices) {
-            for entry in four {
-                prefetch(entry);
-            }
+        for four in self.singles(indices) {
+            four.into_iter().for_each(prefetch);
+        }
+        for four in self.pairs(indices) {
+            four.into_iter().for_each(prefetch);
         }
     }
 }

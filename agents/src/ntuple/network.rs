@@ -102,9 +102,14 @@ impl Network {
     #[inline(always)]
     pub(super) fn sum(&self, indices: &Indices) -> f32 {
         // Chains, not a tree: the compiler would turn a tree into vector inserts, which are slower.
+        let chain = |[[a], [b], [c], [d]]: [&[Number; 1]; 4]| a.get() + b.get() + c.get() + d.get();
         let mut sum = 0.0;
-        for [[a], [b], [c], [d]] in self.weights.at(indices) {
-            sum += a.get() + b.get() + c.get() + d.get();
+        for four in self.weights.pairs(indices) {
+            sum += chain(four);
+        }
+        sum *= 2.0;
+        for four in self.weights.singles(indices) {
+            sum += chain(four);
         }
         sum
     }
@@ -131,25 +136,32 @@ impl Network {
         let before: u64 = self.design.tuples.table_lengths().take(tuple).sum();
         let start = stage as u64 * self.indexer.length() + before;
         let cells = self.design.tuples.cells()[tuple].len();
-        let places = |count: usize, shift: usize| {
-            (0..1u32 << (4 * count))
-                .map(|plain| self.indexer.place_of(tuple, plain << shift))
-                .collect()
+        let twin = |plain| self.indexer.twin_of(tuple, plain).unwrap_or(plain);
+        let locate = |plain| {
+            [
+                self.indexer.place_of(tuple, plain),
+                self.indexer.place_of(tuple, twin(plain)),
+                twin(plain),
+            ]
+        };
+        let locations = |count: usize, shift: usize| {
+            (0..1u32 << (4 * count)).map(|plain| locate(plain << shift)).collect()
         };
         PlainTable {
             entries: &all.entries()[start as usize..][..1 << (4 * cells)],
-            near: places(cells.min(4), 0),
-            far: places(cells.saturating_sub(4), 16),
+            near: locations(cells.min(4), 0),
+            far: locations(cells.saturating_sub(4), 16),
         }
     }
 }
 
-/// One tuple's table, seen in the plain index order of files.
+/// One tuple's table, seen in the plain index order of files. Twins share one entry in memory.
 pub(crate) struct PlainTable<'a, const N: usize> {
     entries: &'a [[Number; N]],
-    /// The places in memory of the first four cells' bits, and of the others'.
-    near: Vec<u32>,
-    far: Vec<u32>,
+    /// For the first four cells' bits and for the others': their place in memory, their twin's place,
+    /// and their twin's plain index. Without a mirror, an entry is its own twin.
+    near: Vec<[u32; 3]>,
+    far: Vec<[u32; 3]>,
 }
 
 impl<const N: usize> PlainTable<'_, N> {
@@ -157,18 +169,35 @@ impl<const N: usize> PlainTable<'_, N> {
         self.entries.len()
     }
 
+    /// The entry, and the plain index of its twin.
     #[inline]
-    fn entry(&self, plain: usize) -> &[Number; N] {
-        &self.entries[(self.near[plain & 0xFFFF] | self.far[plain >> 16]) as usize]
+    fn entry(&self, plain: usize) -> (&[Number; N], usize) {
+        let (near, far) = (self.near[plain & 0xFFFF], self.far[plain >> 16]);
+        let place = (near[0] | far[0]).min(near[1] | far[1]);
+        (&self.entries[place as usize], (near[2] | far[2]) as usize)
     }
 
     #[inline]
     pub fn get(&self, plain: usize) -> [f32; N] {
-        self.entry(plain).each_ref().map(Number::get)
+        self.entry(plain).0.each_ref().map(Number::get)
     }
 
+    /// For filling a table in rising order. Twins that differ, as after another program's threads,
+    /// become their mean, which keeps every board's value.
     #[inline]
     pub fn set(&self, plain: usize, values: [f32; N]) {
-        self.entry(plain).iter().zip(values).for_each(|(number, value)| number.set(value));
+        let (entry, twin) = self.entry(plain);
+        for (number, value) in entry.iter().zip(values) {
+            number.set(if twin < plain { number.get().midpoint(value) } else { value });
+        }
+    }
+
+    /// Adds to an entry. One that is shared with its twin takes half, to the same effect on values.
+    #[inline]
+    pub fn add(&self, plain: usize, values: [f32; N]) {
+        let (entry, twin) = self.entry(plain);
+        for (number, value) in entry.iter().zip(values) {
+            number.set(number.get() + if twin == plain { value } else { value / 2.0 });
+        }
     }
 }

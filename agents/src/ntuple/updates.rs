@@ -5,6 +5,7 @@
 
 use g2048_env::fast::{Board, Indices};
 
+use super::memory::Number;
 use super::{Coherence, Network};
 
 /// No game is worth this much, so a value or error beyond it means that learning has diverged.
@@ -43,6 +44,8 @@ pub(super) struct Updates<'a, B> {
     network: &'a Network,
     coherence: Option<&'a Coherence>,
     learning: Learning,
+    /// Alpha for one look-up.
+    rate: f32,
     /// A ring, by move number.
     visits: Vec<Visit<B>>,
     recorded: usize,
@@ -52,6 +55,8 @@ pub(super) struct Updates<'a, B> {
     unlearned: usize,
     /// The indices of the pass's next afterstate, and room for the one after.
     indices: [Indices; 2],
+    /// The move that each of them was last filled for by [`Updates::adopt`].
+    adopted: [usize; 2],
     pub diverged: bool,
 }
 
@@ -68,11 +73,13 @@ impl<'a, B: Board> Updates<'a, B> {
             network,
             coherence: coherence.filter(|_| learning.coherent),
             learning,
+            rate: learning.alpha / network.design().tuples.lookups() as f32,
             visits: vec![Visit { afterstate: blank, gain: 0.0, value: 0.0, target: 0.0 }; ring],
             recorded: 0,
             pass: 0..0,
             unlearned: 0,
             indices: [network.indexer.indices(), network.indexer.indices()],
+            adopted: [usize::MAX; 2],
             diverged: false,
         }
     }
@@ -87,6 +94,16 @@ impl<'a, B: Board> Updates<'a, B> {
     fn push(&mut self, afterstate: B, gain: f32, value: f32) {
         *self.visit(self.recorded) = Visit { afterstate, gain, value, target: value };
         self.recorded += 1;
+    }
+
+    /// Offers the indices of the afterstate that is recorded next. TD(0) updates it one move later, so
+    /// it takes them and need not compute them again.
+    #[inline(always)]
+    pub fn adopt(&mut self, indices: &mut Indices) {
+        if self.learning.segment == 1 && self.learning.steps.is_none() {
+            std::mem::swap(&mut self.indices[self.recorded % 2], indices);
+            self.adopted[self.recorded % 2] = self.recorded;
+        }
     }
 
     /// Records a move. The caller calls [`Updates::step`] once a move, so a pass is over in time.
@@ -128,7 +145,9 @@ impl<'a, B: Board> Updates<'a, B> {
     fn prepare(&mut self, number: usize) {
         let afterstate = self.visit(number).afterstate;
         let indices = &mut self.indices[number % 2];
-        self.network.index(afterstate, indices);
+        if self.adopted[number % 2] != number {
+            self.network.index(afterstate, indices);
+        }
         if self.learning.segment > 1 {
             self.network.weights.prefetch(indices);
         }
@@ -178,27 +197,46 @@ impl<'a, B: Board> Updates<'a, B> {
     /// Moves each weight in turn, so one that is looked up twice is updated twice.
     #[inline(always)]
     fn adjust(&self, indices: &Indices, error: f32) {
-        let step = error * (self.learning.alpha / (4 * indices.fours().len()) as f32);
-        let weights = self.network.weights.at(indices);
-        let Some(coherence) = self.coherence else {
-            for four in weights {
-                for [weight] in four {
-                    weight.set(weight.get() + step);
+        let (weights, step) = (&self.network.weights, error * self.rate);
+        let own_twins =
+            indices.pairs().iter().map(|[kept, twins]| [0, 1, 2, 3].map(|k| kept[k] == twins[k]));
+        let Some(Coherence(counters)) = self.coherence else {
+            for four in weights.singles(indices) {
+                four.into_iter().for_each(|[weight]| weight.set(weight.get() + step));
+            }
+            for (four, twice) in weights.pairs(indices).zip(own_twins) {
+                for ([weight], twice) in four.into_iter().zip(twice) {
+                    weight.set(weight.get() + step + step * f32::from(twice));
                 }
             }
             return;
         };
-        for (weights, counters) in weights.zip(coherence.0.at(indices)) {
-            for ([weight], [errors, sizes]) in weights.into_iter().zip(counters) {
-                let (sum, total) = (errors.get(), sizes.get());
-                // |E| / A. The tiny term makes it 1 while A is 0, and is lost in rounding later.
-                let rate = (sum.abs() + f32::MIN_POSITIVE) / (total + f32::MIN_POSITIVE);
-                weight.set(weight.get() + step * rate);
-                errors.set(sum + error);
-                sizes.set(total + error.abs());
+        for (weights, counters) in weights.singles(indices).zip(counters.singles(indices)) {
+            for (weight, counters) in weights.into_iter().zip(counters) {
+                adjust_coherently(weight, counters, step, error);
+            }
+        }
+        for ((weights, counters), twice) in
+            weights.pairs(indices).zip(counters.pairs(indices)).zip(own_twins)
+        {
+            for ((weight, counters), twice) in weights.into_iter().zip(counters).zip(twice) {
+                adjust_coherently(weight, counters, step, error);
+                if twice {
+                    adjust_coherently(weight, counters, step, error);
+                }
             }
         }
     }
+}
+
+#[inline(always)]
+fn adjust_coherently([weight]: &[Number; 1], [errors, sizes]: &[Number; 2], step: f32, error: f32) {
+    let (sum, total) = (errors.get(), sizes.get());
+    // |E| / A. The tiny term makes it 1 while A is 0, and is lost in rounding later.
+    let rate = (sum.abs() + f32::MIN_POSITIVE) / (total + f32::MIN_POSITIVE);
+    weight.set(weight.get() + step * rate);
+    errors.set(sum + error);
+    sizes.set(total + error.abs());
 }
 
 #[cfg(test)]

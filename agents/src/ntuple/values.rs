@@ -38,6 +38,12 @@ impl Lookahead {
         }
     }
 
+    /// The indices of a board that was fetched.
+    #[inline(always)]
+    pub fn indices(&mut self, place: usize) -> &mut Indices {
+        &mut self.0[place % 4]
+    }
+
     /// The value of a board that was fetched.
     #[inline(always)]
     fn value<B: Board>(&self, network: &Network, place: usize, board: B) -> f32 {

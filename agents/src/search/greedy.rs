@@ -46,7 +46,7 @@ impl<B: Board, E: Evaluator> Greedy<B, E> {
             candidates.boards(),
             &mut values[..candidates.boards().len()],
         );
-        self.scoring.root_values(&candidates.moves, |way| candidates.pick(&values, way))
+        self.scoring.root_values(&candidates.moves, |way| values[candidates.place(way)])
     }
 
     fn move_values(&mut self, turn: &Turn) -> [f32; 4] {

@@ -120,7 +120,12 @@ impl BoardJob for IndexesAlike<'_> {
             start += 1 << (4 * cells.len());
         }
         assert_eq!(expected.len(), tuples.cells().len() * Symmetry::all(grid.size()).len());
-        assert_eq!(indices.fours().as_flattened(), expected);
+        let mut found =
+            [indices.singles(), indices.pairs().as_flattened()].concat().into_flattened();
+        found.sort_unstable();
+        expected.sort_unstable();
+        assert_eq!(found, expected);
+        assert!(indices.pairs().iter().all(|[kept, twins]| (0..4).all(|k| kept[k] <= twins[k])));
         assert!(expected.iter().all(|&index| u64::from(index) < indices.bound()));
     }
 }

@@ -45,11 +45,11 @@ fn fixed_runs_have_their_signatures_on_every_path() {
         ("agent.tuples = '4x5'\nrun.episodes = 300", (166_067, 0xC55E3E98)),
         (
             "agent.tuples = '5x4'\nlearning = { rule = 'td', lambda = 0 }\nrun.episodes = 300",
-            (0, 0),
+            (146_559, 0x107ECE88),
         ),
-        ("game.size = '3x4'\nagent.tuples = 'lines'\nrun.episodes = 300", (133_353, 0xB2CB2D54)),
-        ("game = { size = '5x5', max_moves = 500 }\nrun.episodes = 30", (46_567, 0x21D8B13B)),
-        (EVERY_OPTION, (12_517, 0xFDEE6CDF)),
+        ("game.size = '3x4'\nagent.tuples = 'lines'\nrun.episodes = 300", (46_567, 0x21D8B13B)),
+        ("game = { size = '5x5', max_moves = 500 }\nrun.episodes = 30", (13_356, 0x3B637C96)),
+        (EVERY_OPTION, (143_450, 0xF3158F6B)),
     ];
     for path in CodePath::available() {
         let run = |text: &str| {

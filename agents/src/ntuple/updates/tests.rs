@@ -2,7 +2,10 @@
 //! so each board has a weight of its own, looked up four times. That weight is updated four times
 //! too, so a value moves by four times alpha times its error.
 
-use g2048_env::{Grid, Size, Tuples};
+use std::collections::HashMap;
+
+use g2048_env::fast::mix;
+use g2048_env::{Grid, Size, Tuples, features};
 
 use super::*;
 use crate::ntuple::Design;
@@ -106,7 +109,7 @@ fn coherence_scales_each_step_before_counting_it() {
     assert_eq!((value(&network, 1), coherence.table(&network, 0, 0).get(1)), (12.0, [16.0, 16.0]));
     // An error of -4, at the rates 16/16, 12/20, 8/24 and 4/28.
     learn_towards(8.0);
-    let expected = 12.0 - 4.0 * (1.0 + 0.6 + 1.0 / 3.0 + 1.0 / 7.0);
+    let expected = 12.0 - (1.0 + 0.6 + 1.0 / 3.0 + 1.0 / 7.0);
     assert!((value(&network, 1) - expected).abs() < 1e-5);
     assert_eq!(coherence.table(&network, 0, 0).get(1), [0.0, 32.0]);
 }
@@ -131,4 +134,46 @@ fn a_stage_reads_the_one_before_until_it_is_promoted_from_it() {
     assert_eq!(learn_board_three(), [32.0, 0.0]);
     network.promote();
     assert_eq!(learn_board_three(), [32.0, 48.0]);
+}
+
+/// Against the rule itself on full tables, for tuples whose twins share an entry.
+#[test]
+fn mirrored_tuples_learn_as_full_tables_do() {
+    let cells = vec![vec![0, 1, 2], vec![0, 1, 3, 4], vec![1, 0]];
+    let design = Design::new(Tuples::new(Size::new(3, 3).unwrap(), cells).unwrap());
+    for coherent in [false, true] {
+        let network = Network::new(design.clone()).unwrap();
+        let coherence = Coherence::new(&network).unwrap();
+        let mut full = HashMap::<(usize, u32), [f32; 3]>::new();
+        for number in 0..200 {
+            let ranks: Vec<u8> = (0..9).map(|cell| (mix(9 * number + cell) % 3) as u8).collect();
+            let board = Grid::from_ranks(design.rules.size(), &ranks).unwrap();
+            let target = (mix(!number) % 100) as f32;
+            let mut updates =
+                Updates::new(&network, Some(&coherence), Learning { coherent, ..TD }, board);
+            updates.record(board, 0.0, 0.0);
+            updates.finish(board, target, 0.0);
+
+            let indices = features::tuple_indices(&board, &design.tuples, &design.ranks);
+            let keys: Vec<_> =
+                indices.indexed_iter().map(|((tuple, _), &plain)| (tuple, plain)).collect();
+            let error =
+                target - keys.iter().map(|&key| full.entry(key).or_default()[0]).sum::<f32>();
+            for key in &keys {
+                let [weight, errors, sizes] = full[key];
+                let rate = if coherent && sizes > 0.0 { errors.abs() / sizes } else { 1.0 };
+                full.insert(
+                    *key,
+                    [weight + rate * TD.alpha * error / 24.0, errors + error, sizes + error.abs()],
+                );
+            }
+        }
+        let tables = [0, 1, 2].map(|tuple| network.table(0, tuple));
+        for (&(tuple, plain), &[weight, ..]) in &full {
+            assert!(
+                (tables[tuple].get(plain as usize)[0] - weight).abs() < 1e-3,
+                "{tuple} {plain:x}"
+            );
+        }
+    }
 }
