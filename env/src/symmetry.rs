@@ -33,6 +33,15 @@ impl Symmetry {
         if self.transpose { column * columns + row } else { row * columns + column }
     }
 
+    /// Where each of `cells` goes, as a position in `within`, if they all land there.
+    #[doc(hidden)]
+    pub fn positions(self, cells: &[usize], within: &[usize]) -> Option<Vec<usize>> {
+        cells
+            .iter()
+            .map(|&cell| within.iter().position(|&other| other == self.cell(cell)))
+            .collect()
+    }
+
     /// The move on the transformed board that matches `direction` on the original.
     pub fn direction(self, direction: Direction) -> Direction {
         let horizontal = direction.index() % 2 == 1;

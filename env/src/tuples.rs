@@ -90,12 +90,7 @@ impl Tuples {
         let undoes_itself = |symmetry: &Symmetry| {
             (0..size.cells()).all(|cell| symmetry.cell(symmetry.cell(cell)) == cell)
         };
-        let positions = |symmetry: Symmetry| -> Option<Vec<usize>> {
-            cells
-                .iter()
-                .map(|&cell| cells.iter().position(|&other| other == symmetry.cell(cell)))
-                .collect()
-        };
+        let positions = |symmetry: Symmetry| symmetry.positions(cells, cells);
         let candidates =
             Symmetry::all(size).filter(|_| size.rows() == size.columns()).filter(undoes_itself);
         candidates.filter_map(positions).find(|positions| !positions.is_sorted())

@@ -7,12 +7,7 @@ use super::{Design, MemoryError, Network};
 /// Where each cell of `small` is in `large`, under the first symmetry that puts it inside. A network
 /// sums over all symmetries, so any image of a tuple gives the same values.
 fn positions(size: Size, small: &[usize], large: &[usize]) -> Option<Vec<usize>> {
-    Symmetry::all(size).find_map(|symmetry| {
-        small
-            .iter()
-            .map(|&cell| large.iter().position(|&other| other == symmetry.cell(cell)))
-            .collect()
-    })
+    Symmetry::all(size).find_map(|symmetry| symmetry.positions(small, large))
 }
 
 /// Whether some rotation or reflection of `small` is part of `large`.

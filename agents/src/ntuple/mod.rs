@@ -18,6 +18,6 @@ pub use learner::{Diverged, Episode, Learner, learner};
 pub use memory::{MemoryError, ensure_memory};
 pub(crate) use network::PlainTable;
 pub use network::{Coherence, Network};
-pub use presets::{PRESETS, PresetError, preset};
+pub use presets::{PresetError, preset};
 pub use updates::Learning;
 pub use values::NetworkEvaluator;

@@ -18,8 +18,8 @@ const LISTED: [(&str, &str, &str); 7] = [
     ("5x6", "3x4", "012345 012456 014589 12569a 012348"),
 ];
 
-/// Every preset name. `auto` and `lines` suit any size.
-pub const PRESETS: [&str; 8] = ["auto", "lines", "5x4", "4x5", "4x6", "8x6", "2x6", "5x6"];
+/// The presets that suit any size.
+const GENERAL: [&str; 2] = ["auto", "lines"];
 
 /// A name that is no preset for a size.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,8 +45,7 @@ pub fn preset(name: &str, size: Size) -> Result<Tuples, PresetError> {
         lines_and_squares(size)
     } else {
         let (_, _, digits) = listed().find(|preset| preset.0 == wanted).ok_or_else(|| {
-            let known =
-                PRESETS[..2].iter().copied().chain(listed().map(|preset| preset.0)).collect();
+            let known = GENERAL.into_iter().chain(listed().map(|preset| preset.0)).collect();
             PresetError { name: name.to_owned(), size, known }
         })?;
         let tuple = |word: &str| {
