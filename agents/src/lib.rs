@@ -5,6 +5,10 @@
 
 mod agent;
 pub mod baselines;
+#[doc(hidden)]
+pub mod builtin;
+#[doc(hidden)]
+pub mod compact;
 mod evaluator;
 #[doc(hidden)]
 pub mod formats;

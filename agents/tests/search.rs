@@ -38,7 +38,7 @@ fn boards(side: usize, bases: RangeInclusive<u8>) -> impl Strategy<Value = Grid>
 }
 
 fn settings(budget: Budget) -> Settings {
-    Settings { budget, cutoff: 1e-4, downgrade: None }
+    Settings { budget, ..Settings::depth(1) }
 }
 
 fn expectimax(path: CodePath, size: Size, settings: Settings) -> Box<dyn Agent> {
@@ -232,8 +232,12 @@ proptest! {
     }
 
     #[test]
-    fn downgrading_keeps_the_legal_moves(board in boards(8, 0..=35), threshold in 0..=40u8) {
-        let lower = downgraded(board, Some(1 << threshold));
+    fn downgrading_keeps_the_legal_moves(
+        board in boards(8, 0..=35),
+        threshold in 0..=40u8,
+        gap in 3..=12u8,
+    ) {
+        let lower = downgraded(board, Some(1 << threshold), 1 << gap);
         prop_assert_eq!(lower.legal(), board.legal());
         prop_assert!(lower.empty_cells().eq(board.empty_cells()));
     }
@@ -300,8 +304,10 @@ fn downgrading_halves_the_tiles_above_the_largest_missing_one() {
         ("0 0/0 0", Some(0), "0 0/0 0"),
     ];
     for (before, threshold, after) in examples {
-        assert_eq!(downgraded(board(before), threshold), board(after), "{before} {threshold:?}");
+        assert_eq!(downgraded(board(before), threshold, 8), board(after), "{before} {threshold:?}");
     }
+    let with_gap = |gap| downgraded(board("128 64/16 2"), Some(2), gap);
+    assert_eq!([32, 64].map(with_gap), [board("64 32/16 2"), board("128 64/16 2")]);
 }
 
 #[test]

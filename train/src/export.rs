@@ -1,14 +1,19 @@
-//! Writes a network in another format.
+//! Writes a network in another format, and measures what shrinking it cost.
 
 use std::io::{self, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use g2048_agents::Format;
-use g2048_agents::formats::{self, FormatError};
-use g2048_agents::ntuple::folded;
+use g2048_agents::compact::{self, CompactNetwork, ShrinkError, USUAL_NODES};
+use g2048_agents::formats::{self, FormatError, Training};
+use g2048_agents::ntuple::{Network, folded};
 use g2048_agents::stored::{self, LoadError, Stored};
+use g2048_agents::{Format, Player};
 use g2048_eval::files::AtomicFile;
+use g2048_eval::{Entrant, EvalError, GameRange, Observer, Plan, Report, evaluate};
 use serde::Serialize;
+
+use crate::config::{Config, unless_zero};
 
 /// An export that did not happen. Whatever was at the destination is still there.
 #[derive(Debug, thiserror::Error)]
@@ -27,6 +32,14 @@ pub enum ExportError {
     Destination(io::Error),
     #[error("{}: {cause}", path.display())]
     Unsupported { path: PathBuf, cause: String },
+    #[error("{0} applies only to the hint format")]
+    HintOnly(&'static str),
+    #[error("{limit} bytes are too few: this network takes {least} with every weight pruned")]
+    TooSmall { limit: u64, least: u64 },
+    #[error("interrupted")]
+    Interrupted,
+    #[error(transparent)]
+    Measure(EvalError),
     #[error(transparent)]
     Write(#[from] FormatError),
 }
@@ -43,37 +56,172 @@ pub struct Exported {
     pub bytes: u64,
 }
 
+/// Follows an export. `()` ignores it.
+pub trait ExportMonitor: Sync {
+    /// This share of the games that choose the weights has been played.
+    fn progress(&mut self, _fraction: f64) {}
+
+    /// Whether to give up.
+    fn stopped(&self) -> bool {
+        false
+    }
+}
+
+impl ExportMonitor for () {}
+
+/// A request to export: the arguments of `g2048 export`.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Export {
+    /// A model file or a run folder.
+    pub model: PathBuf,
+    /// The file to write.
+    pub out: PathBuf,
+    /// Without one, the file's ending decides.
+    pub format: Option<Format>,
+    /// Prune a hint model until its file takes at most this many bytes.
+    pub max_bytes: Option<u64>,
+    /// The node budget that a hint model searches with in a browser.
+    pub nodes: Option<u64>,
+    /// The games that compare a shrunk model with its original; by default 1-200.
+    pub games: Option<GameRange>,
+}
+
 /// Writes the model or run folder at `model` to `out`, with redundant tuples summed into the others.
-/// Without a format, the file's ending decides.
+/// Without a format, the file's ending decides. [`Export`] has more options.
 pub fn export(model: &Path, out: &Path, format: Option<Format>) -> Result<Exported, ExportError> {
-    let ending = out.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let format = match (format, ending.as_str()) {
-        (Some(format), _) => format,
-        (None, "safetensors") => Format::Safetensors,
-        (None, "hint") => Format::Hint,
-        (None, "w") => Format::Tdl2048,
-        _ => return Err(ExportError::NoFormat(out.to_owned())),
-    };
-    if out
-        .canonicalize()
-        .is_ok_and(|out| stored::model_path(model).canonicalize().is_ok_and(|model| model == out))
-    {
-        return Err(ExportError::SameFile(out.to_owned()));
+    Export { format, ..Export::new(model, out) }.run(&mut ()).map(|(exported, _)| exported)
+}
+
+impl Export {
+    /// An export with no options.
+    pub fn new(model: impl Into<PathBuf>, out: impl Into<PathBuf>) -> Export {
+        Export { model: model.into(), out: out.into(), ..Export::default() }
     }
-    let mut file = AtomicFile::create(out).map_err(ExportError::Destination)?;
-    // A pipe cannot seek, and would otherwise be found out only after the work.
-    file.stream_position().map_err(ExportError::Destination)?;
-    let Stored::Network(network, training, _) = stored::load(model)? else {
-        return Err(ExportError::NoNetwork(model.to_owned()));
-    };
-    let network = folded(*network).map_err(FormatError::from)?;
-    match formats::write(format, &network, &training, &mut file) {
-        Err(FormatError::Unsupported(cause)) => {
-            return Err(ExportError::Unsupported { path: model.to_owned(), cause });
+
+    /// Writes the file. With a size limit, it also reports greedy play by the original and by the
+    /// file, in that order, on the same games.
+    pub fn run(
+        &self,
+        monitor: &mut dyn ExportMonitor,
+    ) -> Result<(Exported, Option<Report>), ExportError> {
+        let format = self.checked_format()?;
+        let mut file = AtomicFile::create(&self.out).map_err(ExportError::Destination)?;
+        // A pipe cannot seek, and would otherwise be found out only after the work.
+        file.stream_position().map_err(ExportError::Destination)?;
+        let (network, training, stored_nodes) = self.load()?;
+        let nodes = self.nodes.or(stored_nodes).unwrap_or(USUAL_NODES);
+
+        let mut strength = None;
+        let written = match (format, self.max_bytes) {
+            (Format::Hint, Some(limit)) => {
+                let plan = self.plan(&network, &training);
+                let mut go_on = |fraction| {
+                    monitor.progress(fraction);
+                    !monitor.stopped()
+                };
+                let shrunk =
+                    compact::shrunk(&network, &training, nodes, limit, plan.max_moves, &mut go_on);
+                let shrunk = shrunk.map_err(|error| match error {
+                    ShrinkError::TooSmall(least) => ExportError::TooSmall { limit, least },
+                    ShrinkError::Interrupted => ExportError::Interrupted,
+                    ShrinkError::Format(error) => error.into(),
+                })?;
+                let mut bytes = Vec::new();
+                formats::write_hint(&shrunk, &training, &mut bytes)?;
+                strength = Some(compare(network, CompactNetwork::read(&bytes)?, &plan, monitor)?);
+                io::Write::write_all(&mut file, &bytes).map_err(FormatError::from)
+            }
+            (Format::Hint, None) => {
+                let whole = compact::quantised(&network, nodes);
+                formats::write_hint(&whole, &training, &mut file).map(drop)
+            }
+            _ => formats::write(format, &network, &training, &mut file),
+        };
+        match written {
+            Err(FormatError::Unsupported(cause)) => {
+                return Err(ExportError::Unsupported { path: self.model.clone(), cause });
+            }
+            written => written?,
         }
-        written => written?,
+        let bytes = file.seek(SeekFrom::End(0)).map_err(FormatError::from)?;
+        file.commit().map_err(FormatError::from)?;
+        Ok((
+            Exported { out: self.out.display().to_string(), format: format.name(), bytes },
+            strength,
+        ))
     }
-    let bytes = file.seek(SeekFrom::End(0)).map_err(FormatError::from)?;
-    file.commit().map_err(FormatError::from)?;
-    Ok(Exported { out: out.display().to_string(), format: format.name(), bytes })
+
+    fn checked_format(&self) -> Result<Format, ExportError> {
+        let ending = self.out.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let format = match (self.format, ending.as_str()) {
+            (Some(format), _) => format,
+            (None, "safetensors") => Format::Safetensors,
+            (None, "hint") => Format::Hint,
+            (None, "w") => Format::Tdl2048,
+            _ => return Err(ExportError::NoFormat(self.out.clone())),
+        };
+        for (option, given) in [("a size limit", self.max_bytes), ("a node budget", self.nodes)] {
+            if given.is_some() && format != Format::Hint {
+                return Err(ExportError::HintOnly(option));
+            }
+        }
+        let model = stored::model_path(&self.model).canonicalize();
+        if self.out.canonicalize().is_ok_and(|out| model.is_ok_and(|model| model == out)) {
+            return Err(ExportError::SameFile(self.out.clone()));
+        }
+        Ok(format)
+    }
+
+    /// The network with redundant tuples summed into the others, and its node budget if it has one.
+    fn load(&self) -> Result<(Network, Training, Option<u64>), ExportError> {
+        let (network, training, nodes) = match stored::load(&self.model)? {
+            Stored::Network(network, training, _) => (*network, training, None),
+            Stored::Compact(compact, training) => {
+                let unpacked = stored::open_network(&self.model)?.load();
+                let unpacked = unpacked.map_err(|error| LoadError::new(&self.model, error))?;
+                (unpacked, training, Some(compact.nodes()))
+            }
+            _ => return Err(ExportError::NoNetwork(self.model.clone())),
+        };
+        Ok((folded(network).map_err(FormatError::from)?, training, nodes))
+    }
+
+    /// Games end where those of the network's own evaluations did, since some would never end.
+    fn plan(&self, network: &Network, training: &Training) -> Plan {
+        let config: Config = toml::from_str(&training.config).unwrap_or_default();
+        let games = self.games.unwrap_or(GameRange::new(1, 200).expect("the range rises"));
+        let mut plan = Plan::new(network.design().rules, games);
+        plan.max_moves = config.game.max_moves.max(1);
+        plan.stop_at = unless_zero(config.evaluation.stop_at).or(network.design().goal);
+        plan
+    }
+}
+
+fn compare(
+    original: Network,
+    exported: CompactNetwork,
+    plan: &Plan,
+    monitor: &dyn ExportMonitor,
+) -> Result<Report, ExportError> {
+    struct Stops<'a>(&'a dyn ExportMonitor);
+
+    impl Observer for Stops<'_> {
+        fn stopped(&self) -> bool {
+            self.0.stopped()
+        }
+    }
+
+    let players = [
+        Player::from_network(Arc::new(original), "").map(|player| player.named("original")),
+        Ok(Player::from_compact(exported).named("exported")),
+    ];
+    let entrants = players.map(|player| {
+        let entrant = player.and_then(|player| Entrant::player(player, plan.rules));
+        entrant.expect("a network plays its own board")
+    });
+    evaluate(plan, &entrants, &mut Stops(monitor)).map_err(|error| match error {
+        EvalError::Interrupted => ExportError::Interrupted,
+        error => ExportError::Measure(error),
+    })
 }

@@ -29,7 +29,7 @@ mod state;
 mod trainer;
 
 pub use error::TrainError;
-pub use export::{ExportError, Exported, export};
+pub use export::{Export, ExportError, ExportMonitor, Exported, export};
 pub use job::{DryRun, Job};
 #[doc(hidden)]
 pub use metrics::{Row, learning_curve, read_metrics};

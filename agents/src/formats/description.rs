@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::{FormatError, damaged};
-use crate::ntuple::{Design, Network};
+use crate::ntuple::Design;
+use crate::search::SMALLEST_GAP;
 
 /// The most bytes that a header may take.
 pub const HEADER_LIMIT: u64 = 16 << 20;
@@ -25,17 +26,17 @@ pub struct Training {
     pub config: String,
 }
 
-pub fn describe(network: &Network, training: &Training) -> Fields {
-    let design = network.design();
+pub fn describe(design: &Design, training: &Training) -> Fields {
     let as_json = [
         ("rules_version", json!(RULES_VERSION)),
         ("four_probability", json!(design.rules.four_probability())),
         ("tuples", json!(design.tuples.cells())),
         ("rank_map", json!(design.ranks)),
-        ("stages", json!(design.stages[..network.open_stages() - 1])),
+        ("stages", json!(design.stages)),
         ("goal", json!(design.goal)),
         ("discount", json!(design.discount)),
         ("downgrade", json!(design.downgrade)),
+        ("downgrade_gap", json!(design.downgrade_gap)),
         ("episodes", json!(training.episodes)),
         ("moves", json!(training.moves)),
     ];
@@ -73,6 +74,10 @@ pub fn interpret(fields: &Fields) -> Result<(Design, Training), FormatError> {
         goal: field(fields, "goal")?,
         discount: field(fields, "discount")?,
         downgrade: field(fields, "downgrade")?,
+        downgrade_gap: match fields.get("downgrade_gap") {
+            Some(_) => field(fields, "downgrade_gap")?,
+            None => SMALLEST_GAP,
+        },
     };
     design.check().map_err(damaged)?;
     let config = text(fields, "config")?.clone();

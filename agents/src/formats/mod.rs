@@ -7,11 +7,15 @@ mod numbers;
 mod safetensors;
 mod tdl2048;
 
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom};
 
 pub use description::Training;
+pub(crate) use hint::read_current_hint;
+#[cfg(not(target_family = "wasm"))]
+pub use hint::write_hint;
 pub use safetensors::write_checkpoint;
 
+use crate::compact::CompactNetwork;
 use crate::ntuple::{Coherence, Design, MemoryError, Network};
 
 /// A kind of network file.
@@ -134,6 +138,14 @@ impl<R: Read + Seek> NetworkFile<R> {
         }
     }
 
+    /// The network in its compact form, if the file has one, or else the file again.
+    pub fn into_compact(self) -> Result<Box<CompactNetwork>, Box<NetworkFile<R>>> {
+        match self.body {
+            Body::Hint(hint::Body::Current(network, _)) => Ok(network),
+            _ => Err(Box::new(self)),
+        }
+    }
+
     /// Reads the tables.
     pub fn load(self) -> Result<Network, FormatError> {
         let network = Network::new(self.design.clone())?;
@@ -204,15 +216,19 @@ impl<R: Read + Seek> NetworkFile<R> {
 }
 
 /// Writes a network's open stages.
+#[cfg(not(target_family = "wasm"))]
 pub fn write(
     format: Format,
     network: &Network,
     training: &Training,
-    out: impl Write + Seek,
+    out: impl io::Write + Seek,
 ) -> Result<(), FormatError> {
     match format {
         Format::Safetensors => safetensors::write(network, training, out),
-        Format::Hint => hint::write(network, training, out),
+        Format::Hint => {
+            use crate::compact::{USUAL_NODES, quantised};
+            write_hint(&quantised(network, USUAL_NODES), training, out).map(drop)
+        }
         Format::Tdl2048 => tdl2048::write(network, out),
     }
 }

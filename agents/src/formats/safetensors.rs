@@ -42,12 +42,13 @@ fn checksum_digits(header: &[u8]) -> Option<std::ops::Range<usize>> {
         .filter(|digits| digits.end <= header.len())
 }
 
+#[cfg(not(target_family = "wasm"))]
 pub fn write(
     network: &Network,
     training: &Training,
     out: impl Write + Seek,
 ) -> Result<(), FormatError> {
-    write_all(network, None, describe(network, training), out)
+    write_all(network, None, describe(&network.open_design(), training), out)
 }
 
 /// Writes a model with the counters and the trainer's state, so that one rename commits them all.
@@ -58,7 +59,7 @@ pub fn write_checkpoint(
     state: String,
     out: impl Write + Seek,
 ) -> Result<(), FormatError> {
-    let mut fields = describe(network, training);
+    let mut fields = describe(&network.open_design(), training);
     fields.insert("state".to_owned(), state);
     write_all(network, coherence, fields, out)
 }

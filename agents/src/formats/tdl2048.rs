@@ -14,6 +14,7 @@ use crate::ntuple::{Design, Network, PlainTable};
 
 pub const TABLE_CODE: u8 = 4;
 
+#[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser writes no models"))]
 pub fn write(network: &Network, mut out: impl Write) -> Result<(), FormatError> {
     let design = network.design();
     let limits = [

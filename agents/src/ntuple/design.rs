@@ -1,8 +1,10 @@
 //! Everything about a network except its weights.
 
+use g2048_env::fast::Board;
 use g2048_env::{RankMap, Rules, Tuples, rank_of};
 
 use crate::Scoring;
+use crate::search::{SMALLEST_GAP, Settings};
 
 const MAX_STAGES: usize = 32;
 
@@ -23,6 +25,8 @@ pub struct Design {
     pub discount: f32,
     /// The downgrading threshold that play uses by default.
     pub downgrade: Option<u64>,
+    /// The smallest missing tile that downgrading closes up, in training and in play.
+    pub downgrade_gap: u64,
 }
 
 /// A design that cannot be built.
@@ -45,6 +49,7 @@ impl Design {
             goal: None,
             discount: 1.0,
             downgrade: None,
+            downgrade_gap: SMALLEST_GAP,
         }
     }
 
@@ -64,6 +69,7 @@ impl Design {
         )?;
         let is_tile = |tile: u64| rank_of(tile).is_some_and(|rank| rank >= 3);
         require(self.goal.is_none_or(is_tile), "goal", "the goal must be a tile from 8 up")?;
+        require(is_tile(self.downgrade_gap), "downgrade_gap", "the gap must be a tile from 8 up")?;
         require(
             self.discount > 0.0 && self.discount <= 1.0,
             "discount",
@@ -79,6 +85,34 @@ impl Design {
     /// The number of weights in all stages.
     pub fn weights(&self) -> u64 {
         self.tuples.table_lengths().sum::<u64>() * (self.stages.len() as u64 + 1)
+    }
+
+    /// The stage that a board belongs to.
+    #[inline(always)]
+    pub(crate) fn stage_of<B: Board>(&self, board: B) -> usize {
+        if self.stages.is_empty() {
+            return 0;
+        }
+        let present = board.tiles_present();
+        self.stages.iter().filter(|&&threshold| present >= threshold).count()
+    }
+
+    /// Whether a board holds the goal tile, which makes it worth 1 whatever the weights say.
+    #[inline(always)]
+    pub(crate) fn has_won<B: Board>(&self, board: B) -> bool {
+        match self.goal {
+            Some(goal) => board.tiles_present() >= goal,
+            None => false,
+        }
+    }
+
+    /// Play without search, downgraded as the network expects.
+    pub(crate) fn greedy(&self) -> Settings {
+        Settings {
+            downgrade: self.downgrade,
+            downgrade_gap: self.downgrade_gap,
+            ..Settings::depth(1)
+        }
     }
 
     /// How values combine with rewards.

@@ -110,24 +110,24 @@ impl<B: Board> SelfPlay<'_, B> {
         max_moves: u64,
     ) -> Result<Episode, Diverged> {
         let (network, shape) = (self.network, &self.shape);
-        let scoring = network.design().scoring();
+        let (scoring, gap) = (network.design().scoring(), network.design().downgrade_gap);
         let mut updates = Updates::new(network, self.coherence, learning, game.board);
         let mut candidates = Candidates::new(game.board.afterstates(shape));
         let mut trail = Trail::new();
         let mut entered = Vec::new();
-        let mut stage = network.stage_of(downgraded(game.board, learning.downgrade));
+        let mut stage = network.design().stage_of(downgraded(game.board, learning.downgrade, gap));
 
         let died = loop {
             trail.offer(game.moves, game.board);
-            let seen = downgraded(game.board, learning.downgrade);
+            let seen = downgraded(game.board, learning.downgrade, gap);
             candidates.set(seen.afterstates(shape));
             let moves = &candidates.moves;
             if moves.legal.is_empty() {
                 updates.finish(seen, 0.0, 0.0);
                 break true;
             }
-            if network.stage_of(seen) > stage {
-                stage = network.stage_of(seen);
+            if network.design().stage_of(seen) > stage {
+                stage = network.design().stage_of(seen);
                 entered.push((stage, game.board.to_grid(shape)));
             }
 
@@ -156,7 +156,7 @@ impl<B: Board> SelfPlay<'_, B> {
             } else {
                 game.play(shape, moves, direction);
             }
-            if network.has_won(afterstate) {
+            if network.design().has_won(afterstate) {
                 updates.finish(afterstate, gain, value);
                 break false;
             }

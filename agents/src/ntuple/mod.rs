@@ -10,6 +10,7 @@ mod network;
 mod presets;
 mod trail;
 mod updates;
+mod usage;
 mod values;
 
 pub use design::{Design, DesignError};
@@ -20,4 +21,5 @@ pub(crate) use network::PlainTable;
 pub use network::{Coherence, Network};
 pub use presets::{PresetError, preset};
 pub use updates::Learning;
+pub use usage::usage;
 pub use values::NetworkEvaluator;

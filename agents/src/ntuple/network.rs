@@ -65,6 +65,18 @@ impl Network {
         self.last_open.load(Ordering::Acquire) as usize + 1
     }
 
+    /// The design without the stages that are not open.
+    pub(crate) fn open_design(&self) -> Design {
+        let stages = self.design.stages[..self.open_stages() - 1].to_vec();
+        Design { stages, ..self.design.clone() }
+    }
+
+    /// The weights of the open stages, in the order of memory.
+    pub(crate) fn open_weights(&self) -> impl ExactSizeIterator<Item = f32> {
+        let length = self.open_stages() * self.indexer.length() as usize;
+        self.weights.entries()[..length].iter().map(|[weight]| weight.get())
+    }
+
     /// Opens the next stage with a copy of the last open one's weights.
     ///
     /// # Panics
@@ -82,19 +94,9 @@ impl Network {
         &self.weights.entries()[stage * length..][..length]
     }
 
-    /// The stage that a board belongs to, open or not.
-    #[inline(always)]
-    pub(super) fn stage_of<B: Board>(&self, board: B) -> usize {
-        if self.design.stages.is_empty() {
-            return 0;
-        }
-        let present = board.tiles_present();
-        self.design.stages.iter().filter(|&&threshold| present >= threshold).count()
-    }
-
     #[inline(always)]
     pub(super) fn index<B: Board>(&self, board: B, indices: &mut Indices) {
-        let stage = self.stage_of(board).min(self.open_stages() - 1);
+        let stage = self.design.stage_of(board).min(self.open_stages() - 1);
         self.indexer.index(board, stage as u32, indices);
     }
 
@@ -112,15 +114,6 @@ impl Network {
             sum += chain(four);
         }
         sum
-    }
-
-    /// Whether a board holds the goal tile, which makes it worth 1 whatever the weights say.
-    #[inline(always)]
-    pub(super) fn has_won<B: Board>(&self, board: B) -> bool {
-        match self.design.goal {
-            Some(goal) => board.tiles_present() >= goal,
-            None => false,
-        }
     }
 
     pub(crate) fn table(&self, stage: usize, tuple: usize) -> PlainTable<'_, 1> {
@@ -189,6 +182,13 @@ impl<const N: usize> PlainTable<'_, N> {
         let (entry, twin) = self.entry(plain);
         for (number, value) in entry.iter().zip(values) {
             number.set(if twin < plain { number.get().midpoint(value) } else { value });
+        }
+    }
+
+    /// Overwrites every entry, by its place in memory.
+    pub fn fill_in_memory_order(&self, values: impl Fn(usize) -> [f32; N]) {
+        for (place, entry) in self.entries.iter().enumerate() {
+            entry.iter().zip(values(place)).for_each(|(number, value)| number.set(value));
         }
     }
 

@@ -47,7 +47,7 @@ impl Lookahead {
     /// The value of a board that was fetched.
     #[inline(always)]
     fn value<B: Board>(&self, network: &Network, place: usize, board: B) -> f32 {
-        if network.has_won(board) { 1.0 } else { network.sum(&self.0[place % 4]) }
+        if network.design().has_won(board) { 1.0 } else { network.sum(&self.0[place % 4]) }
     }
 }
 

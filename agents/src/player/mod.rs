@@ -11,11 +11,12 @@ use g2048_env::{Grid, Rules, Size};
 
 use self::spec::Options;
 use self::stored::{LoadError, Stored};
-use crate::Agent;
 use crate::baselines::{Alternate, Corner, Heuristic, Random, minimax};
+use crate::compact::{CompactEvaluator, CompactNetwork};
 use crate::ntuple::{Network, NetworkEvaluator};
 use crate::search::{self, Budget, Settings};
 use crate::solver::{ExactEvaluator, ExactTable};
+use crate::{Agent, Evaluator, builtin};
 
 const NAMES: [&str; 6] = ["random", "corner", "alternate", "expectimax", "minimax", "builtin"];
 
@@ -55,7 +56,10 @@ enum Kind {
     Rule(fn() -> Box<dyn Agent>),
     Heuristic,
     Minimax(u8),
+    /// The built-in model for the size, or else the heuristic.
+    Builtin,
     Network(Arc<Network>),
+    Compact(Arc<CompactNetwork>),
     Exact(Arc<ExactTable>),
 }
 
@@ -77,7 +81,6 @@ pub struct Player {
     kind: Kind,
     options: Options,
     path: Option<PathBuf>,
-    notice: Option<&'static str>,
 }
 
 impl Player {
@@ -92,7 +95,8 @@ impl Player {
             "random" => Kind::Rule(|| Box::new(Random)),
             "corner" => Kind::Rule(|| Box::new(Corner)),
             "alternate" => Kind::Rule(|| Box::new(Alternate)),
-            "expectimax" | "builtin" => Kind::Heuristic,
+            "expectimax" => Kind::Heuristic,
+            "builtin" => Kind::Builtin,
             "minimax" => match options {
                 Options { budget: None, cutoff: None, downgrade: None } => Kind::Minimax(3),
                 Options {
@@ -107,6 +111,7 @@ impl Player {
             }
             _ => match stored::load(Path::new(name))? {
                 Stored::Network(network, ..) => Kind::Network(network.into()),
+                Stored::Compact(network, _) => Kind::Compact(network.into()),
                 Stored::Exact(table) => Kind::Exact(table.into()),
             },
         };
@@ -120,9 +125,7 @@ impl Player {
             _ => {}
         }
         let path = (!NAMES.contains(&name)).then(|| name.into());
-        let notice = (name == "builtin")
-            .then_some("no model is built in for this board, so `builtin` is `expectimax`");
-        Ok(Player { name: spec.to_owned(), kind, options, path, notice })
+        Ok(Player { name: spec.to_owned(), kind, options, path })
     }
 
     /// A player for a network in memory, with options as in [`Player::open`], or none.
@@ -131,7 +134,21 @@ impl Player {
         let name =
             if options.is_empty() { "network".to_owned() } else { format!("network:{options}") };
         let options = spec::split(&name)?.1;
-        Ok(Player { name, kind: Kind::Network(network), options, path: None, notice: None })
+        Ok(Player { name, kind: Kind::Network(network), options, path: None })
+    }
+
+    /// A greedy player for a hint model in memory.
+    #[doc(hidden)]
+    pub fn from_compact(network: CompactNetwork) -> Player {
+        let kind = Kind::Compact(network.into());
+        Player { name: "network".to_owned(), kind, options: Options::default(), path: None }
+    }
+
+    /// The same player under another name.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn named(self, name: &str) -> Player {
+        Player { name: name.to_owned(), ..self }
     }
 
     /// The text that it was opened with.
@@ -144,15 +161,24 @@ impl Player {
         self.path.as_deref()
     }
 
-    /// Something that the user should be told, such as a fallback.
+    /// Something that the user should be told, whatever the board. See also [`Player::notice_for`].
     pub fn notice(&self) -> Option<&str> {
-        self.notice
+        let none_built_in = matches!(self.kind, Kind::Builtin) && builtin::files().next().is_none();
+        none_built_in.then_some("this build has no built-in models, so `builtin` is `expectimax`")
+    }
+
+    /// Something that the user should be told before it plays this size, such as a fallback.
+    pub fn notice_for(&self, size: Size) -> Option<String> {
+        let falls_back =
+            matches!(self.kind, Kind::Builtin) && builtin::files().all(|file| file.0 != size);
+        falls_back.then(|| format!("no model is built in for {size}, so `builtin` is `expectimax`"))
     }
 
     /// The rules that a model was made for. Baselines play any.
     pub fn rules(&self) -> Option<Rules> {
         match &self.kind {
             Kind::Network(network) => Some(network.design().rules),
+            Kind::Compact(network) => Some(network.design().rules),
             Kind::Exact(table) => Some(table.rules()),
             _ => None,
         }
@@ -190,34 +216,39 @@ impl Player {
     /// An agent for one thread. It panics on a board of another size than the rules'.
     pub fn agent(&self, rules: Rules) -> Result<Box<dyn Agent>, PlayerError> {
         self.check_size(rules.size())?;
-        let (path, greedy) = (CodePath::current(), Settings::depth(1));
+        let heuristic = || {
+            let defaults =
+                Settings { budget: Budget::Depth { low: 2, high: 4 }, ..Settings::depth(1) };
+            self.search(Heuristic::new(rules.size()), rules, defaults)
+        };
         Ok(match &self.kind {
             Kind::Rule(make) => make(),
             Kind::Minimax(depth) => minimax(rules.size(), *depth),
-            Kind::Heuristic => {
-                let defaults = Settings { budget: Budget::Depth { low: 2, high: 4 }, ..greedy };
-                search::agent(
-                    path,
-                    Heuristic::new(rules.size()),
-                    rules,
-                    self.options.over(defaults),
-                )
-            }
+            Kind::Heuristic => heuristic(),
+            Kind::Builtin => builtin::network(rules.size()).map_or_else(heuristic, |network| {
+                let defaults = network.settings();
+                self.search(CompactEvaluator::new(network), rules, defaults)
+            }),
             Kind::Network(network) => {
-                let defaults = Settings { downgrade: network.design().downgrade, ..greedy };
-                search::agent(
-                    path,
-                    NetworkEvaluator::new(network.clone()),
-                    rules,
-                    self.options.over(defaults),
-                )
+                let defaults = network.design().greedy();
+                self.search(NetworkEvaluator::new(network.clone()), rules, defaults)
             }
-            Kind::Exact(table) => search::agent(
-                path,
-                ExactEvaluator::new(table.clone()),
-                rules,
-                self.options.over(greedy),
-            ),
+            Kind::Compact(network) => {
+                let defaults = network.design().greedy();
+                self.search(CompactEvaluator::new(network.clone()), rules, defaults)
+            }
+            Kind::Exact(table) => {
+                self.search(ExactEvaluator::new(table.clone()), rules, Settings::depth(1))
+            }
         })
+    }
+
+    fn search(
+        &self,
+        evaluator: impl Evaluator,
+        rules: Rules,
+        defaults: Settings,
+    ) -> Box<dyn Agent> {
+        search::agent(CodePath::current(), evaluator, rules, self.options.over(defaults))
     }
 }

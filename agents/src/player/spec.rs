@@ -22,6 +22,7 @@ impl Options {
             budget: self.budget.unwrap_or(defaults.budget),
             cutoff: self.cutoff.unwrap_or(defaults.cutoff),
             downgrade: self.downgrade.unwrap_or(defaults.downgrade),
+            ..defaults
         }
     }
 

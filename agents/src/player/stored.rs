@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
+use crate::compact::CompactNetwork;
 use crate::formats::{Format, FormatError, NetworkFile, Training};
 use crate::ntuple::Network;
 use crate::solver::{self, ExactTable, TableError};
@@ -45,6 +46,8 @@ impl LoadError {
 pub enum Stored {
     /// An n-tuple network, how it was made, and the format that it was in.
     Network(Box<Network>, Training, Format),
+    /// A hint model, and how it was made.
+    Compact(Box<CompactNetwork>, Training),
     /// A solved board.
     Exact(ExactTable),
 }
@@ -90,6 +93,9 @@ pub fn load(path: &Path) -> Result<Stored, LoadError> {
         }
         let file = NetworkFile::open(reader)?;
         let (training, format) = (file.training.clone(), file.format());
-        Ok(Stored::Network(Box::new(file.load()?), training, format))
+        Ok(match file.into_compact() {
+            Ok(network) => Stored::Compact(network, training),
+            Err(file) => Stored::Network(Box::new(file.load()?), training, format),
+        })
     })
 }

@@ -2,18 +2,19 @@
 
 use g2048_env::fast::Board;
 
+/// A missing 2 or 4 is no gap, since the next spawn may bring it.
+pub const SMALLEST_GAP: u64 = 8;
+
 /// While the distinct tiles sum to `threshold` or more, halves every tile above the largest missing
-/// one. Equal tiles stay equal and others stay apart, so the same moves are legal, and a network
-/// sees a board of the kind that it was trained on.
+/// one, if that is `gap` or larger. Equal tiles stay equal and others stay apart, so the same moves
+/// are legal, and a network sees a board of the kind that it was trained on.
 #[inline(always)]
-pub fn downgraded<B: Board>(mut board: B, threshold: Option<u64>) -> B {
-    // A missing 2 or 4 does not count, since the next spawn may bring it.
-    const FROM_EIGHT: u64 = !7;
+pub fn downgraded<B: Board>(mut board: B, threshold: Option<u64>, gap: u64) -> B {
     let Some(threshold) = threshold else { return board };
     let mut present = board.tiles_present();
     while present >= threshold.max(1) {
         let below_top = (1 << present.ilog2()) - 1;
-        let Some(missing) = (!present & below_top & FROM_EIGHT).checked_ilog2() else { break };
+        let Some(missing) = (!present & below_top & !(gap - 1)).checked_ilog2() else { break };
         board = board.halve_above(missing as u8);
         let lower = (1 << missing) - 1;
         present = (present & !lower) >> 1 | present & lower;

@@ -65,7 +65,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
     fn move_values(&mut self, grid: &Grid) -> [f32; 4] {
         let moves = B::tuned(
             #[inline(always)]
-            || root_moves(grid, &self.shape, self.settings.downgrade),
+            || root_moves(grid, &self.shape, &self.settings),
         );
         let Budget::Depth { low, high } = self.settings.budget else { return self.deepen(&moves) };
         let empty = B::from_grid(grid).empty_mask(&self.shape).count_ones();
@@ -84,6 +84,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
         self.meter = Meter::new(self.settings.budget);
         self.chances.clear();
         let mut values = self.root(moves, 1);
+        let mut last_cost = self.meter.nodes;
         for depth in 2..=MAX_DEPTH {
             let before = self.meter.nodes;
             let deeper = self.root(moves, depth);
@@ -93,9 +94,14 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
             // Equal values mean that every line ends in death or at the cutoff.
             let settled = deeper == values;
             values = deeper;
-            if settled || !self.meter.allows(self.meter.nodes - before) {
+            // A search that is broken off is wasted. Each depth multiplies the cost by less than the
+            // one before, though rarely by less than a quarter as much.
+            let cost = self.meter.nodes - before;
+            let next_at_least = cost.max(cost.saturating_mul(cost) / (4 * last_cost.max(1)));
+            if settled || !self.meter.allows(next_at_least) {
                 break;
             }
+            last_cost = cost;
         }
         values
     }

@@ -3,7 +3,7 @@
 use g2048_env::fast::{Board, Shape};
 use g2048_env::{Direction, Grid, Size};
 
-use super::{advice, root_moves};
+use super::{Settings, advice, root_moves};
 use crate::evaluator::{Candidates, best_move};
 use crate::{Advice, Agent, Evaluator, Relay, Scoring, Turn};
 
@@ -11,21 +11,21 @@ pub(super) struct Greedy<B, E> {
     evaluator: E,
     scoring: Scoring,
     shape: Shape,
-    downgrade: Option<u64>,
+    settings: Settings,
     lanes: [Candidates<B>; 2],
     /// The lane whose turn awaits its answer, when relaying.
     waiting: Option<usize>,
 }
 
 impl<B: Board, E: Evaluator> Greedy<B, E> {
-    pub fn new(evaluator: E, size: Size, downgrade: Option<u64>) -> Self {
+    pub fn new(evaluator: E, size: Size, settings: Settings) -> Self {
         let shape = Shape::new(size);
         let blank = Candidates::new(B::from_grid(&Grid::empty(size)).afterstates(&shape));
         Greedy {
             scoring: evaluator.scoring(),
             evaluator,
             shape,
-            downgrade,
+            settings,
             lanes: [blank; 2],
             waiting: None,
         }
@@ -33,7 +33,7 @@ impl<B: Board, E: Evaluator> Greedy<B, E> {
 
     #[inline(always)]
     fn begin(&mut self, lane: usize, turn: &Turn) {
-        self.lanes[lane].set(root_moves(&turn.board, &self.shape, self.downgrade));
+        self.lanes[lane].set(root_moves(&turn.board, &self.shape, &self.settings));
         self.evaluator.announce(lane, self.lanes[lane].boards());
     }
 

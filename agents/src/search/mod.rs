@@ -10,7 +10,7 @@ use g2048_env::fast::{Afterstates, Board, BoardJob, CodePath, Shape};
 use g2048_env::{Direction, Grid, Legal, Rules};
 
 pub use budget::{Budget, MAX_DEPTH};
-pub use downgrade::downgraded;
+pub use downgrade::{SMALLEST_GAP, downgraded};
 
 use crate::evaluator::best_move;
 use crate::{Advice, Agent, Evaluator};
@@ -24,6 +24,8 @@ pub struct Settings {
     pub cutoff: f32,
     /// Search a downgraded board once the distinct tiles sum to this.
     pub downgrade: Option<u64>,
+    /// The smallest missing tile that downgrading closes up.
+    pub downgrade_gap: u64,
 }
 
 impl Settings {
@@ -33,6 +35,7 @@ impl Settings {
             budget: Budget::Depth { low: depth, high: depth },
             cutoff: 1e-4,
             downgrade: None,
+            downgrade_gap: SMALLEST_GAP,
         }
     }
 }
@@ -52,11 +55,9 @@ pub fn agent<E: Evaluator>(
         fn run<B: Board>(self) -> Box<dyn Agent> {
             let Build(evaluator, rules, settings) = self;
             match settings.budget {
-                Budget::Depth { high: ..=1, .. } => Box::new(greedy::Greedy::<B, E>::new(
-                    evaluator,
-                    rules.size(),
-                    settings.downgrade,
-                )),
+                Budget::Depth { high: ..=1, .. } => {
+                    Box::new(greedy::Greedy::<B, E>::new(evaluator, rules.size(), settings))
+                }
                 _ => Box::new(expectimax::Expectimax::<B, E>::new(evaluator, rules, settings)),
             }
         }
@@ -67,9 +68,9 @@ pub fn agent<E: Evaluator>(
 
 /// The moves of the board that is searched in place of `grid`.
 #[inline(always)]
-fn root_moves<B: Board>(grid: &Grid, shape: &Shape, downgrade: Option<u64>) -> Afterstates<B> {
+fn root_moves<B: Board>(grid: &Grid, shape: &Shape, settings: &Settings) -> Afterstates<B> {
     assert!(grid.size() == shape.size(), "the agent was made for another board size");
-    downgraded(B::from_grid(grid), downgrade).afterstates(shape)
+    downgraded(B::from_grid(grid), settings.downgrade, settings.downgrade_gap).afterstates(shape)
 }
 
 fn advice(legal: Legal, values: [f32; 4]) -> Advice {

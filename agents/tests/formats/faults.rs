@@ -11,8 +11,9 @@ fn small() -> Network {
 }
 
 /// A `.hint` with a right checksum, and the header of [`small`] with some fields changed.
-fn forged_hint(changes: Value, unpacked: &[u8]) -> Vec<u8> {
-    let good = written(Format::Hint, &small());
+fn forged_hint(version: u8, changes: Value, unpacked: &[u8]) -> Vec<u8> {
+    let mut good = written(Format::Hint, &small());
+    good[8] = version;
     let length = u32::from_le_bytes(good[12..16].try_into().unwrap()) as usize;
     let mut header: Value = serde_json::from_slice(&good[24..][..length]).unwrap();
     header.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
@@ -68,19 +69,15 @@ fn newer_versions_are_refused_as_such() {
         })
     };
     let mut hint = written(Format::Hint, &small());
-    hint[8] = 2;
+    hint[8] = 3;
     let files = [
-        (newer("version"), "format"),
-        (newer("rules_version"), "rules"),
-        (hint, "format"),
-        (forged_hint(json!({"rules_version": "2"}), &[0, 0]), "rules"),
+        (newer("version"), "format version 2"),
+        (newer("rules_version"), "rules version 2"),
+        (hint, "format version 3"),
+        (forged_hint(2, json!({"rules_version": "2"}), &[0, 0]), "rules version 2"),
     ];
     for (bytes, what) in files {
-        assert!(
-            refusal(&bytes).contains(&format!("{what} version 2, newer")),
-            "{}",
-            refusal(&bytes)
-        );
+        assert!(refusal(&bytes).contains(&format!("{what}, newer")), "{}", refusal(&bytes));
     }
 }
 
@@ -113,11 +110,15 @@ fn huge_declarations_are_refused_before_any_table_is_made() {
     let files = [
         (patched_hint(15), "of header, above the limit"),
         (patched_hint(23), "of compressed tables, above the limit"),
-        (forged_hint(json!({"tuples": format!("[{seven},[0]]")}), &[0, 0]), "limit of 1073741824"),
-        (forged_hint(json!({"tuples": "[[0,1,2,3,4,5,6,7,8]]"}), &[0]), "274.9 GB"),
-        (forged_hint(json!({"stages": stages}), &[0, 0]), "at most 32 stages"),
+        (
+            forged_hint(1, json!({"tuples": format!("[{seven},[0]]")}), &[0, 0]),
+            "limit of 1073741824",
+        ),
+        (forged_hint(1, json!({"tuples": "[[0,1,2,3,4,5,6,7,8]]"}), &[0]), "274.9 GB"),
+        (forged_hint(1, json!({"stages": stages}), &[0, 0]), "at most 32 stages"),
         (edited_safetensors(|header| header.replace("[5]]", &format!("{seven}]"))), "do not match"),
         (consistent, "cut short"),
+        (forged_hint(2, json!({"kept": "268435457"}), &[0]), "limit of 1073741824"),
     ];
     for (bytes, cause) in files {
         let message = open(&bytes).err().expect(cause).to_string();
@@ -126,8 +127,8 @@ fn huge_declarations_are_refused_before_any_table_is_made() {
 }
 
 #[test]
-fn a_hint_whose_payload_does_not_fit_its_tables_is_refused() {
-    assert!(load(&forged_hint(json!({}), &[16, 2, 0, 0])).is_ok());
+fn a_first_version_hint_whose_payload_does_not_fit_its_tables_is_refused() {
+    assert!(load(&forged_hint(1, json!({}), &[16, 2, 0, 0])).is_ok());
     let payloads: [(&[u8], &str); 5] = [
         (&vec![0; 64 << 20], "unpacks to more"),
         (&vec![1; 64 << 20], "outside its table"),
@@ -136,8 +137,29 @@ fn a_hint_whose_payload_does_not_fit_its_tables_is_refused() {
         (&[0], "do not unpack"),
     ];
     for (payload, cause) in payloads {
-        let bytes = forged_hint(json!({}), payload);
+        let bytes = forged_hint(1, json!({}), payload);
         assert!(bytes.len() < 10_000 && refusal(&bytes).contains(cause), "{}", refusal(&bytes));
     }
-    assert!(refusal(&forged_hint(json!({"step": "3e38"}), &[1, 8, 0, 0])).contains("not finite"));
+    assert!(
+        refusal(&forged_hint(1, json!({"step": "3e38"}), &[1, 8, 0, 0])).contains("not finite")
+    );
+}
+
+#[test]
+fn a_hint_whose_payload_does_not_fit_its_tables_is_refused() {
+    let forged = |payload| forged_hint(2, json!({"kept": "1"}), payload);
+    assert!(load(&forged(&[31, 2])).is_ok());
+    let payloads: [(&[u8], &str); 5] = [
+        (&vec![0; 64 << 20], "unpacks to more"),
+        (&[32, 2], "outside its table"),
+        (&[31, 0xFF, 0xFF, 0x7F], "too large"),
+        (&[0xFF; 9], "too long"),
+        (&[31], "do not unpack"),
+    ];
+    for (payload, cause) in payloads {
+        let bytes = forged(payload);
+        assert!(bytes.len() < 10_000 && refusal(&bytes).contains(cause), "{}", refusal(&bytes));
+    }
+    let overflowing = forged_hint(2, json!({"kept": "0", "step": "3e38"}), &[8]);
+    assert!(refusal(&overflowing).contains("not finite"));
 }

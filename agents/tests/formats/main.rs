@@ -1,5 +1,6 @@
 //! Network files: what they keep, what other programs see in them, and which ones are refused.
 
+mod compact;
 mod faults;
 mod tdl2048;
 
@@ -138,6 +139,7 @@ fn our_own_formats_keep_every_setting_and_stage() {
         goal: Some(128),
         discount: 0.999,
         downgrade: Some(1024),
+        downgrade_gap: 32,
         ..plain
     };
     let boards = boards(rich.rules.size());

@@ -88,9 +88,7 @@ fn play(
     interrupt: &Interrupt,
 ) -> Outcome<Report> {
     let Prepared { plan, players, .. } = evaluation;
-    for notice in players.iter().filter_map(|player| player.notice()) {
-        note(format!("note: {notice}"));
-    }
+    players.iter().for_each(|player| super::introduce(player, plan.rules.size()));
     let total = plan.games.count() as f64 * players.len() as f64;
     let mut watch = Watch {
         meter: Mutex::new((Meter::new(), 0)),

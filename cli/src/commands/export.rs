@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use g2048_agents::Format;
-use g2048_train::{ExportError, export};
+use g2048_eval::{GameRange, report};
+use g2048_train::{Export, ExportError, ExportMonitor};
 
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
-use crate::output::{say, say_json};
+use crate::output::{Meter, say, say_json};
 
 /// Write a model as safetensors, as a compact .hint, or as TDL2048's .w
 #[derive(clap::Args)]
@@ -20,6 +21,15 @@ pub struct Arguments {
     /// The format [default: by the file's ending]
     #[arg(long, ignore_case = true)]
     format: Option<FormatName>,
+    /// Prune a .hint to at most this size, such as 4MB or 500kB, and measure what that costs
+    #[arg(long, value_name = "SIZE", value_parser = byte_count)]
+    max_size: Option<u64>,
+    /// The games of that measurement [default: 1-200]
+    #[arg(long, value_name = "FIRST-LAST", requires = "max_size")]
+    games: Option<GameRange>,
+    /// The node budget that a .hint searches with in a browser [default: 4000]
+    #[arg(long, value_name = "N", value_parser = super::count)]
+    nodes: Option<u64>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -29,29 +39,90 @@ enum FormatName {
     Tdl2048,
 }
 
+/// A number of bytes, with or without a unit. A MB is 10^6 bytes.
+fn byte_count(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().to_lowercase().replace('_', "");
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let unit = match &text[number.len()..] {
+        "" | "b" => Some(1),
+        "k" | "kb" => Some(1000),
+        "m" | "mb" => Some(1_000_000),
+        "g" | "gb" => Some(1_000_000_000),
+        "kib" => Some(1 << 10),
+        "mib" => Some(1 << 20),
+        "gib" => Some(1 << 30),
+        _ => None,
+    };
+    let bytes = number
+        .trim()
+        .parse()
+        .ok()
+        .zip(unit)
+        .map(|(number, unit): (f64, u32)| number * f64::from(unit));
+    bytes
+        .filter(|bytes| (1.0..1e15).contains(bytes))
+        .map(|bytes| bytes.round() as u64)
+        .ok_or("expected a size above 0, such as 4MB, 500kB or 250000")
+}
+
+struct Watch {
+    meter: Option<Meter>,
+    interrupt: Interrupt,
+}
+
+impl ExportMonitor for Watch {
+    fn progress(&mut self, fraction: f64) {
+        let doing = if fraction < 1.0 { "finding the weights that play uses" } else { "pruning" };
+        self.meter.get_or_insert_with(Meter::new).show(fraction, || doing.to_owned());
+    }
+
+    fn stopped(&self) -> bool {
+        self.interrupt.is_set()
+    }
+}
+
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
-    let format = arguments.format.map(|name| match name {
+    let mut export = Export::new(arguments.model, arguments.out);
+    export.format = arguments.format.map(|name| match name {
         FormatName::Hint => Format::Hint,
         FormatName::Safetensors => Format::Safetensors,
         FormatName::Tdl2048 => Format::Tdl2048,
     });
-    // An export takes seconds, so a signal lets it finish and leaves no partial file.
-    let interrupt = Interrupt::catch()?;
-    let exported =
-        export(&arguments.model, &arguments.out, format).map_err(|error| match error {
-            ExportError::Write(_) => Failure::job(error),
-            _ => Failure::input(error),
-        })?;
-    if interrupt.is_set() {
+    export.max_bytes = arguments.max_size;
+    export.games = arguments.games;
+    export.nodes = arguments.nodes;
+    // A signal stops the games, but lets writing finish, so that it leaves no partial file.
+    let mut watch = Watch { meter: None, interrupt: Interrupt::catch()? };
+    let (exported, strength) = export.run(&mut watch).map_err(|error| match error {
+        ExportError::Interrupted => Failure::Interrupted,
+        ExportError::Write(_) | ExportError::Measure(_) => Failure::job(error),
+        _ => Failure::input(error),
+    })?;
+    watch.meter = None;
+    if watch.stopped() {
         return Err(Failure::Interrupted);
     }
     if json {
-        return say_json(&exported);
+        let mut facts = serde_json::json!(exported);
+        if let Some(strength) = strength {
+            facts["strength"] = serde_json::json!(strength);
+        }
+        return say_json(&facts);
     }
-    say(format!(
-        "Wrote {} ({}, {:.2} MB).",
-        exported.out,
-        exported.format,
-        exported.bytes as f64 / 1e6
-    ))
+    let megabytes = exported.bytes as f64 / 1e6;
+    say(format!("Wrote {} ({}, {megabytes:.2} MB).", exported.out, exported.format))?;
+    match strength {
+        Some(strength) => say(format!("\nGreedy play on {}", report::text(&strength).trim_end())),
+        None => Ok(()),
+    }
+}
+
+#[test]
+fn sizes_are_read_as_people_write_them() {
+    let sizes = ["4MB", "4 mb", "0.5M", "500kB", "1MiB", "250_000", "1e6", "4.1MB"].map(byte_count);
+    let expected = [4_000_000, 4_000_000, 500_000, 500_000, 1 << 20, 250_000, 1_000_000, 4_100_000];
+    assert_eq!(sizes, expected.map(Ok));
+    for text in ["", "MB", "0", "-1MB", "4TB", "nan", "inf", "4 MB each"] {
+        assert!(byte_count(text).is_err(), "{text}");
+    }
 }

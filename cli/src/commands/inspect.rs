@@ -2,8 +2,11 @@
 
 use std::path::PathBuf;
 
+use g2048_agents::Format;
+use g2048_agents::formats::Training;
+use g2048_agents::ntuple::Design;
 use g2048_agents::stored::{self, Stored};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{say, say_json};
@@ -15,22 +18,37 @@ pub struct Arguments {
     file: PathBuf,
 }
 
+/// `own` holds the facts that only this format has.
+fn network_facts(
+    (file, bytes, format): (&str, u64, Format),
+    design: &Design,
+    training: &Training,
+    own: Value,
+) -> Value {
+    let network = json!({
+        "file": file, "bytes": bytes, "format": format.name(), "kind": "ntuple",
+        "size": design.rules.size(), "four_probability": design.rules.four_probability(),
+        "goal": design.goal.map_or("score".to_owned(), |tile| tile.to_string()),
+        "tuples": design.tuples.cells(), "weights": design.weights(), "stages": design.stages,
+        "rank_map": design.ranks, "discount": design.discount.to_string().parse::<f64>().ok(),
+        "downgrade": design.downgrade, "downgrade_gap": design.downgrade_gap,
+    });
+    let history =
+        json!({"episodes": training.episodes, "moves": training.moves, "config": training.config});
+    [network, own, history].iter().filter_map(Value::as_object).flat_map(Map::clone).collect()
+}
+
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let path = stored::model_path(&arguments.file);
     let stored = stored::load(&path).map_err(Failure::input)?;
     let (file, bytes) = (path.display().to_string(), path.metadata().map_err(Failure::job)?.len());
     let facts = match stored {
         Stored::Network(network, training, format) => {
-            let design = network.design();
-            json!({
-                "file": file, "bytes": bytes, "format": format.name(), "kind": "ntuple",
-                "size": design.rules.size(), "four_probability": design.rules.four_probability(),
-                "goal": design.goal.map_or("score".to_owned(), |tile| tile.to_string()),
-                "tuples": design.tuples.cells(), "weights": design.weights(), "stages": design.stages,
-                "rank_map": design.ranks, "discount": design.discount.to_string().parse::<f64>().ok(),
-                "downgrade": design.downgrade,
-                "episodes": training.episodes, "moves": training.moves, "config": training.config,
-            })
+            network_facts((&file, bytes, format), network.design(), &training, json!({}))
+        }
+        Stored::Compact(network, training) => {
+            let own = json!({"kept": network.kept(), "nodes": network.nodes()});
+            network_facts((&file, bytes, Format::Hint), network.design(), &training, own)
         }
         Stored::Exact(table) => json!({
             "file": file, "bytes": bytes, "format": "exact", "kind": "exact",

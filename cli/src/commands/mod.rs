@@ -16,11 +16,13 @@ use g2048_env::{Rules, Size};
 use crate::failure::{Failure, Outcome};
 use crate::output::note;
 
-/// Loads an agent, and passes on what it has to tell the user.
 fn open_player(spec: &str) -> Outcome<Player> {
-    let player = Player::open(spec).map_err(Failure::input)?;
-    player.notice().into_iter().for_each(|notice| note(format!("note: {notice}")));
-    Ok(player)
+    Player::open(spec).map_err(Failure::input)
+}
+
+/// Passes on what a player has to tell the user before it plays a size.
+fn introduce(player: &Player, size: Size) {
+    player.notice_for(size).into_iter().for_each(|notice| note(format!("note: {notice}")));
 }
 
 /// The flags that choose the rules.

@@ -43,6 +43,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let rules = arguments.rules.rules(player.as_ref())?;
     let mut record = Record::new(rules, arguments.game);
     if let Some(player) = player {
+        super::introduce(&player, rules.size());
         record = record.with_max_moves(arguments.max_moves);
         if play::is_interactive() && !json {
             record = play::watch(record, &player, Duration::from_millis(arguments.delay))?;

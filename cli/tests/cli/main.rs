@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod bench;
+mod builtin;
 mod configs;
 mod eval;
 mod exact;

@@ -30,16 +30,16 @@ fn each_fault_in_a_model_has_its_own_cause() {
     let model = sandbox.bytes("run/model.safetensors");
     let digit = model.windows(version.len()).position(|window| window == version).unwrap() + 11;
     for (good, version_byte) in [(model, digit), (sandbox.bytes("good.hint"), 8)] {
-        let flipped = |place: usize| {
+        let changed = |place: usize, byte: u8| {
             let mut bytes = good.clone();
-            bytes[place] ^= 2;
+            bytes[place] = byte;
             bytes
         };
         let faults = [
             (Vec::new(), "empty"),
             (good[..good.len() - 1].to_vec(), "cut short"),
-            (flipped(good.len() - 100), "checksum"),
-            (flipped(version_byte), "version 3, newer"),
+            (changed(good.len() - 100, good[good.len() - 100] ^ 2), "checksum"),
+            (changed(version_byte, good[version_byte] + 2), ", newer"),
             (b"<!DOCTYPE html><title>404</title>".to_vec(), "not a g2048 model"),
         ];
         for (bytes, cause) in faults {
@@ -111,4 +111,45 @@ fn an_export_that_cannot_be_made_harms_nothing() {
     sandbox.run_limited("-f 8", "export run --out old.safetensors").ends(1, &["old.safetensors"]);
     assert_eq!([sandbox.text("old.w"), sandbox.text("old.safetensors")], ["old", "old"]);
     sandbox.assert_nothing_half_written(".");
+}
+
+#[test]
+fn a_size_limit_is_kept_and_the_reported_strength_is_the_files_own() {
+    let sandbox = Sandbox::trained();
+    let line = "export run --out small.hint --max-size 3kB --games 1-50 --nodes 123";
+    let exported = sandbox.run(&format!("{line} --json")).json();
+    assert!((2700..=3000).contains(&sandbox.bytes("small.hint").len()));
+    let measured = sandbox.run("eval run small.hint --games 1-50 --json").json();
+    for agent in 0..2 {
+        let reported = &exported["strength"]["agents"][agent];
+        assert_eq!(reported["score"], measured["agents"][agent]["score"]);
+    }
+    assert_ne!(measured["agents"][0]["score"], measured["agents"][1]["score"]);
+    assert_names(&sandbox.run(line).ok().stdout, &["original", "exported", "games 1-50"]);
+
+    sandbox.run("export small.hint --out again.hint").ok();
+    assert_eq!(sandbox.run("inspect again.hint --json").json()["nodes"], 123);
+    sandbox.run("train tiny.toml --init small.hint --out further").ok();
+}
+
+#[test]
+fn a_limit_that_cannot_be_kept_is_refused() {
+    let sandbox = Sandbox::trained();
+    sandbox.write("old.hint", "old");
+    let export = |flags: &str| sandbox.run(&format!("export run {flags}"));
+    export("--out old.hint --max-size 100").refused(&["100 bytes", "every weight pruned"]);
+    export("--out old.hint --max-size lots").refused(&["--max-size", "4MB"]);
+    export("--out a.safetensors --max-size 1MB").refused(&["size limit", "hint format"]);
+    assert_eq!(sandbox.text("old.hint"), "old");
+    sandbox.assert_nothing_half_written(".");
+}
+
+#[test]
+fn export_converts_a_hint_model_of_the_first_version() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old.hint", include_bytes!("../../../agents/tests/data/4x4-v1.hint"));
+    sandbox.run("export old.hint --out new.hint").ok();
+    assert!(g2048_agents::compact::CompactNetwork::read(&sandbox.bytes("new.hint")).is_ok());
+    let replay = |file| sandbox.run(&format!("replay --game 1 --json --agent {file}")).json();
+    assert_eq!(replay("old.hint"), replay("new.hint"));
 }

@@ -121,6 +121,7 @@ fn design(config: &Config) -> Result<Design, Fault> {
         goal,
         discount: agent.discount as f32,
         downgrade: unless_zero(agent.downgrade).or(unless_zero(config.learning.downgrade)),
+        downgrade_gap: agent.downgrade_gap,
     };
     design.check().map_err(|error| Fault::new(format!("agent.{}", error.field), error))?;
     Ok(design)

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 pub use check::Checked;
 
+use g2048_agents::search::SMALLEST_GAP;
 use g2048_env::{RankMap, Size};
 use g2048_eval::Plan;
 use serde::{Deserialize, Serialize};
@@ -84,6 +85,7 @@ pub struct Agent {
     pub goal: Goal,
     pub discount: f64,
     pub downgrade: u64,
+    pub downgrade_gap: u64,
 }
 
 impl Default for Agent {
@@ -97,6 +99,7 @@ impl Default for Agent {
             goal: Goal::Word("score".to_owned()),
             discount: 1.0,
             downgrade: 0,
+            downgrade_gap: SMALLEST_GAP,
         }
     }
 }

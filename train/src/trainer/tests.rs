@@ -172,6 +172,15 @@ fn downgrading_learns_the_lower_board_while_the_real_game_is_scored() {
 }
 
 #[test]
+fn a_gap_below_the_configured_one_is_left_open() {
+    let learned = |gap| {
+        let agent = format!("downgrade_gap = {gap}");
+        values_after_one_episode(&agent, "downgrade = 512", "256 512/256 8", 1).1[0]
+    };
+    assert_eq!([128, 256].map(learned), [Some(256.0 + 512.0), Some(512.0 + 1024.0)]);
+}
+
+#[test]
 fn an_endless_game_stops_at_its_limit() {
     let trainer = trained(
         "game = { size = '8x8', max_moves = 700 }\nagent.discount = 0.99\nrun.episodes = 3",

@@ -28,6 +28,7 @@ impl Adviser {
             Some(made) if made.0 == board.size() => made,
             slot => {
                 let rules = self.rules.changed(Some(board.size()), None).map_err(Failure::input)?;
+                crate::commands::introduce(&self.player, board.size());
                 slot.insert((board.size(), self.player.agent(rules).map_err(Failure::input)?))
             }
         };

@@ -48,6 +48,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     }
     let player = super::open_player(&arguments.agent)?;
     let rules = arguments.rules.rules(Some(&player))?;
+    super::introduce(&player, rules.size());
     let game = arguments.game.unwrap_or_else(|| 1 + RandomState::new().hash_one(0) % RANDOM_GAMES);
     let mut state = State::playing(Record::new(rules, game));
     let ending = event_loop::run(&mut state, &player)?;

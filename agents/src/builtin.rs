@@ -1,0 +1,33 @@
+//! The hint models that the binary carries, with the feature `builtin`.
+
+use std::sync::{Arc, OnceLock};
+
+use g2048_env::Size;
+
+use crate::compact::CompactNetwork;
+
+#[cfg(feature = "builtin")]
+macro_rules! embed {
+    ($($size:literal),*) => {
+        &[$(($size, include_bytes!(concat!("../../checkpoints/", $size, ".hint")))),*]
+    };
+}
+
+#[cfg(feature = "builtin")]
+static FILES: &[(&str, &[u8])] = embed!("3x3", "3x4", "4x4", "5x5", "6x6", "8x8");
+#[cfg(not(feature = "builtin"))]
+static FILES: &[(&str, &[u8])] = &[];
+
+/// Each board size that has a model, with its `.hint` file.
+pub fn files() -> impl Iterator<Item = (Size, &'static [u8])> {
+    FILES.iter().map(|(size, file)| (size.parse().expect("the files are named by size"), *file))
+}
+
+/// The model for a size. It is read on first use.
+pub(crate) fn network(size: Size) -> Option<Arc<CompactNetwork>> {
+    static NETWORKS: OnceLock<Vec<OnceLock<Arc<CompactNetwork>>>> = OnceLock::new();
+    let networks = NETWORKS.get_or_init(|| files().map(|_| OnceLock::new()).collect());
+    let ((_, file), network) = files().zip(networks).find(|((other, _), _)| *other == size)?;
+    let read = || CompactNetwork::read(file).expect("a test opens every built-in model").into();
+    Some(network.get_or_init(read).clone())
+}

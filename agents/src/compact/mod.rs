@@ -1,0 +1,62 @@
+//! A pruned and quantised n-tuple network, which plays without being unpacked to full tables.
+
+mod evaluator;
+#[cfg(not(target_family = "wasm"))]
+mod shrink;
+mod sparse;
+
+use g2048_env::fast::Indexer;
+
+pub use evaluator::CompactEvaluator;
+#[cfg(not(target_family = "wasm"))]
+pub use shrink::{ShrinkError, quantised, shrunk};
+pub(crate) use sparse::Sparse;
+
+use crate::formats::{self, FormatError};
+use crate::ntuple::Design;
+use crate::search::{Budget, Settings};
+
+/// The node budget of a hint model that was exported without one.
+pub const USUAL_NODES: u64 = 4000;
+
+/// What a `.hint` file holds. Weights are whole multiples of a step, so sums are exact on any platform.
+pub struct CompactNetwork {
+    design: Design,
+    indexer: Indexer,
+    pub(crate) levels: Sparse,
+    pub(crate) step: f32,
+    nodes: u64,
+}
+
+impl CompactNetwork {
+    /// `levels` covers all of the design's weights, in the order of a network's memory.
+    pub(crate) fn new(design: Design, levels: Sparse, step: f32, nodes: u64) -> CompactNetwork {
+        let indexer = Indexer::new(&design.tuples, &design.ranks);
+        CompactNetwork { design, indexer, levels, step, nodes }
+    }
+
+    /// Reads a `.hint` file of the current version.
+    pub fn read(bytes: &[u8]) -> Result<CompactNetwork, FormatError> {
+        formats::read_current_hint(bytes)
+    }
+
+    /// What the network looks at.
+    pub fn design(&self) -> &Design {
+        &self.design
+    }
+
+    /// The weights that were not pruned. The others read as zero.
+    pub fn kept(&self) -> u64 {
+        self.levels.kept() as u64
+    }
+
+    /// The node budget that it searches with, as a built-in model and in a browser.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// The search that it is meant for.
+    pub fn settings(&self) -> Settings {
+        Settings { budget: Budget::Nodes(self.nodes), ..self.design.greedy() }
+    }
+}

@@ -1,0 +1,126 @@
+//! From a full network to a compact one: rounding, and pruning to a file size.
+
+use std::io;
+
+use super::{CompactNetwork, Sparse};
+use crate::formats::{FormatError, Training, write_hint};
+use crate::ntuple::{Network, usage};
+
+/// Without a size limit, the largest weight is this many steps.
+const FINE_LEVELS: f32 = 2048.0;
+/// With one, a typical weight is this many.
+const COARSE_LEVELS: f32 = 64.0;
+/// How much play chooses the weights. Too little, and many that matter are never seen.
+const LOOKUPS_PER_BYTE: u64 = 1000;
+
+/// A network that was not shrunk.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum ShrinkError {
+    #[error("this network takes {0} bytes even with every weight pruned")]
+    TooSmall(u64),
+    #[error("interrupted")]
+    Interrupted,
+    #[error(transparent)]
+    Format(#[from] FormatError),
+}
+
+fn largest(network: &Network) -> f32 {
+    network.open_weights().fold(0.0, |largest, weight| weight.abs().max(largest))
+}
+
+/// The compact network of some of a network's weights, which come by rising place.
+fn rounded(
+    network: &Network,
+    kept: impl Iterator<Item = (usize, f32)>,
+    step: f32,
+    nodes: u64,
+) -> CompactNetwork {
+    let (design, step) = (network.open_design(), step.max(f32::MIN_POSITIVE));
+    let mut levels = Sparse::new(design.weights());
+    for (place, weight) in kept.filter(|(_, weight)| weight.abs() >= step / 2.0) {
+        levels.push(place, (weight / step).round() as i16);
+    }
+    CompactNetwork::new(design, levels, step, nodes)
+}
+
+/// Every weight, rounded so finely that play does not suffer.
+pub fn quantised(network: &Network, nodes: u64) -> CompactNetwork {
+    rounded(network, network.open_weights().enumerate(), largest(network) / FINE_LEVELS, nodes)
+}
+
+/// A weight that play looks up.
+struct Used {
+    place: u32,
+    weight: f32,
+    visits: f32,
+}
+
+impl Used {
+    /// How much play would miss it.
+    fn worth(&self) -> f32 {
+        self.visits * self.weight.abs()
+    }
+}
+
+/// A compact network whose file takes at most `max_bytes`. It keeps the weights that the network's
+/// own games, of up to `max_moves`, rely on most. `go_on` hears what share of those is played.
+pub fn shrunk(
+    network: &Network,
+    training: &Training,
+    nodes: u64,
+    max_bytes: u64,
+    max_moves: u64,
+    go_on: &mut dyn FnMut(f64) -> bool,
+) -> Result<CompactNetwork, ShrinkError> {
+    let size = |compact: &CompactNetwork| write_hint(compact, training, io::sink());
+    // A trained weight takes more than a bit, so beyond this many there is no need to try.
+    let most = max_bytes.saturating_mul(8);
+    if network.open_weights().filter(|&weight| weight != 0.0).count() as u64 <= most {
+        let whole = quantised(network, nodes);
+        if size(&whole)? <= max_bytes {
+            return Ok(whole);
+        }
+    }
+    let bare = rounded(network, std::iter::empty(), 0.0, nodes);
+    let least = size(&bare)?;
+    if least > max_bytes {
+        return Err(ShrinkError::TooSmall(least));
+    }
+
+    let visits = usage(network, max_bytes.saturating_mul(LOOKUPS_PER_BYTE), max_moves, go_on);
+    let used = used_weights(network, &visits.ok_or(ShrinkError::Interrupted)?);
+    let step = (typical(&used) / COARSE_LEVELS).max(largest(network) / f32::from(i16::MAX));
+    let mut worths: Vec<f32> = used.iter().map(Used::worth).collect();
+    worths.sort_unstable_by(|a, b| b.total_cmp(a));
+
+    let (mut best, mut fits, mut too_many) = (bare, 0, (used.len() as u64).min(most) as usize + 1);
+    while too_many - fits > 1 + fits / 500 {
+        if !go_on(1.0) {
+            return Err(ShrinkError::Interrupted);
+        }
+        let count = fits.midpoint(too_many);
+        let kept = used.iter().filter(|used| used.worth() >= worths[count - 1]);
+        let compact =
+            rounded(network, kept.map(|used| (used.place as usize, used.weight)), step, nodes);
+        if size(&compact)? <= max_bytes {
+            (best, fits) = (compact, count);
+        } else {
+            too_many = count;
+        }
+    }
+    Ok(best)
+}
+
+fn used_weights(network: &Network, visits: &[u16]) -> Vec<Used> {
+    let used = |(place, (weight, &visits)): (usize, (f32, &u16))| {
+        (visits > 0).then_some(Used { place: place as u32, weight, visits: visits.into() })
+    };
+    network.open_weights().zip(visits).enumerate().filter_map(used).collect()
+}
+
+/// The root mean square of the weights, each counted by its visits.
+fn typical(used: &[Used]) -> f32 {
+    let sum = |term: fn(&Used) -> f32| used.iter().map(|used| f64::from(term(used))).sum::<f64>();
+    (sum(|used| used.visits * used.weight * used.weight) / sum(|used| used.visits)).sqrt() as f32
+}

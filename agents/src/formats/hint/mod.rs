@@ -1,0 +1,182 @@
+//! `.hint`: a network pruned, quantised and compressed for download.
+//!
+//! ```text
+//! magic, u32 version, u32 header length, u64 payload length, header (JSON), payload (zstd), u32 CRC-32
+//! ```
+
+mod first_version;
+mod payload;
+mod varints;
+
+use std::io::Read;
+
+use self::varints::Varints;
+use super::description::{Fields, HEADER_LIMIT, check_version, field, interpret};
+use super::numbers::bytes;
+use super::{FormatError, Training, damaged};
+use crate::compact::CompactNetwork;
+use crate::ntuple::{Design, PlainTable};
+
+pub const MAGIC: &[u8; 8] = b"g2048hnt";
+const VERSION: u32 = 2;
+/// The most bytes that the tables may unpack to, and that the file may take.
+const UNPACKED_LIMIT: u64 = 1 << 30;
+/// What a kept weight counts towards that limit.
+const BYTES_PER_WEIGHT: u64 = 4;
+
+fn check_limit(what: &'static str, declared: u64, limit: u64) -> Result<(), FormatError> {
+    if declared > limit { Err(FormatError::TooLarge { what, declared, limit }) } else { Ok(()) }
+}
+
+/// Writes a `.hint` file, and returns its length.
+#[cfg(not(target_family = "wasm"))]
+pub fn write_hint(
+    network: &CompactNetwork,
+    training: &Training,
+    mut out: impl std::io::Write,
+) -> Result<u64, FormatError> {
+    use serde_json::json;
+
+    if BYTES_PER_WEIGHT * network.kept() > UNPACKED_LIMIT {
+        return Err(FormatError::Unsupported(format!(
+            "a .hint holds at most {} weights, and this network has {}: give --max-size",
+            UNPACKED_LIMIT / BYTES_PER_WEIGHT,
+            network.kept()
+        )));
+    }
+    let payload = payload::pack(&network.levels)?;
+    let mut fields = super::description::describe(network.design(), training);
+    let own = [
+        ("step", json!(network.step)),
+        ("kept", json!(network.kept())),
+        ("nodes", json!(network.nodes())),
+    ];
+    fields.extend(own.map(|(key, value)| (key.to_owned(), value.to_string())));
+    let header = json!(fields).to_string();
+    let lengths =
+        [&(header.len() as u32).to_le_bytes()[..], &(payload.len() as u64).to_le_bytes()].concat();
+    let (mut checksum, mut length) = (crc32fast::Hasher::new(), 4);
+    for part in [&MAGIC[..], &VERSION.to_le_bytes(), &lengths, header.as_bytes(), &payload] {
+        checksum.update(part);
+        out.write_all(part)?;
+        length += part.len() as u64;
+    }
+    out.write_all(&checksum.finalize().to_le_bytes())?;
+    Ok(length)
+}
+
+/// A whole file whose checksum is right.
+struct Parts {
+    version: u32,
+    fields: Fields,
+    payload: Vec<u8>,
+}
+
+impl Parts {
+    fn read(reader: &mut impl Read, length: u64) -> Result<Parts, FormatError> {
+        let prefix: [u8; 24] = bytes(reader)?;
+        let mut numbers = &prefix[MAGIC.len()..];
+        let version = u32::from_le_bytes(bytes(&mut numbers)?);
+        check_version("format", version, VERSION)?;
+        let header_length = u64::from(u32::from_le_bytes(bytes(&mut numbers)?));
+        let payload_length = u64::from_le_bytes(bytes(&mut numbers)?);
+        check_limit("header", header_length, HEADER_LIMIT)?;
+        check_limit("compressed tables", payload_length, UNPACKED_LIMIT)?;
+        let total = prefix.len() as u64 + header_length + payload_length + 4;
+        if length != total {
+            return Err(if length < total {
+                FormatError::CutShort
+            } else {
+                damaged("it goes on past its checksum")
+            });
+        }
+
+        let mut checksum = crc32fast::Hasher::new();
+        checksum.update(&prefix);
+        let [mut header, mut payload] =
+            [header_length, payload_length].map(|length| vec![0; length as usize]);
+        for part in [&mut header, &mut payload] {
+            reader.read_exact(part)?;
+            checksum.update(part);
+        }
+        if checksum.finalize() != u32::from_le_bytes(bytes(reader)?) {
+            return Err(FormatError::Checksum);
+        }
+        Ok(Parts { version, fields: serde_json::from_slice(&header).map_err(damaged)?, payload })
+    }
+
+    fn compact(self, design: Design) -> Result<CompactNetwork, FormatError> {
+        let (kept, step): (u64, f32) = (field(&self.fields, "kept")?, field(&self.fields, "step")?);
+        check_limit("tables", kept.saturating_mul(BYTES_PER_WEIGHT), UNPACKED_LIMIT)?;
+        if !(step * i32::MAX as f32).is_finite() {
+            return Err(damaged("its weights are not finite"));
+        }
+        let levels = payload::unpack(Varints::new(self.payload)?, design.weights(), kept)?;
+        Ok(CompactNetwork::new(design, levels, step, field(&self.fields, "nodes")?))
+    }
+}
+
+/// Reads a file of the current version, without the code for any other format.
+pub fn read_current_hint(mut file: &[u8]) -> Result<CompactNetwork, FormatError> {
+    if file.is_empty() {
+        return Err(FormatError::Empty);
+    }
+    if file.iter().zip(MAGIC).any(|(found, expected)| found != expected) {
+        return Err(FormatError::Unknown);
+    }
+    let length = file.len() as u64;
+    let parts = Parts::read(&mut file, length)?;
+    if parts.version < VERSION {
+        return Err(FormatError::Unsupported(format!(
+            "the file has the older format version {}: convert it with `g2048 export OLD --out NEW.hint`",
+            parts.version
+        )));
+    }
+    let design = interpret(&parts.fields)?.0;
+    parts.compact(design)
+}
+
+pub enum Body {
+    First(first_version::Tables),
+    /// The network, and the place where its next table starts.
+    Current(Box<CompactNetwork>, usize),
+}
+
+pub fn open(
+    reader: &mut impl Read,
+    length: u64,
+) -> Result<(Design, Training, super::Body), FormatError> {
+    let parts = Parts::read(reader, length)?;
+    let (design, training) = interpret(&parts.fields)?;
+    let body = if parts.version == 1 {
+        check_limit("tables", BYTES_PER_WEIGHT * design.weights(), UNPACKED_LIMIT)?;
+        let step = field(&parts.fields, "step")?;
+        Body::First(first_version::Tables { step, numbers: Varints::new(parts.payload)? })
+    } else {
+        Body::Current(Box::new(parts.compact(design.clone())?), 0)
+    };
+    Ok((design, training, super::Body::Hint(body)))
+}
+
+impl Body {
+    /// Unpacks the next table. `in_use` says that it does not hold zeros yet.
+    pub fn read(&mut self, table: &PlainTable<1>, in_use: bool) -> Result<(), FormatError> {
+        match self {
+            Body::First(tables) => tables.read(table, in_use),
+            Body::Current(network, start) => {
+                table.fill_in_memory_order(|place| {
+                    [network.levels.get(*start + place) as f32 * network.step]
+                });
+                *start += table.len();
+                Ok(())
+            }
+        }
+    }
+
+    pub fn finish(self) -> Result<(), FormatError> {
+        match self {
+            Body::First(tables) => tables.numbers.finish(),
+            Body::Current(..) => Ok(()),
+        }
+    }
+}

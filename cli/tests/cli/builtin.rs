@@ -1,0 +1,57 @@
+//! The models that the binary carries.
+
+use crate::support::{Sandbox, assert_names, number};
+
+const LIMITS: [(&str, u64); 6] =
+    [("3x3", 2), ("3x4", 2), ("4x4", 4), ("5x5", 1), ("6x6", 1), ("8x8", 1)];
+
+#[test]
+fn each_model_is_for_its_size_and_within_its_limit() {
+    let sandbox = Sandbox::new();
+    assert_eq!(g2048_agents::builtin::files().count(), LIMITS.len());
+    for ((size, file), (name, megabytes)) in g2048_agents::builtin::files().zip(LIMITS) {
+        assert_eq!(size.to_string(), name);
+        assert!(file.len() as u64 <= megabytes * 1_000_000, "{name}: {}", file.len());
+        sandbox.write("model.hint", file);
+        let facts = sandbox.run("inspect model.hint --json").json();
+        assert_eq!(facts["size"], name);
+        assert_names(facts["config"].as_str().unwrap(), &[name, "[learning]"]);
+
+        let replay = |agent: &str| {
+            let line =
+                format!("replay --json --game 1 --size {name} --max-moves 50 --agent {agent}");
+            sandbox.run(&line).json()
+        };
+        assert_eq!(replay("builtin"), replay(&format!("model.hint:nodes={}", facts["nodes"])));
+    }
+}
+
+#[test]
+fn even_without_search_the_models_are_strong() {
+    let sandbox = Sandbox::new();
+    for (size, tile) in [("3x3", 256), ("3x4", 1024), ("4x4", 8192), ("5x5", 8192)] {
+        let line =
+            format!("eval builtin:depth=1 --size {size} --stop-at {tile} --games 1-40 --json");
+        let ran = sandbox.run(&line);
+        assert!(!ran.stderr.contains("note"), "{}", ran.stderr);
+        let rate = number(&ran.json()["agents"][0]["reach"][tile.to_string()]["rate"]);
+        assert!(rate >= 0.6, "{size}: {rate}");
+    }
+}
+
+#[test]
+fn other_sizes_fall_back_to_the_heuristic_and_say_so() {
+    let sandbox = Sandbox::new();
+    let board = "'2 4 0 0 0/0 0 8 0 2'";
+    let fallback = sandbox.run(&format!("hint --json {board}"));
+    assert_names(&fallback.stderr, &["2x5", "expectimax"]);
+    assert_eq!(
+        fallback.json(),
+        sandbox.run(&format!("hint --json --agent expectimax {board}")).json()
+    );
+    for line in
+        ["eval builtin --size 2x3 --games 1-2", "replay --game 1 --size 2x3 --agent builtin"]
+    {
+        assert_names(&sandbox.run(line).ok().stderr, &["no model is built in for 2x3"]);
+    }
+}
