@@ -4,6 +4,7 @@
 //! Items that this documentation does not show serve the other g2048 crates, and may change.
 
 mod agent;
+mod answer;
 pub mod baselines;
 #[doc(hidden)]
 pub mod builtin;
@@ -23,10 +24,12 @@ pub mod solver;
 pub use agent::Relay;
 pub use agent::{Advice, Agent, Turn};
 #[doc(hidden)]
+pub use answer::Answer;
+#[doc(hidden)]
 pub use evaluator::{Evaluator, Scoring};
 #[doc(inline)]
 pub use formats::{Format, FormatError};
 pub use player::stored::LoadError;
-pub use player::{Player, PlayerError};
 #[doc(hidden)]
-pub use player::{near_miss, stored};
+pub use player::{Options as SearchOptions, near_miss, stored};
+pub use player::{Player, PlayerError};

@@ -26,6 +26,7 @@ mod packed;
 mod rules;
 mod size;
 mod symmetry;
+mod travel;
 mod tuples;
 mod vec_env;
 
@@ -45,4 +46,5 @@ pub mod fast {
     pub use crate::game::{Game, mix};
     pub use crate::indexer::{Indexer, Indices};
     pub use crate::packed::{BoardJob, CodePath};
+    pub use crate::travel::{Travel, travels};
 }

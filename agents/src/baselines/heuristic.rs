@@ -12,6 +12,7 @@ use std::sync::LazyLock;
 use g2048_env::Size;
 use g2048_env::fast::{Board, Shape};
 
+use crate::search::{Budget, Settings};
 use crate::{Evaluator, Scoring};
 
 /// More ranks than play can reach.
@@ -95,6 +96,11 @@ impl Heuristic {
     pub fn new(size: Size) -> Heuristic {
         let lines = (size == Size::CLASSIC).then(|| LINES.as_slice());
         Heuristic { shape: Shape::new(size), pairs: &PAIRS, lines }
+    }
+
+    /// How the heuristic is searched unless told otherwise.
+    pub fn settings() -> Settings {
+        Settings { budget: Budget::Depth { low: 2, high: 4 }, ..Settings::depth(1) }
     }
 
     /// The value of a board without any table: the oracle for [`Evaluator::values`].

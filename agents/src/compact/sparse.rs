@@ -59,6 +59,7 @@ impl Sparse {
     }
 
     /// The places of the kept values, in rising order.
+    #[cfg(not(target_family = "wasm"))]
     pub fn places(&self) -> impl Iterator<Item = usize> {
         let starts = self.groups.iter().enumerate().flat_map(|(number, group)| {
             bits(group.words.into()).map(move |word| number * GROUP + word * WORD)
@@ -84,6 +85,7 @@ fn rank(set: u64, bit: usize, first: u32) -> usize {
     ((first + up_to.count_ones()).wrapping_sub(1) & present) as usize
 }
 
+#[cfg(not(target_family = "wasm"))]
 fn bits(mut set: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros() as usize);

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use g2048_env::fast::CodePath;
 use g2048_env::{Grid, Rules, Size};
 
-use self::spec::Options;
+pub use self::spec::Options;
 use self::stored::{LoadError, Stored};
 use crate::baselines::{Alternate, Corner, Heuristic, Random, minimax};
 use crate::compact::{CompactEvaluator, CompactNetwork};
@@ -216,11 +216,7 @@ impl Player {
     /// An agent for one thread. It panics on a board of another size than the rules'.
     pub fn agent(&self, rules: Rules) -> Result<Box<dyn Agent>, PlayerError> {
         self.check_size(rules.size())?;
-        let heuristic = || {
-            let defaults =
-                Settings { budget: Budget::Depth { low: 2, high: 4 }, ..Settings::depth(1) };
-            self.search(Heuristic::new(rules.size()), rules, defaults)
-        };
+        let heuristic = || self.search(Heuristic::new(rules.size()), rules, Heuristic::settings());
         Ok(match &self.kind {
             Kind::Rule(make) => make(),
             Kind::Minimax(depth) => minimax(rules.size(), *depth),

@@ -11,12 +11,16 @@ const KEYS: [&str; 5] = ["depth", "nodes", "ms", "cutoff", "downgrade"];
 /// The options that were written out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Options {
+    /// From `depth`, `nodes` or `ms`.
     pub budget: Option<Budget>,
+    /// From `cutoff`.
     pub cutoff: Option<f32>,
+    /// From `downgrade`, which may turn it off.
     pub downgrade: Option<Option<u64>>,
 }
 
 impl Options {
+    /// The defaults, with these in their place.
     pub fn over(self, defaults: Settings) -> Settings {
         Settings {
             budget: self.budget.unwrap_or(defaults.budget),
@@ -26,7 +30,8 @@ impl Options {
         }
     }
 
-    fn set(&mut self, option: &str) -> Result<(), String> {
+    /// Takes one `key=value`.
+    pub fn set(&mut self, option: &str) -> Result<(), String> {
         let (key, value) =
             option.split_once('=').ok_or(format!("write the option `{option}` as key=value"))?;
         let (key, value) = (key.trim(), value.trim());

@@ -1,6 +1,8 @@
 //! How far a search goes.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use super::clock::now;
 
 /// The deepest search, in the player's own moves.
 pub const MAX_DEPTH: u8 = 24;
@@ -35,7 +37,7 @@ pub(super) struct Meter {
     pub nodes: u64,
     /// The count at which the budget is next looked at.
     next_check: u64,
-    deadline: Option<Instant>,
+    deadline: Option<Duration>,
     spent: bool,
 }
 
@@ -47,7 +49,7 @@ impl Meter {
         let (next_check, deadline) = match budget {
             Budget::Depth { .. } => (u64::MAX, None),
             Budget::Nodes(nodes) => (nodes, None),
-            Budget::Time(time) => (0, Some(Instant::now() + time)),
+            Budget::Time(time) => (0, Some(now() + time)),
         };
         Meter { nodes: 0, next_check, deadline, spent: false }
     }
@@ -57,7 +59,7 @@ impl Meter {
     pub fn check(&mut self) -> bool {
         if self.nodes >= self.next_check {
             match self.deadline {
-                Some(deadline) if Instant::now() < deadline => {
+                Some(deadline) if now() < deadline => {
                     self.next_check = self.nodes + Meter::NODES_PER_CLOCK_READ;
                 }
                 _ => self.spent = true,

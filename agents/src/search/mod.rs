@@ -2,6 +2,7 @@
 
 mod budget;
 mod cache;
+mod clock;
 mod downgrade;
 mod expectimax;
 mod greedy;
@@ -10,6 +11,7 @@ use g2048_env::fast::{Afterstates, Board, BoardJob, CodePath, Shape};
 use g2048_env::{Direction, Grid, Legal, Rules};
 
 pub use budget::{Budget, MAX_DEPTH};
+pub use clock::set_clock;
 pub use downgrade::{SMALLEST_GAP, downgraded};
 
 use crate::evaluator::best_move;

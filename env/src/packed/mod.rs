@@ -42,7 +42,7 @@ enum Kind {
 impl CodePath {
     /// Every path that runs here, from the portable one to the fastest.
     pub fn available() -> Vec<CodePath> {
-        let vector = [
+        let vector: [Option<Kind>; _] = [
             #[cfg(target_arch = "x86_64")]
             avx2::is_supported().then_some(Kind::Avx2),
             #[cfg(all(

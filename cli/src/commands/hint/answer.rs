@@ -1,9 +1,8 @@
 //! One hint, as text and as JSON.
 
-use g2048_agents::{Advice, Agent, Player, Turn};
+use g2048_agents::{Agent, Answer, Player};
 use g2048_env::{Direction, Grid, Rules, Size};
 use g2048_eval::report::Table;
-use serde_json::{Map, Value, json};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{say, say_json};
@@ -32,17 +31,8 @@ impl Adviser {
                 slot.insert((board.size(), self.player.agent(rules).map_err(Failure::input)?))
             }
         };
-        Ok(Answer {
-            board,
-            advice: Turn::new(board, 0, self.moves).map(|turn| agent.advise(&turn)),
-        })
+        Ok(Answer::new(agent.as_mut(), board, self.moves))
     }
-}
-
-pub struct Answer {
-    board: Grid,
-    /// `None` if no move is legal.
-    pub advice: Option<Advice>,
 }
 
 /// Points to a tenth, probabilities to six places, and a heuristic's huge units in short.
@@ -54,52 +44,40 @@ pub fn written_value(value: f64) -> String {
     }
 }
 
-impl Answer {
-    fn value(&self, direction: Direction) -> Option<f64> {
-        self.advice?.values[direction.index()]
+fn verdict(answer: &Answer) -> &'static str {
+    match answer.advice {
+        Some(advice) => advice.direction.name(),
+        None if answer.board.max_tile() == 0 => "no move",
+        None => "game over",
     }
+}
 
-    fn verdict(&self) -> &'static str {
-        match self.advice {
-            Some(advice) => advice.direction.name(),
-            None if self.board.max_tile() == 0 => "no move",
-            None => "game over",
-        }
+fn value_text(answer: &Answer, direction: Direction) -> String {
+    match answer.board.slide(direction) {
+        Some(_) => answer.value(direction).map_or("-".to_owned(), written_value),
+        None => "illegal".to_owned(),
     }
+}
 
-    fn value_text(&self, direction: Direction) -> String {
-        match self.board.slide(direction) {
-            Some(_) => self.value(direction).map_or("-".to_owned(), written_value),
-            None => "illegal".to_owned(),
-        }
-    }
+/// The move, the four values and the board, between tabs.
+pub fn on_one_line(answer: &Answer) -> String {
+    let values = Direction::ALL.map(|direction| value_text(answer, direction)).join("\t");
+    format!("{}\t{values}\t{}", verdict(answer), answer.board.to_line())
+}
 
-    /// The move, the four values and the board, between tabs.
-    pub fn on_one_line(&self) -> String {
-        let values = Direction::ALL.map(|direction| self.value_text(direction)).join("\t");
-        format!("{}\t{values}\t{}", self.verdict(), self.board.to_line())
+pub fn print(answer: &Answer, json: bool) -> Outcome {
+    if json {
+        return say_json(&answer.json());
     }
-
-    pub fn print(&self, json: bool) -> Outcome {
-        if json {
-            let entry = |direction: Direction| {
-                let slide = self.board.slide(direction);
-                let facts = slide.map(|slide| json!({"afterstate": slide.afterstate, "reward": slide.reward, "value": self.value(direction)}));
-                (direction.name().to_owned(), facts.unwrap_or(Value::Null))
-            };
-            let moves: Map<String, Value> = Direction::ALL.into_iter().map(entry).collect();
-            let best = self.advice.map(|advice| advice.direction.name());
-            return say_json(&json!({"board": self.board, "move": best, "moves": moves}));
-        }
-        if self.advice.is_none() {
-            return say(format!("{}\n\n{}", self.board, self.verdict()));
-        }
-        let mut table = Table::default();
-        table.column("move", &Direction::ALL, Direction::to_string);
-        table.column("value", &Direction::ALL, |&direction| self.value_text(direction));
-        table.column("reward", &Direction::ALL, |&direction| {
-            self.board.slide(direction).map_or(String::new(), |slide| slide.reward.to_string())
-        });
-        say(format!("{}\n\n{}\nbest: {}", self.board, table.text(), self.verdict()))
+    let board = answer.board;
+    if answer.advice.is_none() {
+        return say(format!("{board}\n\n{}", verdict(answer)));
     }
+    let mut table = Table::default();
+    table.column("move", &Direction::ALL, Direction::to_string);
+    table.column("value", &Direction::ALL, |&direction| value_text(answer, direction));
+    table.column("reward", &Direction::ALL, |&direction| {
+        board.slide(direction).map_or(String::new(), |slide| slide.reward.to_string())
+    });
+    say(format!("{board}\n\n{}\nbest: {}", table.text(), verdict(answer)))
 }

@@ -2,7 +2,7 @@
 
 use g2048_env::{Direction, Grid};
 
-use super::answer::Adviser;
+use super::answer::{Adviser, print};
 use super::{Reader, input};
 use crate::failure::{Failure, Outcome};
 use crate::output::note;
@@ -23,7 +23,7 @@ pub fn run(first: Grid, reader: &Reader, adviser: &mut Adviser, json: bool) -> O
         let board = boards[boards.len() - 1];
         adviser.moves = boards.len() as u64 - 1;
         let answer = adviser.answer(board)?;
-        answer.print(json)?;
+        print(&answer, json)?;
         let Some(advice) = answer.advice else { return Ok(()) };
         match ask(board, advice.direction, reader)? {
             Reply::Next(board) => boards.push(board),

@@ -8,7 +8,7 @@ use g2048_env::Grid;
 use g2048_env::notation::{self, HexOrder, Options};
 use serde_json::json;
 
-use self::answer::Adviser;
+use self::answer::{Adviser, on_one_line, print};
 use super::RuleFlags;
 use crate::failure::{Failure, Outcome};
 use crate::output::{note, say, say_json};
@@ -101,7 +101,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     if arguments.follow {
         follow::run(board, &reader, &mut adviser, json)
     } else {
-        adviser.answer(board)?.print(json)
+        print(&adviser.answer(board)?, json)
     }
 }
 
@@ -114,8 +114,8 @@ fn batch(reader: &Reader, adviser: &mut Adviser, json: bool) -> Outcome {
             continue;
         }
         match reader.parse(&line).and_then(|board| adviser.answer(board)) {
-            Ok(answer) if json => answer.print(true)?,
-            Ok(answer) => say(answer.on_one_line())?,
+            Ok(answer) if json => print(&answer, true)?,
+            Ok(answer) => say(on_one_line(&answer))?,
             Err(Failure::Input(cause)) => {
                 refused += 1;
                 note(format!("error: line {number}: {cause}"));
