@@ -9,7 +9,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{bench, eval, export, hint, inspect, play, replay, solve, train};
+use crate::commands::{
+    bench, eval, export, hint, inspect, play, replay, serve, site, solve, train,
+};
 
 /// Train, compare and ask players of 2048.
 #[derive(Parser)]
@@ -30,6 +32,8 @@ enum Command {
     Play(play::Arguments),
     Replay(replay::Arguments),
     Export(export::Arguments),
+    Site(site::Arguments),
+    Serve(serve::Arguments),
     Solve(solve::Arguments),
     Inspect(inspect::Arguments),
     Bench(bench::Arguments),
@@ -44,6 +48,8 @@ fn main() -> ExitCode {
         Command::Play(arguments) => play::run(arguments, json),
         Command::Replay(arguments) => replay::run(arguments, json),
         Command::Export(arguments) => export::run(arguments, json),
+        Command::Site(arguments) => site::run(arguments, json),
+        Command::Serve(arguments) => serve::run(arguments, json),
         Command::Solve(arguments) => solve::run(arguments, json),
         Command::Inspect(arguments) => inspect::run(arguments, json),
         Command::Bench(arguments) => bench::run(arguments, json),

@@ -7,6 +7,8 @@ pub mod hint;
 pub mod inspect;
 pub mod play;
 pub mod replay;
+pub mod serve;
+pub mod site;
 pub mod solve;
 pub mod train;
 

@@ -10,5 +10,6 @@ mod hint;
 mod models;
 mod replay;
 mod resume;
+mod site;
 mod support;
 mod train;

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -173,6 +174,20 @@ fn poll(what: &str, mut condition: impl FnMut() -> bool) {
 impl Running {
     pub fn id(&self) -> u32 {
         self.child.id()
+    }
+
+    /// Waits for the first line of output.
+    pub fn first_line(&mut self) -> String {
+        let file = self.outputs[0].try_clone().unwrap();
+        let mut text = String::new();
+        self.wait_until(|| {
+            // The process shares this file's position, which must not move.
+            let mut bytes = [0; 1024];
+            let length = file.read_at(&mut bytes, 0).unwrap();
+            text = String::from_utf8_lossy(&bytes[..length]).into_owned();
+            text.contains('\n')
+        });
+        text
     }
 
     /// Waits for something that the process brings about while it runs.

@@ -1,0 +1,71 @@
+//! A site's models, as `.hint` files of the current version.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use g2048_agents::compact::CompactNetwork;
+use g2048_agents::{Format, builtin, stored};
+use g2048_env::Size;
+use g2048_train::{ExportError, export};
+use hyper::body::Bytes;
+
+use crate::failure::{Failure, Outcome};
+use crate::output::{note, program, quoted};
+
+/// Twice the largest built-in model. Beyond it, a first hint keeps a phone waiting.
+const COMFORTABLE_BYTES: usize = 8_000_000;
+
+pub fn gather(own: &[PathBuf]) -> Outcome<BTreeMap<Size, Bytes>> {
+    let mut models: BTreeMap<Size, Bytes> =
+        builtin::files().map(|(size, file)| (size, file.into())).collect();
+    let mut given = BTreeMap::new();
+    for path in own {
+        let (size, file) = as_hint(path)?;
+        if let Some(earlier) = given.insert(size, path) {
+            return Err(Failure::input(format!(
+                "{} and {} are both for {size}: give one model a size",
+                earlier.display(),
+                path.display()
+            )));
+        }
+        if file.len() > COMFORTABLE_BYTES {
+            note(format!(
+                "note: {} makes a download of {:.1} MB, which may be too large for a browser; {}",
+                path.display(),
+                file.len() as f64 / 1e6,
+                how_to_shrink(path)
+            ));
+        }
+        models.insert(size, file.into());
+    }
+    Ok(models)
+}
+
+/// A current `.hint` file is taken as it is, and any other model is converted.
+fn as_hint(path: &Path) -> Outcome<(Size, Vec<u8>)> {
+    let size_of = |file: &[u8]| CompactNetwork::read(file).map(|model| model.design().rules.size());
+    if stored::open_network(path).map_err(Failure::input)?.format() == Format::Hint
+        && let Ok(file) = fs::read(stored::model_path(path))
+        && let Ok(size) = size_of(&file)
+    {
+        return Ok((size, file));
+    }
+    note(format!("Converting {} for the browser.", path.display()));
+    let scratch = tempfile::tempdir().map_err(Failure::job)?;
+    let converted = scratch.path().join("model.hint");
+    export(path, &converted, Some(Format::Hint)).map_err(|error| match error {
+        ExportError::Write(_) | ExportError::Destination(_) => Failure::job(error),
+        _ => Failure::input(error),
+    })?;
+    let file = fs::read(&converted).map_err(Failure::job)?;
+    let size = size_of(&file).map_err(|error| {
+        Failure::input(format!("{}: {error}; {}", path.display(), how_to_shrink(path)))
+    })?;
+    Ok((size, file))
+}
+
+fn how_to_shrink(path: &Path) -> String {
+    let model = quoted(path.display());
+    format!("shrink it with: {} export {model} --out small.hint --max-size 4MB", program())
+}

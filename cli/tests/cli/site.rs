@@ -1,0 +1,136 @@
+//! `g2048 site` and `g2048 serve`. The tests under web/ open their pages in a browser.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use g2048_agents::compact::CompactNetwork;
+use serde_json::{Value, json};
+
+use crate::support::{Running, Sandbox, assert_names, json_lines};
+
+const OLD_HINT: &[u8] = include_bytes!("../../../agents/tests/data/4x4-v1.hint");
+
+#[test]
+fn a_site_holds_page_engine_and_the_built_in_models() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.run("site --out new/www --json").json();
+    assert_eq!(report["sizes"], json!(["3x3", "3x4", "4x4", "5x5", "6x6", "8x8"]));
+    for (size, file) in g2048_agents::builtin::files() {
+        assert!(sandbox.bytes(&format!("new/www/models/{size}.hint")) == file);
+    }
+    assert_names(&sandbox.text("new/www/index.html"), &["page/main.js"]);
+    assert!(sandbox.bytes("new/www/engine/g2048.wasm").starts_with(b"\0asm"));
+    sandbox.assert_nothing_half_written("new/www/models");
+}
+
+#[test]
+fn own_models_replace_or_join_the_built_in_ones() {
+    let sandbox = Sandbox::trained();
+    sandbox.write("old.hint", OLD_HINT);
+    sandbox.run("train tiny.toml --out wide --set game.size=2x3").ok();
+    sandbox.run("export wide --out wide.hint --nodes 77").ok();
+    sandbox.run("export run --out run.hint").ok();
+    sandbox.run("site --out www").ok();
+    sandbox.run("site --out www --model run --model old.hint --model wide.hint").ok();
+
+    assert!(sandbox.bytes("www/models/3x3.hint") == sandbox.bytes("run.hint"));
+    assert!(sandbox.bytes("www/models/2x3.hint") == sandbox.bytes("wide.hint"));
+    assert!(CompactNetwork::read(OLD_HINT).is_err());
+    assert!(CompactNetwork::read(&sandbox.bytes("www/models/4x4.hint")).is_ok());
+    let catalogue: Value = serde_json::from_str(&sandbox.text("www/models/index.json")).unwrap();
+    assert_eq!(catalogue["sizes"], json!(["2x3", "3x3", "3x4", "4x4", "5x5", "6x6", "8x8"]));
+}
+
+#[test]
+fn bad_models_are_refused_before_anything_is_written() {
+    let sandbox = Sandbox::trained();
+    sandbox.run("export run --out run.hint").ok();
+    let mut damaged = sandbox.bytes("run.hint");
+    *damaged.last_mut().unwrap() ^= 1;
+    sandbox.write("damaged.hint", damaged);
+    sandbox.run("solve --size 2x2 --goal score --out tiny.exact").ok();
+    for command in ["site --out www", "serve --port 0"] {
+        let run = |models: &str| sandbox.run(&format!("{command} {models}"));
+        run("--model absent.hint").refused(&["absent.hint", "no such file"]);
+        run("--model damaged.hint").refused(&["damaged.hint", "the file is damaged"]);
+        run("--model tiny.exact").refused(&["tiny.exact", "exact table"]);
+        run("--model run --model run.hint").refused(&["run and run.hint", "3x3"]);
+    }
+    assert!(!sandbox.has("www"));
+}
+
+#[test]
+fn the_users_own_files_are_never_lost() {
+    let sandbox = Sandbox::trained();
+    fs::create_dir(sandbox.path("www")).unwrap();
+    sandbox.write("www/index.html", "mine");
+    sandbox.run("site --out www").refused(&["www/index.html", "would be lost"]);
+    assert_eq!(sandbox.snapshot("www"), [("index.html".to_owned(), b"mine".to_vec())]);
+
+    fs::rename(sandbox.path("www/index.html"), sandbox.path("www/mine.html")).unwrap();
+    sandbox.run("site --out www").ok();
+    sandbox.run("site --out www").ok();
+    assert_eq!(sandbox.text("www/mine.html"), "mine");
+
+    let models = sandbox.snapshot("www/models");
+    sandbox.write("www/page/board.css", "edited");
+    sandbox.run("site --out www --model run").refused(&["www/page/board.css"]);
+    assert_eq!(sandbox.text("www/page/board.css"), "edited");
+    assert!(sandbox.snapshot("www/models") == models);
+
+    sandbox.run("site --out tiny.toml").refused(&["tiny.toml"]);
+}
+
+struct Server {
+    process: Running,
+    address: String,
+}
+
+impl Server {
+    fn start(sandbox: &Sandbox, flags: &str) -> Server {
+        let mut process = sandbox.start(&format!("serve --port 0 --json {flags}"));
+        let url = json_lines(&process.first_line())[0]["url"].as_str().unwrap().to_owned();
+        Server { process, address: url["http://".len()..url.len() - 1].to_owned() }
+    }
+
+    /// The head and the body of the response.
+    fn ask(&self, request: &str) -> (String, Vec<u8>) {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        write!(stream, "{request} HTTP/1.0\r\n\r\n").unwrap();
+        let mut response = Vec::new();
+        stream.read_to_end(&mut response).unwrap();
+        let end = response.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap();
+        let body = response.split_off(end + 4);
+        (String::from_utf8(response).unwrap(), body)
+    }
+}
+
+#[test]
+fn the_server_gives_the_sites_files_and_no_others() {
+    let sandbox = Sandbox::trained();
+    sandbox.run("site --out www --model run").ok();
+    let server = Server::start(&sandbox, "--model run");
+    assert!(server.address.starts_with("127.0.0.1:"));
+    // Browsers open connections ahead of need; one that stays silent holds up no other.
+    let _idle = TcpStream::connect(&server.address).unwrap();
+
+    for (path, file, media_type) in [
+        ("/?size=3x3", "index.html", "text/html"),
+        ("/engine/index.js", "engine/index.js", "text/javascript"),
+        ("/models/3x3.hint", "models/3x3.hint", "application/octet-stream"),
+    ] {
+        let (head, body) = server.ask(&format!("GET {path}"));
+        assert_names(&head, &["200 OK", media_type]);
+        assert!(body == sandbox.bytes(&format!("www/{file}")), "{file}");
+    }
+    for path in ["/tiny.toml", "/../tiny.toml", "/models/", "/models/7x7.hint"] {
+        assert_names(&server.ask(&format!("GET {path}")).0, &["404"]);
+    }
+    assert_names(&server.ask("DELETE /index.html").0, &["405"]);
+    assert!(server.ask("HEAD /").1.is_empty());
+
+    let port = server.address.rsplit(':').next().unwrap();
+    sandbox.run(&format!("serve --port {port}")).refused(&[port, "--port"]);
+    server.process.signal("INT").ends(130, &[]);
+}

@@ -1,0 +1,61 @@
+export type Direction = "up" | "right" | "down" | "left";
+
+/** Rows of tiles from the top, with 0 for an empty cell. */
+export type Rows = number[][];
+
+/** A tile, or 0 or null for an empty cell. */
+export type Cell = number | null;
+
+/** Rows of tiles, the cells of a square board in one list, or text such as `"2 0/0 4"`. */
+export type Board = readonly ArrayLike<Cell>[] | ArrayLike<Cell> | string;
+
+/** What a legal move does, and what it is worth. */
+export interface Move {
+  /** The board after the slide, before the new tile. */
+  afterstate: Rows;
+  /** The points that its merges pay. */
+  reward: number;
+  /** The reward plus what follows it; in the heuristic's own units if the hint has a `notice`. */
+  value: number;
+}
+
+/** The object that `g2048 hint --json` prints. */
+export interface Hint {
+  board: Rows;
+  /** The best move, or null if there is none. */
+  move: Direction | null;
+  /** Null for an illegal move. */
+  moves: Record<Direction, Move | null>;
+  /** Only where the size has no model, and the heuristic search answered. */
+  notice?: string;
+}
+
+/** Give at most one of `ms`, `nodes` and `depth`. Without any, the model's own budget holds. */
+export interface HintOptions {
+  /** Search ever deeper for this long. The only budget whose answer depends on the machine. */
+  ms?: number;
+  /** Search ever deeper within this many afterstates. */
+  nodes?: number;
+  /** Look this many moves ahead. */
+  depth?: number;
+}
+
+export interface EngineOptions {
+  /** False searches on the calling thread. A page starts a Worker unless told so. */
+  worker?: boolean;
+}
+
+export interface HintEngine {
+  /** Loads the size's model on first use. Rejects on a bad board, option or model. */
+  hint(board: Board, options?: HintOptions): Promise<Hint>;
+  /** Frees the Worker and the models. Hints that are waiting, and later ones, reject. */
+  close(): void;
+}
+
+/**
+ * Starts an engine.
+ *
+ * @param url A folder of models, or one `.hint` file; relative to the page, or in Node to the
+ *   working directory. By default, the `models` folder beside the engine's own.
+ */
+export function createHintEngine(url?: string | URL, options?: EngineOptions): Promise<HintEngine>;

@@ -1,0 +1,80 @@
+// The engine in a Worker, so that loading and searching never stall the page.
+
+/** @import { Hint } from "./index.js" */
+/** @import { Question } from "./question.js" */
+
+export class RemoteSearcher {
+  #worker;
+  #lastId = 0;
+  /** @type {Map<number, { resolve: (result: any) => void, reject: (error: Error) => void }>} */
+  #waiting = new Map();
+  /** @type {Error | null} */
+  #stopped = null;
+
+  /** @param {Worker} worker */
+  constructor(worker) {
+    this.#worker = worker;
+    worker.addEventListener("message", ({ data: { id, result, error } }) => {
+      const call = this.#waiting.get(id);
+      this.#waiting.delete(id);
+      if (error === undefined) call?.resolve(result);
+      else call?.reject(new Error(error));
+    });
+    worker.addEventListener("error", ({ message }) => {
+      this.#stop(`the hint engine's Worker failed: ${message ?? "worker.js could not be loaded"}`);
+    });
+  }
+
+  /** Null where a browser allows no Worker: for an engine from another origin than the page's. */
+  static start() {
+    try {
+      return new RemoteSearcher(
+        new Worker(new URL("./worker.js", import.meta.url), { type: "module" }),
+      );
+    } catch (error) {
+      if (error instanceof DOMException && error.name === "SecurityError") return null;
+      throw error;
+    }
+  }
+
+  /**
+   * @param {string} models
+   * @returns {Promise<void>}
+   */
+  open(models) {
+    return this.#ask({ models });
+  }
+
+  /**
+   * @param {Question} question
+   * @returns {Promise<Hint>}
+   */
+  hint(question) {
+    return this.#ask({ question });
+  }
+
+  close() {
+    this.#stop("the hint engine is closed");
+  }
+
+  /**
+   * @param {object} message
+   * @returns {Promise<any>}
+   */
+  #ask(message) {
+    if (this.#stopped) return Promise.reject(this.#stopped);
+    return new Promise((resolve, reject) => {
+      const id = ++this.#lastId;
+      this.#waiting.set(id, { resolve, reject });
+      this.#worker.postMessage({ id, ...message });
+    });
+  }
+
+  /** @param {string} reason */
+  #stop(reason) {
+    this.#stopped = new Error(reason);
+    this.#worker.terminate();
+    for (const { reject } of this.#waiting.values()) reject(this.#stopped);
+    this.#waiting.clear();
+  }
+}

@@ -1,0 +1,97 @@
+// Hints and autoplay: keeps the engine's answer in step with a game that may move on meanwhile.
+
+import { createHintEngine } from "../engine/index.js";
+
+/** @import { Direction, Hint, HintEngine } from "../engine/index.js" */
+/** @import { Position } from "./game.js" */
+
+/**
+ * @typedef {object} Listener
+ * @property {() => void} answered
+ * @property {(direction: Direction) => void} play
+ * @property {(error: unknown) => void} failed
+ */
+
+/** The pause before each move of autoplay. */
+const SPEEDS = [
+  { name: "Slow", ms: 700 },
+  { name: "Steady", ms: 220 },
+  { name: "Fast", ms: 50 },
+  { name: "Turbo", ms: 0 },
+];
+
+export class Adviser {
+  hinting = false;
+  autoplaying = false;
+  speed = SPEEDS[1];
+  /** @type {Hint | null} For the position being followed. */
+  hint = null;
+
+  #listener;
+  /** @type {HintEngine | null} */
+  #engine = null;
+  /** @type {Position | null} */
+  #position = null;
+  #asking = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+
+  /** @param {Listener} listener */
+  constructor(listener) {
+    this.#listener = listener;
+  }
+
+  get active() {
+    return this.hinting || this.autoplaying;
+  }
+
+  nextSpeed() {
+    this.speed = SPEEDS[(SPEEDS.indexOf(this.speed) + 1) % SPEEDS.length];
+  }
+
+  stop() {
+    this.hinting = this.autoplaying = false;
+  }
+
+  /**
+   * To be called after every change, of the game or of the settings here.
+   *
+   * @param {Position | null} position Null while no move can be made.
+   */
+  follow(position) {
+    clearTimeout(this.#timer);
+    if (position !== this.#position) this.hint = null;
+    this.#position = position;
+    if (!position || !this.active) return;
+    const move = this.hint?.move;
+    if (!this.hint) this.#ask(position);
+    else if (move && this.autoplaying) this.#later(() => this.#listener.play(move));
+  }
+
+  /** @param {() => void} play */
+  #later(play) {
+    // Even a timer of no length waits some milliseconds. The Worker's answer is pause enough.
+    if (this.speed.ms > 0) this.#timer = setTimeout(play, this.speed.ms);
+    else queueMicrotask(play);
+  }
+
+  /**
+   * One question at a time, so that quick play builds no queue of stale ones.
+   *
+   * @param {Position} position
+   */
+  async #ask(position) {
+    if (this.#asking) return;
+    this.#asking = true;
+    try {
+      this.#engine ??= await createHintEngine();
+      const hint = await this.#engine.hint(position.board);
+      if (position === this.#position) this.hint = hint;
+    } catch (error) {
+      this.stop();
+      this.#listener.failed(error);
+    }
+    this.#asking = false;
+    this.#listener.answered();
+  }
+}

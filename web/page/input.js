@@ -1,0 +1,131 @@
+// Keys, swipes and buttons.
+
+import { byId } from "./dom.js";
+import { DIRECTIONS } from "./game.js";
+import { linkTo } from "./link.js";
+import { mention, notify } from "./notices.js";
+import { drawRecords } from "./records.js";
+
+/** @import { Direction } from "../engine/index.js" */
+/** @import { Session } from "./session.js" */
+
+/** @type {Record<string, Direction>} By the key's place, so that WASD is a cross on any layout. */
+const MOVE_KEYS = {
+  ArrowUp: "up",
+  ArrowRight: "right",
+  ArrowDown: "down",
+  ArrowLeft: "left",
+  KeyW: "up",
+  KeyD: "right",
+  KeyS: "down",
+  KeyA: "left",
+};
+
+/** A shorter stroke is a tap. */
+const SWIPE_PIXELS = 24;
+
+/** @param {Session} session */
+export function listen(session) {
+  listenToKeys(session);
+  listenToSwipes(session);
+  listenToButtons(session);
+}
+
+/** @param {Session} session */
+function listenToKeys(session) {
+  /** @type {Record<string, () => void>} */
+  const repeating = { u: () => session.undo(), r: () => session.redo() };
+  /** @type {Record<string, () => void>} */
+  const commands = {
+    ...repeating,
+    h: () => session.toggle("hinting"),
+    p: () => session.toggle("autoplaying"),
+    v: () => session.setView(session.view === "3d" ? "flat" : "3d"),
+    n: () => session.newGame(),
+  };
+  addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (document.querySelector("dialog[open]")) return;
+    const direction = MOVE_KEYS[event.code] ?? MOVE_KEYS[event.key];
+    const command = (event.repeat ? repeating : commands)[event.key.toLowerCase()];
+    if (!direction && !command) return;
+    event.preventDefault();
+    if (direction) session.move(direction);
+    else command();
+  });
+}
+
+/**
+ * A finger's swipe and a mouse's drag alike. The move is made as soon as its way is clear.
+ *
+ * @param {Session} session
+ */
+function listenToSwipes(session) {
+  /** @type {PointerEvent | null} */
+  let start = null;
+  byId("stage").addEventListener("pointerdown", (event) => {
+    start = event.isPrimary && event.button === 0 ? event : null;
+  });
+  addEventListener("pointermove", (event) => {
+    if (event.pointerId !== start?.pointerId) return;
+    const [across, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
+    if (Math.hypot(across, down) < SWIPE_PIXELS) return;
+    start = null;
+    if (Math.abs(across) > Math.abs(down)) session.move(across > 0 ? "right" : "left");
+    else session.move(down > 0 ? "down" : "up");
+  });
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (start = null));
+}
+
+/** @param {Session} session */
+function listenToButtons(session) {
+  /** @type {Record<string, () => void>} */
+  const actions = {
+    undo: () => session.undo(),
+    redo: () => session.redo(),
+    hint: () => session.toggle("hinting"),
+    autoplay: () => session.toggle("autoplaying"),
+    speed: () => session.nextSpeed(),
+    daily: () => session.toggleDaily(),
+    new: () => session.newGame(),
+    end: () => session.end(),
+    "keep-going": () => session.keepGoing(),
+    "overlay-new": () => session.newGame(),
+    "try-again": () => session.tryAgain(),
+    share: () => share(linkTo(session.game.name)),
+    "show-help": () => openDialog("help"),
+    "show-records": () => {
+      session.save();
+      drawRecords(session.store.latest());
+      openDialog("records");
+    },
+  };
+  for (const direction of DIRECTIONS) actions[direction] = () => session.move(direction);
+  for (const [id, action] of Object.entries(actions)) {
+    byId(id).addEventListener("click", () => {
+      if (byId(id).getAttribute("aria-disabled") !== "true") action();
+    });
+  }
+  for (const button of byId("sizes").querySelectorAll("button")) {
+    button.addEventListener("click", () => session.chooseSize(button.value));
+  }
+  for (const button of byId("views").querySelectorAll("button")) {
+    button.addEventListener("click", () => session.setView(button.value === "3d" ? "3d" : "flat"));
+  }
+}
+
+/** @param {string} id */
+function openDialog(id) {
+  /** @type {HTMLDialogElement} */ (byId(id)).showModal();
+}
+
+/** @param {string} link */
+async function share(link) {
+  try {
+    await navigator.clipboard.writeText(link);
+    mention("Link copied. Whoever follows it plays the same game.");
+  } catch {
+    // Plain HTTP has no clipboard, and a user may deny it.
+    notify(`Share this link: ${link}`);
+  }
+}

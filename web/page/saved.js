@@ -1,0 +1,104 @@
+// The format of what the browser keeps, and the changes made to it.
+
+import { isSameGame } from "./game.js";
+
+/** @import { SavedGame } from "./game.js" */
+
+/**
+ * @typedef {{ score: number, top: number, moves: number, ms: number }} Best
+ *
+ * @typedef {object} Saved
+ * @property {number} version
+ * @property {import("./link.js").View} view
+ * @property {SavedGame[]} games The latest game, then unfinished ones, newest first.
+ * @property {Record<string, Best>} alone By size: the best game without hints or autoplay.
+ * @property {Record<string, Best>} helped By size: the best game with them.
+ * @property {Record<string, Best>} daily By game number.
+ */
+
+export const VERSION = 1;
+const MAX_GAMES = 20;
+const SIZE = /^[2-8]x[2-8]$/;
+
+/** @param {unknown} value */
+const isCount = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
+
+/**
+ * @param {unknown} value
+ * @param {RegExp} pattern
+ */
+const matches = (value, pattern) => typeof value === "string" && pattern.test(value);
+
+/** @param {any} game */
+function isGame(game) {
+  return (
+    matches(game?.size, SIZE) &&
+    matches(game.game, /^\d+$/) &&
+    matches(game.moves, /^[URDL]*$/) &&
+    [game.ms, game.score, game.top].every(isCount) &&
+    [game.daily, game.helped, game.continued, game.ended, game.over].every(
+      (flag) => typeof flag === "boolean",
+    )
+  );
+}
+
+/**
+ * @param {any} table
+ * @param {RegExp} keys
+ * @returns {Record<string, Best>}
+ */
+function soundRecords(table, keys) {
+  const isSound = (/** @type {[string, any]} */ [key, best]) =>
+    keys.test(key) && [best?.score, best?.top, best?.moves, best?.ms].every(isCount);
+  return Object.fromEntries(Object.entries(table ?? {}).filter(isSound));
+}
+
+/**
+ * The sound parts of a value. Of one in another version, that is nothing.
+ *
+ * @param {any} value
+ * @returns {Saved}
+ */
+export function salvage(value) {
+  const found = value?.version === VERSION ? value : {};
+  return {
+    version: VERSION,
+    view: found.view === "flat" ? "flat" : "3d",
+    games: Array.isArray(found.games) ? found.games.filter(isGame) : [],
+    alone: soundRecords(found.alone, SIZE),
+    helped: soundRecords(found.helped, SIZE),
+    daily: soundRecords(found.daily, /^\d{8}$/),
+  };
+}
+
+/** @param {SavedGame} game */
+export function isUnfinished(game) {
+  return game.moves !== "" && !game.over;
+}
+
+/**
+ * Makes a game the latest, and enters it in the records.
+ *
+ * @param {Saved} saved
+ * @param {SavedGame} game
+ */
+export function remember(saved, game) {
+  const others = saved.games.filter((other) => isUnfinished(other) && !isSameGame(other, game));
+  saved.games = [game, ...others].slice(0, MAX_GAMES);
+  if (game.moves === "") return;
+  improve(game.helped ? saved.helped : saved.alone, game.size, game);
+  if (game.daily) improve(saved.daily, game.game, game);
+}
+
+/**
+ * The best score keeps its moves and time. The top tile may be another game's.
+ *
+ * @param {Record<string, Best>} table
+ * @param {string} key
+ * @param {SavedGame} game
+ */
+function improve(table, key, { score, top, moves, ms }) {
+  const before = table[key];
+  const best = before?.score >= score ? before : { score, top, moves: moves.length, ms };
+  table[key] = { ...best, top: Math.max(top, before?.top ?? 0) };
+}

@@ -1,0 +1,46 @@
+//! What the module refuses.
+
+use g2048_agents::FormatError;
+use g2048_env::notation::ParseError;
+use g2048_env::{Size, SizeError};
+
+/// Its message becomes that of a JavaScript error.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("the request is malformed: {0}")]
+    Request(#[from] serde_json::Error),
+    #[error("{}", about_board(.0))]
+    Board(#[from] ParseError),
+    #[error("{0}")]
+    Options(String),
+    #[error(transparent)]
+    Model(#[from] FormatError),
+    #[error("the model is for a {made_for} board, not {size}")]
+    OtherSize { made_for: Size, size: Size },
+    #[error("no model has been read")]
+    NoModel,
+    #[error(transparent)]
+    Size(#[from] SizeError),
+    #[error("`{0}` is not a game number (a whole number from 0 to 2^64 - 1)")]
+    GameNumber(String),
+    #[error("move {number}, `{letter}`, cannot be made in this {size} game")]
+    Move { number: u64, letter: char, size: Size },
+    #[error("no game has been started")]
+    NoGame,
+}
+
+/// Some of the parser's messages advise flags, which only the command line has.
+fn about_board(error: &ParseError) -> String {
+    match error.clone() {
+        ParseError::LooksLikeExponents { text, row, column } => {
+            ParseError::Tile { text, row, column }.to_string()
+        }
+        ParseError::NeedsSize(cells) => {
+            format!("{cells} cells make no square board: give the board as an array of rows")
+        }
+        ParseError::Word(_) | ParseError::NeedsHexOrder | ParseError::Several => {
+            "this is not one board: give an array of rows, such as [[2, 0], [0, 4]]".to_owned()
+        }
+        other => other.to_string(),
+    }
+}

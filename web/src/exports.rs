@@ -1,0 +1,104 @@
+//! The functions that JavaScript calls.
+//!
+//! The caller writes its input where [`reserve`] says, and calls an operation. That returns the
+//! address of its reply, which is [`reply_length`] bytes of JSON: `{"ok": ...}` or
+//! `{"error": message}`. Both buffers stay Rust's own, so no pointer is ever taken on trust.
+
+use std::cell::RefCell;
+
+use serde_json::{Value, from_slice, json};
+
+use crate::error::Error;
+use crate::game::Game;
+use crate::hints::{Hints, Question};
+
+#[derive(Default)]
+struct State {
+    input: Vec<u8>,
+    reply: String,
+    hints: Hints,
+    game: Option<Game>,
+}
+
+thread_local! {
+    static STATE: RefCell<State> = RefCell::default();
+}
+
+#[cfg(target_family = "wasm")]
+#[link(wasm_import_module = "host")]
+unsafe extern "C" {
+    /// Milliseconds since some fixed moment.
+    safe fn now() -> f64;
+}
+
+fn reply(operation: impl FnOnce(&mut State, &[u8]) -> Result<Value, Error>) -> *const u8 {
+    STATE.with_borrow_mut(|state| {
+        // Taken, so that a model's file is freed once it has been read.
+        let input = std::mem::take(&mut state.input);
+        let reply = match operation(state, &input) {
+            Ok(value) => json!({"ok": value}),
+            Err(error) => json!({"error": error.to_string()}),
+        };
+        state.reply = reply.to_string();
+        state.reply.as_ptr()
+    })
+}
+
+/// Makes room for the next operation's input.
+#[unsafe(no_mangle)]
+extern "C" fn reserve(length: usize) -> *mut u8 {
+    STATE.with_borrow_mut(|state| {
+        state.input = vec![0; length];
+        state.input.as_mut_ptr()
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn reply_length() -> usize {
+    STATE.with_borrow(|state| state.reply.len())
+}
+
+/// Takes a `.hint` file, which then waits for [`use_model`].
+#[unsafe(no_mangle)]
+extern "C" fn read_model() -> *const u8 {
+    reply(|state, input| state.hints.read(input).map(|()| Value::Null))
+}
+
+/// Takes the size that the model just read has to be for, or null for any.
+#[unsafe(no_mangle)]
+extern "C" fn use_model() -> *const u8 {
+    reply(|state, input| state.hints.accept(from_slice(input)?).map(|()| Value::Null))
+}
+
+/// Checks a [`Question`], and replies with its board size: that of the model to load first.
+#[unsafe(no_mangle)]
+extern "C" fn check_question() -> *const u8 {
+    reply(|_, input| Ok(json!(Question::read(input)?.board.size())))
+}
+
+/// Answers a [`Question`].
+#[unsafe(no_mangle)]
+extern "C" fn hint() -> *const u8 {
+    #[cfg(target_family = "wasm")]
+    g2048_agents::search::set_clock(|| std::time::Duration::from_secs_f64(now() / 1e3));
+    reply(|state, input| Ok(state.hints.answer(&Question::read(input)?)))
+}
+
+/// Takes `{"size", "game", "moves"}`, and replies with the position after those moves. If they are
+/// refused, the game before goes on.
+#[unsafe(no_mangle)]
+extern "C" fn start_game() -> *const u8 {
+    reply(|state, input| Ok(state.game.insert(Game::replay(&from_slice(input)?)?).position()))
+}
+
+/// Takes a move's letter, and replies with what happened, or null for an illegal move.
+#[unsafe(no_mangle)]
+extern "C" fn step() -> *const u8 {
+    reply(|state, input| Ok(state.game.as_mut().ok_or(Error::NoGame)?.step(from_slice(input)?)))
+}
+
+/// Takes the last move back, and replies with the position.
+#[unsafe(no_mangle)]
+extern "C" fn undo() -> *const u8 {
+    reply(|state, _| Ok(state.game.as_mut().ok_or(Error::NoGame)?.undo()))
+}

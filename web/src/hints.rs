@@ -1,0 +1,97 @@
+//! Hints from the models that have been loaded, and from the heuristic on other sizes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use g2048_agents::baselines::Heuristic;
+use g2048_agents::compact::{CompactEvaluator, CompactNetwork};
+use g2048_agents::{Agent, Answer, SearchOptions, search};
+use g2048_env::fast::CodePath;
+use g2048_env::{Grid, Rules, Size};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::error::Error;
+
+/// A board, and how to search it.
+pub struct Question {
+    pub board: Grid,
+    options: SearchOptions,
+}
+
+impl Question {
+    /// Reads `{"board": text, "options": ["ms=20"]}`, both as the command line writes them.
+    pub fn read(input: &[u8]) -> Result<Question, Error> {
+        #[derive(Deserialize)]
+        struct Written {
+            board: String,
+            options: Vec<String>,
+        }
+        let written: Written = serde_json::from_slice(input)?;
+        let mut options = SearchOptions::default();
+        for option in &written.options {
+            options.set(option).map_err(Error::Options)?;
+        }
+        Ok(Question { board: written.board.parse()?, options })
+    }
+}
+
+#[derive(Default)]
+pub struct Hints {
+    models: BTreeMap<Size, Arc<CompactNetwork>>,
+    candidate: Option<CompactNetwork>,
+    /// Only the latest agent is kept, since its caches take megabytes.
+    agent: Option<((Size, SearchOptions), Box<dyn Agent>)>,
+}
+
+impl Hints {
+    pub fn read(&mut self, file: &[u8]) -> Result<(), Error> {
+        self.agent = None;
+        self.candidate = Some(CompactNetwork::read(file)?);
+        Ok(())
+    }
+
+    /// A step of its own, so that a misnamed file never replaces another size's model.
+    pub fn accept(&mut self, expected: Option<Size>) -> Result<(), Error> {
+        let model = self.candidate.take().ok_or(Error::NoModel)?;
+        let made_for = model.design().rules.size();
+        if let Some(size) = expected.filter(|&size| size != made_for) {
+            return Err(Error::OtherSize { made_for, size });
+        }
+        self.models.insert(made_for, model.into());
+        Ok(())
+    }
+
+    pub fn answer(&mut self, question: &Question) -> Value {
+        let (size, options) = (question.board.size(), question.options);
+        let model = self.models.get(&size);
+        self.agent.take_if(|(made_for, _)| *made_for != (size, options));
+        let (_, agent) =
+            self.agent.get_or_insert_with(|| ((size, options), agent(model, size, options)));
+        let mut answer = Answer::new(agent.as_mut(), question.board, 0).json();
+        if model.is_none() {
+            answer["notice"] =
+                format!("there is no model for {size}, so this hint is the heuristic search's")
+                    .into();
+        }
+        answer
+    }
+}
+
+fn agent(
+    model: Option<&Arc<CompactNetwork>>,
+    size: Size,
+    options: SearchOptions,
+) -> Box<dyn Agent> {
+    let path = CodePath::current();
+    match model {
+        Some(model) => {
+            let evaluator = CompactEvaluator::new(model.clone());
+            search::agent(path, evaluator, model.design().rules, options.over(model.settings()))
+        }
+        None => {
+            let settings = options.over(Heuristic::settings());
+            search::agent(path, Heuristic::new(size), Rules::new(size), settings)
+        }
+    }
+}
