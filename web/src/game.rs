@@ -7,6 +7,10 @@ use serde_json::{Value, json};
 
 use crate::error::Error;
 
+/// Positions kept for undo. Earlier ones are played again from the start, so that hours of autoplay
+/// on a large board take a byte a move.
+const KEPT_POSITIONS: usize = 4096;
+
 /// A game as a link or the browser's storage names it.
 #[derive(Deserialize)]
 pub struct Record {
@@ -20,19 +24,27 @@ pub struct Record {
 pub struct Game {
     number: u64,
     env: Env,
+    moves: Vec<Direction>,
 }
 
 impl Game {
     pub fn replay(record: &Record) -> Result<Game, Error> {
         let size = record.size.parse()?;
         let number = record.game.parse().map_err(|_| Error::GameNumber(record.game.clone()))?;
-        let mut env = Env::new(Rules::new(size), number);
-        for letter in record.moves.chars() {
-            if !Direction::from_letter(letter).is_some_and(|direction| env.step(direction).legal) {
-                return Err(Error::Move { number: env.moves() + 1, letter, size });
-            }
+        let env = Env::new(Rules::new(size), number).with_undo_limit(KEPT_POSITIONS);
+        let mut game = Game { number, env, moves: Vec::new() };
+        for (number, letter) in (1..).zip(record.moves.chars()) {
+            game.play(letter).ok_or(Error::Move { number, letter, size })?;
         }
-        Ok(Game { number, env })
+        Ok(game)
+    }
+
+    /// Makes a move if it is legal, and returns it with its reward.
+    fn play(&mut self, letter: char) -> Option<(Direction, u64)> {
+        let direction = Direction::from_letter(letter)?;
+        let step = Some(self.env.step(direction)).filter(|step| step.legal)?;
+        self.moves.push(direction);
+        Some((direction, step.reward))
     }
 
     pub fn position(&self) -> Value {
@@ -52,18 +64,17 @@ impl Game {
     /// way leads to.
     pub fn step(&mut self, letter: char) -> Value {
         let before = *self.env.board();
-        match Direction::from_letter(letter).map(|way| (way, self.env.step(way))) {
-            Some((direction, step)) if step.legal => json!({
-                "position": self.position(),
-                "reward": step.reward,
-                "travels": travels(&before, direction),
-            }),
-            _ => Value::Null,
-        }
+        let Some((direction, reward)) = self.play(letter) else { return Value::Null };
+        json!({"position": self.position(), "reward": reward, "travels": travels(&before, direction)})
     }
 
     pub fn undo(&mut self) -> Value {
-        self.env.undo();
+        if self.moves.pop().is_some() && !self.env.undo() {
+            self.env.reset(self.number);
+            for &direction in &self.moves {
+                self.env.step(direction);
+            }
+        }
         self.position()
     }
 }

@@ -92,3 +92,14 @@ test("a refused game leaves the one in progress", async () => {
   assert.equal(module.call("step", "U"), null);
   assert.deepEqual(module.call("undo"), position);
 });
+
+test("undo reaches the start of a long game, through every position", async () => {
+  const module = await Module.load();
+  const positions = [module.call("start_game", { size: "8x8", game: "3", moves: "" })];
+  while (positions.length < 10_000) {
+    const { legal } = positions.at(-1);
+    positions.push(module.call("step", legal[positions.length % legal.length][0]).position);
+  }
+  positions.pop();
+  for (const position of positions.reverse()) assert.deepEqual(module.call("undo"), position);
+});
