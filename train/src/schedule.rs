@@ -83,6 +83,8 @@ pub struct Settings {
     pub learning: Learning,
     pub restarts: u64,
     pub carousel: bool,
+    /// How many phases so far renew the last stage.
+    pub renewals: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -146,7 +148,7 @@ fn settings(
         }),
         downgrade: unless_zero(keys.downgrade),
     };
-    Ok(Settings { learning, restarts: keys.restarts, carousel: keys.carousel })
+    Ok(Settings { learning, restarts: keys.restarts, carousel: keys.carousel, renewals: 0 })
 }
 
 impl Schedule {
@@ -179,10 +181,17 @@ impl Schedule {
             keys.restarts = phase.restarts.unwrap_or(keys.restarts);
             keys.carousel = phase.carousel.unwrap_or(keys.carousel);
             keys.downgrade = phase.downgrade.unwrap_or(keys.downgrade);
+            let has_stages = !config.agent.stages.is_empty();
+            Fault::unless(
+                !phase.renew || has_stages,
+                format!("{section}.renew"),
+                "needs `agent.stages`",
+            )?;
+            let renewals = config.phase[..=number].iter().filter(|phase| phase.renew).count();
             schedule.later.push(Phase {
                 start,
                 ramp: phase.ramp,
-                settings: settings(&keys, config, &section)?,
+                settings: Settings { renewals, ..settings(&keys, config, &section)? },
             });
         }
         Ok(schedule)

@@ -20,6 +20,9 @@ pub struct State {
     pub entries: Vec<Entries>,
     /// The best mean of a periodic evaluation.
     pub best: Option<f64>,
+    /// How many phases have renewed the last stage.
+    #[serde(default)]
+    pub renewals: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

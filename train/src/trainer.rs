@@ -78,6 +78,7 @@ impl Trainer {
         let crew = Crew {
             setup,
             network,
+            coherence: coherence.as_ref(),
             until_moves,
             seconds_before: state.done.seconds,
             start: Instant::now(),
@@ -96,9 +97,9 @@ impl Trainer {
         std::thread::scope(|scope| {
             let (alive, finished) = mpsc::channel::<()>();
             for alive in vec![alive; threads] {
-                let (crew, round, coherence, path) = (&crew, &round, coherence.as_ref(), *path);
+                let (crew, round, path) = (&crew, &round, *path);
                 scope.spawn(move || {
-                    crew.work(round, &mut *ntuple::learner(path, crew.network, coherence));
+                    crew.work(round, &mut *ntuple::learner(path, crew.network, crew.coherence));
                     drop(alive);
                 });
             }
@@ -117,6 +118,7 @@ impl Trainer {
 struct Crew<'a> {
     setup: &'a Checked,
     network: &'a Network,
+    coherence: Option<&'a Coherence>,
     until_moves: u64,
     seconds_before: f64,
     start: Instant,
@@ -155,6 +157,10 @@ impl Crew<'_> {
         round.claimed += 1;
         let (game, settings) =
             (game_number(self.setup.config.run.seed, now.episodes), self.setup.schedule.at(&now));
+        if settings.renewals > round.state.renewals {
+            self.network.clear_last_stage(self.coherence);
+            round.state.renewals = settings.renewals;
+        }
         let start = settings
             .carousel
             .then(|| round.state.carousel(now.episodes, game, self.network.open_stages()));

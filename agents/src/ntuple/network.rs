@@ -89,6 +89,17 @@ impl Network {
         self.last_open.store(next as u32, Ordering::Release);
     }
 
+    /// Zeroes the weights and counters of the last open stage, unless that is the first.
+    pub fn clear_last_stage(&self, coherence: Option<&Coherence>) {
+        let stage = self.open_stages() - 1;
+        for tuple in (0..self.design.tuples.cells().len()).filter(|_| stage > 0) {
+            self.table(stage, tuple).fill_in_memory_order(|_| [0.0]);
+            if let Some(coherence) = coherence {
+                coherence.table(self, stage, tuple).fill_in_memory_order(|_| [0.0; 2]);
+            }
+        }
+    }
+
     fn stage(&self, stage: usize) -> &[[Number; 1]] {
         let length = self.indexer.length() as usize;
         &self.weights.entries()[stage * length..][..length]
@@ -200,4 +211,19 @@ impl<const N: usize> PlainTable<'_, N> {
             number.set(number.get() + if twin == plain { value } else { value / 2.0 });
         }
     }
+}
+
+#[test]
+fn clearing_the_last_stage_leaves_the_others() {
+    let tuples = g2048_env::Tuples::new(Default::default(), vec![vec![0, 1]]).unwrap();
+    let network = Network::new(Design { stages: vec![128], ..Design::new(tuples) }).unwrap();
+    let coherence = Coherence::new(&network).unwrap();
+    network.fill(8.0);
+    network.clear_last_stage(Some(&coherence));
+    network.promote();
+    (0..2).for_each(|stage| coherence.table(&network, stage, 0).set(7, [1.0, 2.0]));
+    network.clear_last_stage(Some(&coherence));
+    let entry =
+        |stage| (network.table(stage, 0).get(7), coherence.table(&network, stage, 0).get(7));
+    assert_eq!([0, 1].map(entry), [([1.0], [1.0, 2.0]), ([0.0], [0.0, 0.0])]);
 }

@@ -178,6 +178,8 @@ pub struct Phase {
     pub restarts: Option<u64>,
     pub carousel: Option<bool>,
     pub downgrade: Option<u64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub renew: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -85,6 +85,19 @@ fn stages_open_once_enough_games_enter_and_only_whole_games_are_scored() {
     assert_eq!((patient.network.open_stages(), patient.window.games), (1, 300));
 }
 
+#[test]
+fn a_phase_renews_the_last_stage_once_wherever_rounds_end() {
+    let renewing = EVERY_OPTION
+        .replace("rule = 'tc' }", "rule = 'tc' }, { after_episodes = 250, renew = true }");
+    let mut in_pieces = trainer(&renewing);
+    while !in_pieces.is_finished() {
+        in_pieces.round(in_pieces.state.done.moves + 3000, |_| true).unwrap();
+    }
+    assert_eq!(in_pieces.state.renewals, 1);
+    assert_eq!(signature(&in_pieces), signature(&trained(&renewing)));
+    assert_ne!(signature(&in_pieces), signature(&trained(EVERY_OPTION)));
+}
+
 /// Halves its episode's length each time, and notes how it was called.
 struct Scripted(Vec<(Option<Grid>, u64)>);
 
