@@ -1,10 +1,12 @@
 //! The hint models that the binary carries, with the feature `builtin`.
 
+use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
 use g2048_env::Size;
 
 use crate::compact::CompactNetwork;
+use crate::formats::{NetworkFile, Training};
 
 #[cfg(feature = "builtin")]
 macro_rules! embed {
@@ -30,4 +32,10 @@ pub(crate) fn network(size: Size) -> Option<Arc<CompactNetwork>> {
     let ((_, file), network) = files().zip(networks).find(|((other, _), _)| *other == size)?;
     let read = || CompactNetwork::read(file).expect("a test opens every built-in model").into();
     Some(network.get_or_init(read).clone())
+}
+
+/// How the model for a size was made.
+pub(crate) fn training(size: Size) -> Option<Training> {
+    let (_, file) = files().find(|file| file.0 == size)?;
+    Some(NetworkFile::open(Cursor::new(file)).expect("a test opens every built-in model").training)
 }

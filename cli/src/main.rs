@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    bench, eval, export, hint, inspect, play, replay, serve, site, solve, train,
+    bench, dataset, eval, export, hint, inspect, play, replay, serve, site, solve, train,
 };
 
 /// Train, compare and ask players of 2048.
@@ -34,6 +34,7 @@ enum Command {
     Export(export::Arguments),
     Site(site::Arguments),
     Serve(serve::Arguments),
+    Dataset(dataset::Arguments),
     Solve(solve::Arguments),
     Inspect(inspect::Arguments),
     Bench(bench::Arguments),
@@ -50,6 +51,7 @@ fn main() -> ExitCode {
         Command::Export(arguments) => export::run(arguments, json),
         Command::Site(arguments) => site::run(arguments, json),
         Command::Serve(arguments) => serve::run(arguments, json),
+        Command::Dataset(arguments) => dataset::run(arguments, json),
         Command::Solve(arguments) => solve::run(arguments, json),
         Command::Inspect(arguments) => inspect::run(arguments, json),
         Command::Bench(arguments) => bench::run(arguments, json),

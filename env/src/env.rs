@@ -80,7 +80,7 @@ impl Env {
         Ok(board)
     }
 
-    fn set(&mut self, game: Game<Grid>) {
+    pub(crate) fn set(&mut self, game: Game<Grid>) {
         self.afterstates = game.board.afterstates(&self.shape);
         self.game = game;
     }

@@ -50,6 +50,14 @@ impl<B: Board> Game<B> {
         }
     }
 
+    /// A game from its opening, as it stood after some moves.
+    pub(crate) fn resumed(rules: &Rules, board: B, number: u64, score: u64, moves: u64) -> Game<B> {
+        let mut game = Game { score, moves, ..Game::from_board(rules, board, number) };
+        // Every tile took two numbers, the two opening ones included.
+        game.tiles.advance(moves.wrapping_add(2).wrapping_mul(2));
+        game
+    }
+
     /// Plays a legal move out of the board's own `afterstates`, and returns its reward.
     #[inline(always)]
     pub fn play(

@@ -47,4 +47,5 @@ pub mod fast {
     pub use crate::indexer::{Indexer, Indices};
     pub use crate::packed::{BoardJob, CodePath};
     pub use crate::travel::{Travel, travels};
+    pub use crate::vec_env::{Slot, Snapshot, SnapshotError};
 }

@@ -1,7 +1,9 @@
 //! Many games stepped together.
 
 use ndarray::Array2;
+use serde::{Deserialize, Serialize};
 
+use crate::game::Game;
 use crate::{Direction, Env, Grid, Rules, Step};
 
 /// A batch of games that resets each one as it ends.
@@ -34,6 +36,32 @@ pub struct ActionCountError {
     actions: usize,
     games: usize,
 }
+
+/// Where every game of a batch stands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Snapshot {
+    /// The games in progress.
+    pub slots: Vec<Slot>,
+    next_game: u64,
+}
+
+/// Where one game stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Slot {
+    /// Its number.
+    pub game: u64,
+    /// The board to move on.
+    pub board: Grid,
+    /// Its score so far.
+    pub score: u64,
+    /// Its moves so far.
+    pub moves: u64,
+}
+
+/// A snapshot that is not of this batch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("it holds another number of games, another board size or a finished game")]
+pub struct SnapshotError;
 
 impl VecEnv {
     /// Starts `count` games, numbered upwards from `first_game`.
@@ -89,6 +117,42 @@ impl VecEnv {
     /// The game number in each slot.
     pub fn games(&self) -> &[u64] {
         &self.games
+    }
+
+    /// All that [`VecEnv::restore`] needs.
+    #[doc(hidden)]
+    pub fn snapshot(&self) -> Snapshot {
+        let slot = |(env, &game): (&Env, &u64)| Slot {
+            game,
+            board: *env.board(),
+            score: env.score(),
+            moves: env.moves(),
+        };
+        let slots = self.envs.iter().zip(&self.games).map(slot).collect();
+        Snapshot { slots, next_game: self.next_game }
+    }
+
+    /// Carries on from a snapshot, with the tiles that would have come. A game that is past the move
+    /// limit, which may have been lowered since, is replaced.
+    #[doc(hidden)]
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
+        let fits = |(slot, env): (&Slot, &Env)| {
+            slot.board.size() == env.rules().size() && !slot.board.legal().is_empty()
+        };
+        let slots = &snapshot.slots;
+        if slots.len() != self.envs.len() || !slots.iter().zip(&self.envs).all(fits) {
+            return Err(SnapshotError);
+        }
+        self.next_game = snapshot.next_game;
+        for (place, &Slot { game, board, score, moves }) in slots.iter().enumerate() {
+            let env = &mut self.envs[place];
+            env.set(Game::resumed(env.rules(), board, game, score, moves));
+            self.games[place] = game;
+            if env.truncated() {
+                self.start_next(place);
+            }
+        }
+        Ok(())
     }
 
     /// Legal moves, as slot by direction.

@@ -19,8 +19,9 @@ const GAMES_AT_ONCE: u64 = 1 << 16;
 
 /// A name, and a way to make an agent for each thread.
 pub struct Entrant<'a> {
-    name: String,
-    make: Box<dyn Fn() -> Box<dyn Agent + 'a> + Sync + 'a>,
+    pub(crate) name: String,
+    training_moves: Option<u64>,
+    pub(crate) make: Box<dyn Fn() -> Box<dyn Agent + 'a> + Sync + 'a>,
 }
 
 impl<'a> Entrant<'a> {
@@ -29,7 +30,11 @@ impl<'a> Entrant<'a> {
         name: impl Into<String>,
         make: impl Fn() -> A + Sync + 'a,
     ) -> Entrant<'a> {
-        Entrant { name: name.into(), make: Box::new(move || Box::new(make())) }
+        Entrant {
+            name: name.into(),
+            training_moves: None,
+            make: Box::new(move || Box::new(make())),
+        }
     }
 
     /// A baseline or a model, for a plan with these rules.
@@ -38,6 +43,7 @@ impl<'a> Entrant<'a> {
         let name = player.name().to_owned();
         Ok(Entrant {
             name,
+            training_moves: player.training_moves(rules.size()),
             make: Box::new(move || player.agent(rules).expect("the size was checked")),
         })
     }
@@ -85,8 +91,7 @@ pub fn evaluate(
     if plan.exact.as_ref().is_some_and(|table| table.rules() != plan.rules) {
         return Err(EvalError::OtherRules);
     }
-    let pool = ThreadPoolBuilder::new().num_threads(plan.threads.min(MAX_THREADS)).build();
-    let pool = pool.map_err(|error| EvalError::Threads(error.to_string()))?;
+    let pool = thread_pool(plan)?;
     let mut tallies: Vec<Tally> = entrants.iter().map(|_| Tally::new()).collect();
     for games in (0..).map_while(|part| plan.games.part(part, GAMES_AT_ONCE)) {
         let mut first: Option<Vec<GameResult>> = None;
@@ -116,9 +121,14 @@ pub fn evaluate(
         agents: entrants
             .iter()
             .zip(tallies)
-            .map(|(entrant, tally)| tally.summary(&entrant.name, plan))
+            .map(|(entrant, tally)| tally.summary(&entrant.name, entrant.training_moves, plan))
             .collect(),
     })
+}
+
+pub(crate) fn thread_pool(plan: &Plan) -> Result<ThreadPool, EvalError> {
+    let pool = ThreadPoolBuilder::new().num_threads(plan.threads.min(MAX_THREADS)).build();
+    pool.map_err(|error| EvalError::Threads(error.to_string()))
 }
 
 /// Each thread takes the next batch of games as it comes free. Batches are cut by game number, so

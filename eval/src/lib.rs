@@ -14,6 +14,8 @@
 
 #[doc(hidden)]
 pub mod config_file;
+#[doc(hidden)]
+pub mod dataset;
 mod evaluate;
 #[doc(hidden)]
 pub mod files;

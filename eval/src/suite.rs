@@ -129,7 +129,7 @@ impl Request {
 fn exact_table(path: &Path) -> Result<std::sync::Arc<g2048_agents::solver::ExactTable>, Fault> {
     match stored::load(path).map_err(|error| Fault::new("exact", error))? {
         Stored::Exact(table) => Ok(table.into()),
-        Stored::Network(..) | Stored::Compact(..) => Err(Fault::new(
+        _ => Err(Fault::new(
             "exact",
             format!("{} is not a table from `g2048 solve`", path.display()),
         )),

@@ -63,6 +63,8 @@ pub struct Summary {
     pub difference: Option<Difference>,
     /// What it gives away a game against perfect play, given an exact table.
     pub loss: Option<Estimate>,
+    /// The moves that a model's run trained on, if its file says.
+    pub training_moves: Option<u64>,
 }
 
 /// The distribution of final scores.
@@ -174,7 +176,7 @@ impl Tally {
         (nth((self.score.count - 1) / 2) + nth(self.score.count / 2)) / 2.0
     }
 
-    pub fn summary(self, agent: &str, plan: &Plan) -> Summary {
+    pub fn summary(self, agent: &str, training_moves: Option<u64>, plan: &Plan) -> Summary {
         let games = self.score.count;
         let top = self.top_ranks.iter().rposition(|&count| count > 0).unwrap_or(0).max(17);
         let reach =
@@ -201,6 +203,7 @@ impl Tally {
                 goal_rate: self.goal_difference.estimate(),
             }),
             loss: plan.exact.is_some().then(|| self.loss.estimate()),
+            training_moves,
             score: Scores {
                 mean,
                 ci95,

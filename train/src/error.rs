@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use g2048_agents::formats::FormatError;
 use g2048_agents::ntuple::MemoryError;
 use g2048_agents::stored::LoadError;
+use g2048_agents::{MissingFeature, PlayerError};
 use g2048_eval::EvalError;
 use g2048_eval::config_file::ConfigError;
 
@@ -24,6 +25,12 @@ pub enum TrainError {
     Memory(#[from] MemoryError),
     #[error(transparent)]
     Load(#[from] LoadError),
+    #[error(transparent)]
+    MissingFeature(#[from] MissingFeature),
+    #[error("`distill.teacher`: {0}")]
+    Teacher(PlayerError),
+    #[error("`learning.device`: no such device could be started")]
+    NoDevice,
     #[error("{} already holds a run: carry it on with --resume, or choose another folder with --out", .0.display())]
     Occupied(PathBuf),
     #[error("{} is in use by a run that is still going", .0.display())]

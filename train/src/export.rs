@@ -24,7 +24,7 @@ pub enum ExportError {
     NoFormat(PathBuf),
     #[error("{}: the export would replace the model that it is made from", .0.display())]
     SameFile(PathBuf),
-    #[error("{}: only n-tuple networks can be exported, and this is an exact table", .0.display())]
+    #[error("{}: only n-tuple networks can be exported, and this is an exact table or a neural policy", .0.display())]
     NoNetwork(PathBuf),
     #[error(transparent)]
     Load(#[from] LoadError),

@@ -1,15 +1,18 @@
 //! A run's folder, held by one process at a time.
 
+use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use g2048_agents::formats::FormatError;
 pub use g2048_agents::stored::RUN_MODEL as MODEL;
-use g2048_agents::stored::{LoadError, open_network};
+use g2048_agents::stored::{LoadError, checkpoint_state};
 use g2048_eval::files::{AtomicFile, PARTIAL, at};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::TrainError;
-use crate::state::State;
+use crate::schedule::Amount;
 
 pub const CONFIG: &str = "config.toml";
 pub const BEST: &str = "best.safetensors";
@@ -17,17 +20,33 @@ pub const CHECKPOINT: &str = "checkpoint.safetensors";
 pub const METRICS: &str = "metrics.csv";
 const LOCK: &str = ".lock";
 
-/// The state in a folder's checkpoint. A run that was killed before its first checkpoint has none, and
+/// How far a folder's checkpoint is. A run that was killed before its first checkpoint has none, and
 /// starts over. One that has a model has had a checkpoint, and starting over would overwrite it.
-pub fn saved_state(folder: &Path) -> Result<Option<State>, LoadError> {
+pub fn saved_amount(folder: &Path) -> Result<Option<Amount>, LoadError> {
+    /// What every trainer's state has.
+    #[derive(Deserialize)]
+    struct Common {
+        done: Amount,
+    }
+
     let checkpoint = folder.join(CHECKPOINT);
     if !checkpoint.exists() && !folder.join(MODEL).exists() {
         return Ok(None);
     }
-    let state = serde_json::from_str(open_network(&checkpoint)?.state().unwrap_or_default());
-    state.map(Some).map_err(|error| {
-        LoadError::new(&checkpoint, FormatError::Damaged(format!("its training state: {error}")))
-    })
+    let state: Common = parse_state(&checkpoint, checkpoint_state(&checkpoint)?.as_deref())?;
+    Ok(Some(state.done))
+}
+
+pub fn parse_state<T: DeserializeOwned>(
+    checkpoint: &Path,
+    state: Option<&str>,
+) -> Result<T, LoadError> {
+    serde_json::from_str(state.unwrap_or_default())
+        .map_err(|error| damaged_state(checkpoint, error))
+}
+
+pub fn damaged_state(checkpoint: &Path, cause: impl Display) -> LoadError {
+    LoadError::new(checkpoint, FormatError::Damaged(format!("its training state: {cause}")))
 }
 
 pub struct Folder {

@@ -6,8 +6,8 @@ use g2048_agents::ntuple::ensure_memory;
 use g2048_eval::config_file::{ConfigError, ConfigFile};
 use serde::Serialize;
 
-use crate::config::Checked;
 use crate::schedule::Amount;
+use crate::setup::Setup;
 use crate::{TrainError, folder, shipped};
 
 const BUDGET_KEYS: [&str; 3] = ["episodes", "moves", "minutes"];
@@ -46,7 +46,7 @@ pub struct DryRun {
     pub out: String,
     /// The number of weights.
     pub weights: u64,
-    /// The memory that the tables take.
+    /// The memory that training takes.
     pub memory_bytes: u64,
     /// Whether that much is free here.
     pub fits: bool,
@@ -88,24 +88,24 @@ impl Job {
     pub fn dry_run(&self) -> Result<DryRun, TrainError> {
         let mut setup = self.given()?;
         if self.resume {
-            let done = folder::saved_state(&self.folder())?.unwrap_or_default().done;
+            let done = folder::saved_amount(&self.folder())?.unwrap_or_default();
             setup = self.resumed(&setup, &done)?.0;
         }
         Ok(DryRun {
-            config: setup.config.to_toml(),
+            config: setup.to_toml(),
             out: self.folder().display().to_string(),
-            weights: setup.design.weights(),
+            weights: setup.weights(),
             memory_bytes: setup.memory(),
             fits: ensure_memory(setup.memory()).is_ok(),
         })
     }
 
     /// The named config under the overrides.
-    pub(crate) fn given(&self) -> Result<Checked, TrainError> {
+    pub(crate) fn given(&self) -> Result<Setup, TrainError> {
         Ok(self.overriding(shipped::find(&self.config_name(), shipped::TRAINING)?)?)
     }
 
-    fn overriding(&self, mut file: ConfigFile) -> Result<Checked, ConfigError> {
+    fn overriding(&self, mut file: ConfigFile) -> Result<Setup, ConfigError> {
         let flags = [
             self.seed.map(|seed| format!("run.seed={seed}")),
             self.threads.map(|threads| format!("run.threads={threads}")),
@@ -122,60 +122,45 @@ impl Job {
             }
             file.set(assignment)?;
         }
-        Checked::new(&file)
+        Setup::new(&file)
     }
 
     /// The folder's own config under the overrides, and the keys in which the named config differs.
     /// So flags need not be repeated. A run that has spent its budget takes the named config's.
     pub(crate) fn resumed(
         &self,
-        given: &Checked,
+        given: &Setup,
         done: &Amount,
-    ) -> Result<(Checked, Vec<String>), TrainError> {
+    ) -> Result<(Setup, Vec<String>), TrainError> {
         let folder = self.folder();
         if !folder.join(folder::CONFIG).is_file() {
             return Err(TrainError::NoRun(folder));
         }
         let file = ConfigFile::read(&folder.join(folder::CONFIG))?;
-        let stored = Checked::new(&file)?;
-        let differences = |setup: &Checked| {
-            let theirs = given.config.values();
+        let stored = Setup::new(&file)?;
+        let differences = |setup: &Setup| {
+            let theirs = given.values();
             let with_given = move |(key, value): (String, String)| {
                 let given = theirs.iter().find(|other| other.0 == key)?.1.clone();
                 (given != value).then_some((key, value, given))
             };
-            setup.config.values().into_iter().filter_map(with_given)
-        };
-        let same_network = |key: &str| match key {
-            "agent.tuples" | "agent.redundant" => stored.design.tuples == given.design.tuples,
-            "game.size"
-            | "game.four_probability"
-            | "agent.rank_map"
-            | "agent.stages"
-            | "agent.goal"
-            | "agent.discount" => false,
-            _ => true,
+            setup.values().into_iter().filter_map(with_given)
         };
         if let Some((key, stored, given)) =
-            differences(&stored).find(|(key, ..)| !same_network(key))
+            differences(&stored).find(|(key, ..)| stored.rules_out(given, key))
         {
             return Err(TrainError::OtherRun { folder, key, stored, given });
         }
         let mut setup = self.overriding(file)?;
-        if setup.config.run.init != stored.config.run.init && done.episodes > 0 {
+        if setup.run().init != stored.run().init && done.moves > 0 {
             return Err(TrainError::InitOnResume(folder));
         }
-        if setup.budget.is_reached(done) {
-            let (run, wanted) = (&mut setup.config.run, &given.config.run);
-            if !given.budget.is_reached(done) {
-                (run.episodes, run.moves, run.minutes) =
-                    (wanted.episodes, wanted.moves, wanted.minutes);
-                setup.budget = given.budget;
-            }
+        if setup.budget().is_reached(done) && !given.budget().is_reached(done) {
+            setup.take_budget_of(given);
         }
         let mut kept: Vec<_> =
             differences(&setup).map(|(key, value, _)| format!("{key} = {value}")).collect();
-        if setup.config.phase.is_empty() && !given.config.phase.is_empty() {
+        if !setup.has_phases() && given.has_phases() {
             kept.push("phase = []".to_owned());
         }
         Ok((setup, kept))

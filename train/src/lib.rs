@@ -21,11 +21,14 @@ mod export;
 mod folder;
 mod job;
 mod metrics;
+mod policy;
 mod run;
 mod schedule;
+mod setup;
 #[doc(hidden)]
 pub mod shipped;
 mod state;
+mod trainee;
 mod trainer;
 
 pub use error::TrainError;

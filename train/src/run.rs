@@ -4,18 +4,17 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use g2048_agents::Player;
-use g2048_agents::formats::{self, Format, Training};
-use g2048_agents::stored::{LoadError, model_path, open_network};
+use g2048_agents::formats::Training;
 use g2048_env::FIRST_TRAINING_GAME;
 use g2048_eval::{Entrant, EvalError, GameRange, Observer, Plan, Summary, evaluate};
 use serde::Serialize;
 
 use crate::config::unless_zero;
-use crate::folder::{BEST, CHECKPOINT, CONFIG, Folder, MODEL, saved_state};
+use crate::folder::{BEST, CHECKPOINT, CONFIG, Folder, MODEL, saved_amount};
 use crate::metrics::{Metrics, Row};
 use crate::schedule::Amount;
-use crate::trainer::Trainer;
+use crate::setup::Setup;
+use crate::trainee::{Stretch, Trainee};
 use crate::{Job, TrainError};
 
 /// How far a run is.
@@ -75,7 +74,8 @@ fn as_text<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S:
 
 /// A run that is ready to train. It holds its folder until it is dropped.
 pub struct Run {
-    trainer: Trainer,
+    setup: Setup,
+    trainee: Box<dyn Trainee>,
     folder: Folder,
     metrics: Metrics,
     kept: Vec<String>,
@@ -84,56 +84,49 @@ pub struct Run {
     mean_score: Option<f64>,
 }
 
-/// Loads a checkpoint or a model to start from.
-fn load(trainer: &Trainer, path: &Path, with_counters: bool) -> Result<(), LoadError> {
-    let counters = trainer.coherence.as_ref().filter(|_| with_counters);
-    open_network(path)?
-        .load_into(&trainer.network, counters)
-        .map_err(|error| LoadError::new(&model_path(path), error))
-}
-
 impl Run {
     /// Checks the job, takes the folder, and loads what the run starts from.
     pub fn open(job: &Job) -> Result<Run, TrainError> {
         let (path, given) = (job.folder(), job.given()?);
-        let (setup, kept, folder, state) = if job.resume {
+        let (setup, kept, reopened, saved) = if job.resume {
             job.resumed(&given, &Amount::default())?;
             let folder = Folder::reopen(&path)?;
-            let state = saved_state(&path)?;
-            let done = state.as_ref().map(|state| state.done).unwrap_or_default();
-            let (setup, kept) = job.resumed(&given, &done)?;
-            (setup, kept, folder, state)
+            let done = saved_amount(&path)?;
+            let (setup, kept) = job.resumed(&given, &done.unwrap_or_default())?;
+            (setup, kept, Some(folder), done.is_some())
         } else {
-            (given, Vec::new(), Folder::create(&path)?, None)
+            (given, Vec::new(), None, false)
         };
 
-        let (mut trainer, saved) = (Trainer::new(setup)?, state.is_some());
-        trainer.state = state.unwrap_or_default();
-        let config = &trainer.setup.config;
-        match &config.run.init {
-            _ if saved => load(&trainer, &folder.file(CHECKPOINT), true)?,
-            Some(model) => load(&trainer, model, false)?,
-            None if config.learning.initial_value != 0.0 => {
-                trainer.network.fill(config.learning.initial_value as f32)
-            }
-            None => {}
+        // A run that this build or this machine cannot do leaves no folder behind.
+        let mut trainee = setup.trainee()?;
+        let folder = reopened.map_or_else(|| Folder::create(&path), Ok)?;
+        if saved {
+            trainee.resume(&folder.file(CHECKPOINT))?;
+        } else {
+            trainee.start(setup.run().init.as_deref())?;
         }
-        folder.save(CONFIG, |file| Ok(file.write_all(config.to_toml().as_bytes())?))?;
+        folder.save(CONFIG, |file| Ok(file.write_all(setup.to_toml().as_bytes())?))?;
         let metrics = Metrics::open(folder.path())?;
-        Ok(Run { logged: trainer.state.done, trainer, folder, metrics, kept, mean_score: None })
+        Ok(Run { logged: trainee.done(), setup, trainee, folder, metrics, kept, mean_score: None })
     }
 
     /// One line on what is trained, and how.
     pub fn describe(&self) -> String {
-        let setup = &self.trainer.setup;
         format!(
-            "{} board, {} tuples, {:.0} MB, seed {}, in {}",
-            setup.config.game.size,
-            setup.design.tuples.cells().len(),
-            setup.memory() as f64 / 1e6,
-            setup.config.run.seed,
+            "{} board, {}, {:.0} MB, seed {}, in {}",
+            self.setup.game().size,
+            self.trainee.describe(),
+            self.setup.memory() as f64 / 1e6,
+            self.setup.run().seed,
             self.folder.path().display(),
         )
+    }
+
+    /// Whether [`crate::export`] takes its model.
+    #[doc(hidden)]
+    pub fn is_exportable(&self) -> bool {
+        matches!(self.setup, Setup::NTuple(_))
     }
 
     /// The settings, as `key = value`, that a resumed run keeps although the job's config differs.
@@ -143,26 +136,25 @@ impl Run {
 
     /// Trains until the budget is spent or the monitor says stop, then saves.
     pub fn train(mut self, monitor: &mut dyn Monitor) -> Result<Outcome, TrainError> {
-        let config = self.trainer.setup.config.clone();
+        let (run, budget) = (self.setup.run().clone(), self.setup.budget());
         let mut saved_at = Instant::now();
         let mut evaluation = None;
         let interrupted = loop {
-            let moves = self.trainer.state.done.moves;
+            let moves = self.trainee.done().moves;
             let next = |every: u64| (moves / every + 1).saturating_mul(every);
             let (log_at, evaluate_at) =
-                (next(config.run.log_moves), next(config.evaluation.every_moves));
-            let save_is_due = |since: Instant| {
-                since.elapsed().as_secs_f64() >= 60.0 * config.run.checkpoint_minutes
-            };
-            let (budget, mean_score) = (self.trainer.setup.budget, self.mean_score);
-            let round = self.trainer.round(log_at.min(evaluate_at), |done| {
+                (next(run.log_moves), next(self.setup.evaluation().every_moves));
+            let save_is_due =
+                |since: Instant| since.elapsed().as_secs_f64() >= 60.0 * run.checkpoint_minutes;
+            let mean_score = self.mean_score;
+            let round = self.trainee.train(log_at.min(evaluate_at), &mut |done| {
                 monitor.progress(&progress(done, budget.fraction(done), mean_score));
                 !monitor.stopped() && !save_is_due(saved_at)
             });
-            let done = self.trainer.state.done;
+            let done = self.trainee.done();
             round.map_err(|_| TrainError::Diverged { episodes: done.episodes })?;
 
-            let finished = self.trainer.is_finished();
+            let finished = budget.is_reached(&done);
             if finished || done.moves >= evaluate_at {
                 evaluation = self.evaluate(monitor)?;
             }
@@ -179,7 +171,7 @@ impl Run {
             }
         };
         self.save()?;
-        let Amount { episodes, moves, seconds } = self.trainer.state.done;
+        let Amount { episodes, moves, seconds } = self.trainee.done();
         let evaluation = evaluation.filter(|_| !interrupted);
         Ok(Outcome {
             episodes,
@@ -201,18 +193,17 @@ impl Run {
             }
         }
 
-        let (config, design) = (&self.trainer.setup.config, &self.trainer.setup.design);
+        let (setup, evaluation) = (&self.setup, self.setup.evaluation());
         let Ok(games) =
-            GameRange::new(FIRST_TRAINING_GAME, FIRST_TRAINING_GAME + config.evaluation.games - 1)
+            GameRange::new(FIRST_TRAINING_GAME, FIRST_TRAINING_GAME + evaluation.games - 1)
         else {
             return Ok(None);
         };
-        let mut plan = Plan::new(design.rules, games);
-        plan.threads = config.run.threads;
-        plan.max_moves = config.game.max_moves;
-        plan.stop_at = unless_zero(config.evaluation.stop_at).or(design.goal);
-        let entrant = Player::from_network(self.trainer.network.clone(), "")
-            .and_then(|player| Entrant::player(player, design.rules));
+        let mut plan = Plan::new(setup.rules(), games);
+        plan.threads = setup.run().threads;
+        plan.max_moves = setup.game().max_moves;
+        plan.stop_at = unless_zero(evaluation.stop_at).or(setup.goal());
+        let entrant = Entrant::player(self.trainee.player(), plan.rules);
         let summary = match evaluate(
             &plan,
             &[entrant.expect("a network plays its own board")],
@@ -226,10 +217,10 @@ impl Run {
             summary.reach.get(&tile).map_or(0.0, |reach| reach.rate)
         });
         let best =
-            self.trainer.state.best.into_iter().chain(self.metrics.best_merit()).reduce(f64::max);
+            (*self.trainee.best()).into_iter().chain(self.metrics.best_merit()).reduce(f64::max);
         if best.is_none_or(|best| merit >= best) {
             self.save_model(BEST)?;
-            self.trainer.state.best = Some(merit);
+            *self.trainee.best() = Some(merit);
         }
         Ok(Some(summary))
     }
@@ -239,50 +230,45 @@ impl Run {
         evaluation: Option<&Summary>,
         monitor: &mut dyn Monitor,
     ) -> Result<(), TrainError> {
-        let done = self.trainer.state.done;
-        let window = std::mem::take(&mut self.trainer.window);
+        let done = self.trainee.done();
+        let Stretch { window, alpha, losses } = self.trainee.take_stretch();
         let per_game = |total: u64| (window.games > 0).then(|| total as f64 / window.games as f64);
-        let design = &self.trainer.setup.design;
-        let goal = design.goal.unwrap_or(design.rules.size().goal_tile());
+        let goal = self.setup.goal().unwrap_or(self.setup.game().size.goal_tile());
         self.mean_score = per_game(window.score).or(self.mean_score);
-        self.metrics.log(&Row {
+        let row = Row {
             episodes: done.episodes,
             moves: done.moves,
             seconds: done.seconds,
             moves_per_second: (done.moves - self.logged.moves) as f64
                 / (done.seconds - self.logged.seconds),
-            alpha: self.trainer.setup.schedule.at(&done).learning.alpha,
+            alpha,
             train_score: per_game(window.score),
             train_goal_rate: per_game(window.wins),
             eval_score: evaluation.map(|summary| summary.score.mean),
             eval_goal_rate: evaluation
                 .map(|summary| summary.reach.get(&goal).map_or(0.0, |reach| reach.rate)),
-            best: self.trainer.state.best,
-        })?;
+            best: *self.trainee.best(),
+        };
+        self.metrics.log(&row, &losses)?;
         self.logged = done;
-        let progress = progress(&done, self.trainer.setup.budget.fraction(&done), self.mean_score);
+        let progress = progress(&done, self.setup.budget().fraction(&done), self.mean_score);
         monitor.progress(&progress);
         evaluation.into_iter().for_each(|summary| monitor.evaluated(&progress, summary));
         Ok(())
     }
 
     fn training(&self) -> Training {
-        let Amount { episodes, moves, .. } = self.trainer.state.done;
-        Training { episodes, moves, config: self.trainer.setup.config.to_toml() }
+        let Amount { episodes, moves, .. } = self.trainee.done();
+        Training { episodes, moves, config: self.setup.to_toml() }
     }
 
     fn save_model(&self, name: &str) -> Result<(), TrainError> {
-        self.folder.save(name, |file| {
-            formats::write(Format::Safetensors, &self.trainer.network, &self.training(), file)
-        })
+        self.folder.save(name, |file| self.trainee.write_model(self.training(), file))
     }
 
     fn save(&self) -> Result<(), TrainError> {
-        let Trainer { network, coherence, state, .. } = &self.trainer;
-        let state = serde_json::json!(state).to_string();
-        self.folder.save(CHECKPOINT, |file| {
-            formats::write_checkpoint(network, coherence.as_ref(), &self.training(), state, file)
-        })?;
+        self.folder
+            .save(CHECKPOINT, |file| self.trainee.write_checkpoint(self.training(), file))?;
         self.save_model(MODEL)
     }
 }

@@ -15,10 +15,21 @@ macro_rules! embed {
 pub type Shelf = &'static [(&'static str, &'static str)];
 
 /// For `train`.
-pub const TRAINING: Shelf = embed!("quick", "strong", "3x3", "3x4", "5x5", "6x6", "8x8", "guei");
+pub const TRAINING: Shelf = embed!(
+    "quick",
+    "strong",
+    "3x3",
+    "3x4",
+    "5x5",
+    "6x6",
+    "8x8",
+    "guei",
+    "policy-distill",
+    "policy-ppo"
+);
 
 /// For `eval --config`.
-pub const EVALUATION: Shelf = embed!("published");
+pub const EVALUATION: Shelf = embed!("published", "comparison");
 
 /// A config that cannot be read.
 #[derive(Debug, thiserror::Error)]

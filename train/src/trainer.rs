@@ -1,5 +1,7 @@
 //! The one training loop: threads take episodes and update a shared network.
 
+mod trainee;
+
 use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 use std::time::{Duration, Instant};
 
@@ -10,6 +12,7 @@ use g2048_env::fast::{CodePath, mix};
 use crate::config::Checked;
 use crate::schedule::{Amount, Settings};
 use crate::state::State;
+use crate::trainee::Window;
 
 /// An episode shorter than this is not restarted from its midpoint.
 const SHORTEST_RESTART: u64 = 10;
@@ -18,14 +21,6 @@ const POLL: Duration = Duration::from_millis(50);
 /// The game number of a run's episode. The top bit keeps it from those that anyone evaluates on.
 fn game_number(seed: u64, episode: u64) -> u64 {
     1 << 63 | mix(mix(seed).wrapping_add(episode))
-}
-
-/// Whole games since the last log line. Restarts and carousel episodes are not whole.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Window {
-    pub games: u64,
-    pub score: u64,
-    pub wins: u64,
 }
 
 pub struct Trainer {
@@ -61,10 +56,6 @@ impl Trainer {
             setup.schedule.uses_coherence().then(|| Coherence::new(&network)).transpose()?;
         let (state, window, path) = (State::default(), Window::default(), CodePath::current());
         Ok(Trainer { setup, network: network.into(), coherence, state, window, path })
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.setup.budget.is_reached(&self.state.done)
     }
 
     /// Trains until the budget is spent, the run has `until_moves` moves, or `go_on` says no. Episodes

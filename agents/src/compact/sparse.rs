@@ -115,7 +115,7 @@ mod tests {
             let mut sparse = Sparse::new(3 * GROUP as u64);
             kept.iter().for_each(|(&place, &value)| sparse.push(place, value));
             for place in 0..3 * GROUP {
-                prop_assert_eq!(sparse.get(place), kept.get(&place).copied().unwrap_or(0).into());
+                prop_assert_eq!(sparse.get(place), i32::from(*kept.get(&place).unwrap_or(&0)));
             }
             prop_assert!(sparse.places().eq(kept.keys().copied()));
         }

@@ -26,10 +26,21 @@ pub struct Training {
     pub config: String,
 }
 
+/// The fields that every kind of model has.
+pub fn common_fields(rules: Rules, training: &Training) -> Fields {
+    let fields = [
+        ("rules_version", RULES_VERSION.to_string()),
+        ("size", rules.size().to_string()),
+        ("four_probability", json!(rules.four_probability()).to_string()),
+        ("episodes", training.episodes.to_string()),
+        ("moves", training.moves.to_string()),
+        ("config", training.config.clone()),
+    ];
+    fields.map(|(key, value)| (key.to_owned(), value)).into()
+}
+
 pub fn describe(design: &Design, training: &Training) -> Fields {
-    let as_json = [
-        ("rules_version", json!(RULES_VERSION)),
-        ("four_probability", json!(design.rules.four_probability())),
+    let own = [
         ("tuples", json!(design.tuples.cells())),
         ("rank_map", json!(design.ranks)),
         ("stages", json!(design.stages)),
@@ -37,15 +48,13 @@ pub fn describe(design: &Design, training: &Training) -> Fields {
         ("discount", json!(design.discount)),
         ("downgrade", json!(design.downgrade)),
         ("downgrade_gap", json!(design.downgrade_gap)),
-        ("episodes", json!(training.episodes)),
-        ("moves", json!(training.moves)),
     ];
-    let as_text = [("size", design.rules.size().to_string()), ("config", training.config.clone())];
-    let fields = as_json.into_iter().map(|(key, value)| (key, value.to_string())).chain(as_text);
-    fields.map(|(key, value)| (key.to_owned(), value)).collect()
+    let mut fields = common_fields(design.rules, training);
+    fields.extend(own.map(|(key, value)| (key.to_owned(), value.to_string())));
+    fields
 }
 
-fn text<'a>(fields: &'a Fields, key: &str) -> Result<&'a String, FormatError> {
+pub fn text<'a>(fields: &'a Fields, key: &str) -> Result<&'a String, FormatError> {
     fields.get(key).ok_or_else(|| damaged(format!("`{key}` is missing")))
 }
 
@@ -61,14 +70,22 @@ pub fn check_version(what: &'static str, found: u32, known: u32) -> Result<(), F
     }
 }
 
-pub fn interpret(fields: &Fields) -> Result<(Design, Training), FormatError> {
+pub fn rules(fields: &Fields) -> Result<Rules, FormatError> {
     check_version("rules", field(fields, "rules_version")?, RULES_VERSION)?;
     let size = text(fields, "size")?.parse().map_err(damaged)?;
+    Rules::new(size).with_four_probability(field(fields, "four_probability")?).map_err(damaged)
+}
+
+pub fn training(fields: &Fields) -> Result<Training, FormatError> {
+    let config = text(fields, "config")?.clone();
+    Ok(Training { episodes: field(fields, "episodes")?, moves: field(fields, "moves")?, config })
+}
+
+pub fn interpret(fields: &Fields) -> Result<(Design, Training), FormatError> {
+    let rules = rules(fields)?;
     let design = Design {
-        rules: Rules::new(size)
-            .with_four_probability(field(fields, "four_probability")?)
-            .map_err(damaged)?,
-        tuples: Tuples::new(size, field(fields, "tuples")?).map_err(damaged)?,
+        rules,
+        tuples: Tuples::new(rules.size(), field(fields, "tuples")?).map_err(damaged)?,
         ranks: field(fields, "rank_map")?,
         stages: field(fields, "stages")?,
         goal: field(fields, "goal")?,
@@ -80,9 +97,5 @@ pub fn interpret(fields: &Fields) -> Result<(Design, Training), FormatError> {
         },
     };
     design.check().map_err(damaged)?;
-    let config = text(fields, "config")?.clone();
-    Ok((
-        design,
-        Training { episodes: field(fields, "episodes")?, moves: field(fields, "moves")?, config },
-    ))
+    Ok((design, training(fields)?))
 }

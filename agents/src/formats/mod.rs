@@ -2,8 +2,10 @@
 //! system.
 
 mod description;
+mod header;
 mod hint;
 mod numbers;
+mod policy;
 mod safetensors;
 mod tdl2048;
 
@@ -13,6 +15,7 @@ pub use description::Training;
 pub(crate) use hint::read_current_hint;
 #[cfg(not(target_family = "wasm"))]
 pub use hint::write_hint;
+pub use policy::{PolicyFile, Resume};
 pub use safetensors::write_checkpoint;
 
 use crate::compact::CompactNetwork;

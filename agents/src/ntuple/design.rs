@@ -38,6 +38,16 @@ pub struct DesignError {
     problem: &'static str,
 }
 
+impl DesignError {
+    pub(crate) fn unless(
+        holds: bool,
+        field: &'static str,
+        problem: &'static str,
+    ) -> Result<(), Self> {
+        if holds { Ok(()) } else { Err(DesignError { field, problem }) }
+    }
+}
+
 impl Design {
     /// One stage that learns the score.
     pub fn new(tuples: Tuples) -> Design {
@@ -55,9 +65,7 @@ impl Design {
 
     /// Checks what the types do not.
     pub fn check(&self) -> Result<(), DesignError> {
-        let require = |holds: bool, field, problem| {
-            if holds { Ok(()) } else { Err(DesignError { field, problem }) }
-        };
+        let require = DesignError::unless;
         let rising =
             self.stages.is_sorted_by(|a, b| a < b) && self.stages.iter().all(|&sum| sum >= 8);
         require(rising, "stages", "stage thresholds are sums of tiles, from 8 up and rising")?;

@@ -15,8 +15,8 @@ use crate::baselines::{Alternate, Corner, Heuristic, Random, minimax};
 use crate::compact::{CompactEvaluator, CompactNetwork};
 use crate::ntuple::{Network, NetworkEvaluator};
 use crate::search::{self, Budget, Settings};
-use crate::solver::{ExactEvaluator, ExactTable};
-use crate::{Agent, Evaluator, builtin};
+use crate::solver::{ExactEvaluator, ExactTable, Goal};
+use crate::{Agent, Evaluator, MissingFeature, builtin, policy};
 
 const NAMES: [&str; 6] = ["random", "corner", "alternate", "expectimax", "minimax", "builtin"];
 
@@ -49,6 +49,8 @@ pub enum PlayerError {
     OtherSize { name: String, made_for: Size, size: Size },
     #[error("{0}: no game reaches this board, so the exact table does not hold it")]
     Unreachable(String),
+    #[error(transparent)]
+    MissingFeature(#[from] MissingFeature),
 }
 
 #[derive(Clone)]
@@ -60,7 +62,14 @@ enum Kind {
     Builtin,
     Network(Arc<Network>),
     Compact(Arc<CompactNetwork>),
+    Policy(Arc<policy::Weights>),
     Exact(Arc<ExactTable>),
+}
+
+impl Kind {
+    fn policy(weights: policy::Weights) -> Result<Kind, MissingFeature> {
+        cfg!(feature = "policy").then(|| Kind::Policy(weights.into())).ok_or(MissingFeature::POLICY)
+    }
 }
 
 /// A baseline or a loaded model, with its search options. It makes agents, which share its tables.
@@ -81,6 +90,8 @@ pub struct Player {
     kind: Kind,
     options: Options,
     path: Option<PathBuf>,
+    /// What its file says that it trained on, or 0.
+    training_moves: u64,
 }
 
 impl Player {
@@ -91,6 +102,7 @@ impl Player {
             Err(PlayerError::Options { spec: spec.to_owned(), cause: cause.to_owned() })
         };
         let is_word = name.chars().all(char::is_alphanumeric);
+        let mut training_moves = 0;
         let kind = match name {
             "random" => Kind::Rule(|| Box::new(Random)),
             "corner" => Kind::Rule(|| Box::new(Corner)),
@@ -110,8 +122,18 @@ impl Player {
                 return Err(PlayerError::Unknown(name.to_owned()));
             }
             _ => match stored::load(Path::new(name))? {
-                Stored::Network(network, ..) => Kind::Network(network.into()),
-                Stored::Compact(network, _) => Kind::Compact(network.into()),
+                Stored::Network(network, training, _) => {
+                    training_moves = training.moves;
+                    Kind::Network(network.into())
+                }
+                Stored::Compact(network, training) => {
+                    training_moves = training.moves;
+                    Kind::Compact(network.into())
+                }
+                Stored::Policy(file) => {
+                    training_moves = file.training.moves;
+                    Kind::policy(file.weights)?
+                }
                 Stored::Exact(table) => Kind::Exact(table.into()),
             },
         };
@@ -125,23 +147,32 @@ impl Player {
             _ => {}
         }
         let path = (!NAMES.contains(&name)).then(|| name.into());
-        Ok(Player { name: spec.to_owned(), kind, options, path })
+        Ok(Player { name: spec.to_owned(), kind, options, path, training_moves })
     }
 
     /// A player for a network in memory, with options as in [`Player::open`], or none.
     #[doc(hidden)]
     pub fn from_network(network: Arc<Network>, options: &str) -> Result<Player, PlayerError> {
-        let name =
-            if options.is_empty() { "network".to_owned() } else { format!("network:{options}") };
-        let options = spec::split(&name)?.1;
-        Ok(Player { name, kind: Kind::Network(network), options, path: None })
+        Player::in_memory(Kind::Network(network), options)
+    }
+
+    /// The same for a neural policy.
+    #[doc(hidden)]
+    pub fn from_policy(weights: policy::Weights, options: &str) -> Result<Player, PlayerError> {
+        Player::in_memory(Kind::policy(weights)?, options)
     }
 
     /// A greedy player for a hint model in memory.
     #[doc(hidden)]
     pub fn from_compact(network: CompactNetwork) -> Player {
-        let kind = Kind::Compact(network.into());
-        Player { name: "network".to_owned(), kind, options: Options::default(), path: None }
+        Player::in_memory(Kind::Compact(network.into()), "").expect("there are no options")
+    }
+
+    fn in_memory(kind: Kind, options: &str) -> Result<Player, PlayerError> {
+        let name =
+            if options.is_empty() { "network".to_owned() } else { format!("network:{options}") };
+        let options = spec::split(&name)?.1;
+        Ok(Player { name, kind, options, path: None, training_moves: 0 })
     }
 
     /// The same player under another name.
@@ -179,8 +210,31 @@ impl Player {
         match &self.kind {
             Kind::Network(network) => Some(network.design().rules),
             Kind::Compact(network) => Some(network.design().rules),
+            Kind::Policy(weights) => Some(weights.design.rules),
             Kind::Exact(table) => Some(table.rules()),
             _ => None,
+        }
+    }
+
+    /// The moves that its model for a size was trained on, if that is known.
+    #[doc(hidden)]
+    pub fn training_moves(&self, size: Size) -> Option<u64> {
+        let moves = match self.kind {
+            Kind::Builtin => builtin::training(size)?.moves,
+            _ => self.training_moves,
+        };
+        (moves > 0).then_some(moves)
+    }
+
+    /// Whether, on a board of this size, it plays the move with the most expected points.
+    #[doc(hidden)]
+    pub fn goes_by_points(&self, size: Size) -> bool {
+        match &self.kind {
+            Kind::Builtin => builtin::network(size).is_some_and(|own| own.design().goal.is_none()),
+            Kind::Network(network) => network.design().goal.is_none(),
+            Kind::Compact(network) => network.design().goal.is_none(),
+            Kind::Exact(table) => table.goal() == Goal::Score,
+            Kind::Rule(_) | Kind::Heuristic | Kind::Minimax(_) | Kind::Policy(_) => false,
         }
     }
 
@@ -233,6 +287,12 @@ impl Player {
                 let defaults = network.design().greedy();
                 self.search(CompactEvaluator::new(network.clone()), rules, defaults)
             }
+            #[cfg(feature = "policy")]
+            Kind::Policy(weights) => {
+                policy::agent(weights, rules, self.options.over(Settings::depth(1)))
+            }
+            #[cfg(not(feature = "policy"))]
+            Kind::Policy(_) => return Err(MissingFeature::POLICY.into()),
             Kind::Exact(table) => {
                 self.search(ExactEvaluator::new(table.clone()), rules, Settings::depth(1))
             }

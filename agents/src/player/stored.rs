@@ -1,11 +1,11 @@
-//! The one loader: from a path to a network or an exact table.
+//! The one loader: from a path to a network, a policy or an exact table.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use crate::compact::CompactNetwork;
-use crate::formats::{Format, FormatError, NetworkFile, Training};
+use crate::formats::{Format, FormatError, NetworkFile, PolicyFile, Training};
 use crate::ntuple::Network;
 use crate::solver::{self, ExactTable, TableError};
 
@@ -28,6 +28,8 @@ enum Cause {
     Special,
     #[error("it is an exact table, and an n-tuple network is needed")]
     NoNetwork,
+    #[error("it is not a neural policy, and one is needed")]
+    NoPolicy,
     #[error(transparent)]
     Network(#[from] FormatError),
     #[error(transparent)]
@@ -48,6 +50,8 @@ pub enum Stored {
     Network(Box<Network>, Training, Format),
     /// A hint model, and how it was made.
     Compact(Box<CompactNetwork>, Training),
+    /// A neural policy.
+    Policy(Box<PolicyFile>),
     /// A solved board.
     Exact(ExactTable),
 }
@@ -85,11 +89,32 @@ pub fn open_network(path: &Path) -> Result<NetworkFile<BufReader<File>>, LoadErr
     })
 }
 
+/// Reads and verifies a neural policy.
+pub fn load_policy(path: &Path) -> Result<PolicyFile, LoadError> {
+    match load(path)? {
+        Stored::Policy(file) => Ok(*file),
+        _ => Err(LoadError { path: model_path(path), cause: Cause::NoPolicy }),
+    }
+}
+
+/// The trainer's own state in a checkpoint of either kind.
+pub fn checkpoint_state(path: &Path) -> Result<Option<String>, LoadError> {
+    with_file(path, |mut reader, length| {
+        if PolicyFile::is_in(&mut reader, length)? {
+            return Ok(PolicyFile::read(reader, length)?.resume.map(|resume| resume.state));
+        }
+        Ok(NetworkFile::open(reader)?.state().map(str::to_owned))
+    })
+}
+
 /// Reads and verifies a whole model file, of any kind.
 pub fn load(path: &Path) -> Result<Stored, LoadError> {
     with_file(path, |mut reader, length| {
         if is_exact(&mut reader)? {
             return Ok(Stored::Exact(ExactTable::read(reader, length)?));
+        }
+        if PolicyFile::is_in(&mut reader, length)? {
+            return Ok(Stored::Policy(Box::new(PolicyFile::read(reader, length)?)));
         }
         let file = NetworkFile::open(reader)?;
         let (training, format) = (file.training.clone(), file.format());

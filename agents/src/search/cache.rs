@@ -38,6 +38,12 @@ impl<B: Board> Leaves<B> {
         }
     }
 
+    /// Forgets every value. A neural network's last digits can depend on the batch that a board was
+    /// in, so a game must not inherit values from whichever game its thread played before.
+    pub fn clear(&mut self) {
+        self.issued += self.values.len() as u64;
+    }
+
     /// A ticket for the board's value, good from the next [`Leaves::evaluate`] until the one after.
     /// If the board is not `wanted`, the ticket is for some other value.
     #[inline(always)]

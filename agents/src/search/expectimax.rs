@@ -226,6 +226,7 @@ impl<B: Board, E: Evaluator> Agent for Expectimax<B, E> {
     }
 
     fn reset(&mut self) {
+        self.leaves.clear();
         self.chances.clear();
     }
 

@@ -75,7 +75,7 @@ fn root_moves<B: Board>(grid: &Grid, shape: &Shape, settings: &Settings) -> Afte
     downgraded(B::from_grid(grid), settings.downgrade, settings.downgrade_gap).afterstates(shape)
 }
 
-fn advice(legal: Legal, values: [f32; 4]) -> Advice {
+pub(crate) fn advice(legal: Legal, values: [f32; 4]) -> Advice {
     let value = |way: Direction| legal.contains(way).then_some(values[way.index()].into());
     Advice { direction: best_move(legal, values), values: Direction::ALL.map(value) }
 }

@@ -25,7 +25,7 @@ pub struct Arguments {
     /// random, corner, alternate, expectimax, minimax, builtin or a model, with options such as :depth=2
     #[arg(value_name = "AGENT", required_unless_present = "config")]
     agents: Vec<String>,
-    /// A TOML file of evaluations, or the shipped `published`; flags override it
+    /// A TOML file of evaluations, or the shipped `published` or `comparison`; flags override it
     #[arg(long, value_name = "FILE")]
     config: Option<String>,
     #[command(flatten)]
@@ -56,13 +56,27 @@ pub struct Arguments {
     markdown: bool,
 }
 
-struct Watch<'a> {
+pub(super) struct Watch<'a> {
     /// The meter, and the games finished.
     meter: Mutex<(Meter, u64)>,
     total: f64,
     size: Size,
     csv: Option<&'a mut GameCsv<AtomicFile>>,
     interrupt: &'a Interrupt,
+}
+
+impl<'a> Watch<'a> {
+    /// Also passes on what the players have to tell the user.
+    pub(super) fn new(
+        Prepared { plan, players, .. }: &Prepared,
+        csv: Option<&'a mut GameCsv<AtomicFile>>,
+        interrupt: &'a Interrupt,
+    ) -> Watch<'a> {
+        let size = plan.rules.size();
+        players.iter().for_each(|player| super::introduce(player, size));
+        let total = plan.games.count() as f64 * players.len() as f64;
+        Watch { meter: Mutex::new((Meter::new(), 0)), total, size, csv, interrupt }
+    }
 }
 
 impl Observer for Watch<'_> {
@@ -87,23 +101,17 @@ fn play(
     csv: Option<&mut GameCsv<AtomicFile>>,
     interrupt: &Interrupt,
 ) -> Outcome<Report> {
-    let Prepared { plan, players, .. } = evaluation;
-    players.iter().for_each(|player| super::introduce(player, plan.rules.size()));
-    let total = plan.games.count() as f64 * players.len() as f64;
-    let mut watch = Watch {
-        meter: Mutex::new((Meter::new(), 0)),
-        total,
-        size: plan.rules.size(),
-        csv,
-        interrupt,
-    };
-    evaluate(plan, &evaluation.entrants().map_err(Failure::input)?, &mut watch).map_err(|error| {
-        match error {
-            EvalError::Interrupted => Failure::Interrupted,
-            EvalError::Observer(error) => Failure::writing(error),
-            error => Failure::job(error),
-        }
-    })
+    let entrants = evaluation.entrants().map_err(Failure::input)?;
+    evaluate(&evaluation.plan, &entrants, &mut Watch::new(evaluation, csv, interrupt))
+        .map_err(failure)
+}
+
+pub(super) fn failure(error: EvalError) -> Failure {
+    match error {
+        EvalError::Interrupted => Failure::Interrupted,
+        EvalError::Observer(error) => Failure::writing(error),
+        error => Failure::job(error),
+    }
 }
 
 /// The evaluations asked for, and whether they are a config's `[[evaluation]]` sections.

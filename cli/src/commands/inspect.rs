@@ -50,6 +50,18 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
             let own = json!({"kept": network.kept(), "nodes": network.nodes()});
             network_facts((&file, bytes, Format::Hint), network.design(), &training, own)
         }
+        Stored::Policy(policy) => {
+            let (design, training) = (&policy.weights.design, &policy.training);
+            json!({
+                "file": file, "bytes": bytes, "format": Format::Safetensors.name(), "kind": "policy",
+                "size": design.rules.size(), "four_probability": design.rules.four_probability(),
+                "head": design.head, "ranks": design.ranks, "neighbours": design.neighbours,
+                "convolutions": design.convolutions, "layers": design.layers, "weights": design.weights(),
+                "discount": design.discount.to_string().parse::<f64>().ok(),
+                "value_scale": design.value_scale,
+                "episodes": training.episodes, "moves": training.moves, "config": training.config,
+            })
+        }
         Stored::Exact(table) => json!({
             "file": file, "bytes": bytes, "format": "exact", "kind": "exact",
             "size": table.rules().size(), "four_probability": table.rules().four_probability(),

@@ -1,6 +1,7 @@
 //! One module a command.
 
 pub mod bench;
+pub mod dataset;
 pub mod eval;
 pub mod export;
 pub mod hint;

@@ -13,7 +13,7 @@ use crate::output::{Meter, note, program, quoted, say, say_json};
 /// Train a player from a config
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A TOML file, or a shipped config: quick, strong, 3x3, 3x4, 5x5, 6x6, 8x8, guei
+    /// A TOML file, or a shipped config: quick, strong, 3x3, 3x4, 5x5, 6x6, 8x8, guei, policy-distill, policy-ppo
     config: String,
     /// The run folder [default: runs/CONFIG]
     #[arg(long, value_name = "DIR")]
@@ -24,7 +24,7 @@ pub struct Arguments {
     /// The seed of the training games
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=i64::MAX as u64))]
     seed: Option<u64>,
-    /// Threads; only one gives the same weights every time [default: one a core]
+    /// Threads; only one gives an n-tuple network the same weights every time [default: one a core]
     #[arg(long, value_name = "N", value_parser = super::threads)]
     threads: Option<usize>,
     /// The run's total episodes, in place of the config's budget
@@ -55,8 +55,11 @@ impl Monitor for Display {
             let score = progress
                 .mean_score
                 .map_or(String::new(), |score| format!(", score {}", grouped(score)));
-            let speed = progress.moves as f64 / progress.seconds / 1e6;
-            format!("{} episodes, {speed:.1}M moves/s{score}", grouped(progress.episodes as f64))
+            let speed = match progress.moves as f64 / progress.seconds {
+                slow @ ..1e5 => grouped(slow),
+                fast => format!("{:.1}M", fast / 1e6),
+            };
+            format!("{} episodes, {speed} moves/s{score}", grouped(progress.episodes as f64))
         });
     }
 
@@ -97,7 +100,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         let (weights, megabytes) =
             (grouped(plan.weights as f64), grouped(plan.memory_bytes as f64 / 1e6));
         let text = format!(
-            "{}\n# {weights} weights; the tables need {megabytes} MB of memory{fit}",
+            "{}\n# {weights} weights; training needs {megabytes} MB of memory{fit}",
             plan.config
         );
         return if json { say_json(&plan) } else { say(text) };
@@ -109,6 +112,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     for setting in run.kept_settings() {
         note(format!("note: the run keeps its own {setting}; --set changes it"));
     }
+    let exportable = run.is_exportable();
     let outcome =
         run.train(&mut Display { meter: Meter::new(), interrupt }).map_err(Failure::job)?;
     let (program, folder) = (program(), job.folder());
@@ -134,5 +138,8 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     say(format!("  {program} eval {model} {searching} --games 1-100"))?;
     say(format!("  {program} play --agent {model}"))?;
     say(format!("  {program} hint --agent {model} --follow"))?;
-    say(format!("  {program} export {model} --out player.hint"))
+    if exportable {
+        say(format!("  {program} export {model} --out player.hint"))?;
+    }
+    Ok(())
 }

@@ -4,10 +4,12 @@
 mod bench;
 mod builtin;
 mod configs;
+mod dataset;
 mod eval;
 mod exact;
 mod hint;
 mod models;
+mod policy;
 mod replay;
 mod resume;
 mod site;

@@ -93,3 +93,23 @@ fn features_have_the_documented_layout() {
     let indices = features::tuple_indices(&boards[0], &tuples, &RankMap::default());
     assert_eq!(indices, ndarray::array![[0xF10, 0xF12, 0x1F3, 0x1F0]]);
 }
+
+#[test]
+fn a_restored_batch_goes_on_as_the_original_does() {
+    let rules = Rules::new("2x3".parse().unwrap());
+    let play = |batch: &mut VecEnv| {
+        let step = |turn: usize| batch.step(&[Direction::ALL[turn % 4]; 3]).unwrap();
+        (0..100).flat_map(step).collect::<Vec<_>>()
+    };
+    let (mut original, mut restored) = (VecEnv::new(rules, 3, 1), VecEnv::new(rules, 3, 500));
+    play(&mut original);
+    let snapshot = original.snapshot();
+    restored.restore(&snapshot).unwrap();
+    assert_eq!(play(&mut restored), play(&mut original));
+
+    assert!(VecEnv::new(rules, 2, 1).restore(&snapshot).is_err());
+    assert!(VecEnv::new(Rules::default(), 3, 1).restore(&snapshot).is_err());
+    let mut limited = VecEnv::new(rules, 3, 1).with_max_moves(1);
+    limited.restore(&snapshot).unwrap();
+    assert!(limited.snapshot().slots.iter().all(|slot| slot.moves == 0));
+}

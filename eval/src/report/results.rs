@@ -80,6 +80,11 @@ pub fn tables(report: &Report) -> Vec<Table> {
     pace.column(format!("score at {goal}"), agents, |agent| {
         or_dash(agent.first_goal, |first| grouped(first.score))
     });
+    if agents.iter().any(|agent| agent.training_moves.is_some()) {
+        pace.column("training moves", agents, |agent| {
+            or_dash(agent.training_moves, |moves| grouped(moves as f64))
+        });
+    }
     pace.column("median move", agents, |agent| duration(agent.move_seconds.median));
     pace.column("99th pct.", agents, |agent| duration(agent.move_seconds.p99));
     pace.column("worst", agents, |agent| duration(agent.move_seconds.worst));

@@ -16,6 +16,7 @@ use self::peer::Peer;
 pub use self::peer::PeerError;
 use crate::config::{Checked, Config, Rule, TupleChoice};
 use crate::schedule::Amount;
+use crate::setup::Setup;
 use crate::trainer::Trainer;
 use crate::{Job, TrainError};
 
@@ -195,7 +196,10 @@ impl Bench {
                 let mut job = Job::new("quick");
                 job.set = vec![format!("agent.tuples={}", self.tuples)];
                 job.episodes = Some(self.episodes);
-                let mut trainer = Trainer::new(job.given()?)?;
+                let mut trainer = match job.given()? {
+                    Setup::NTuple(checked) => Trainer::new(checked)?,
+                    Setup::Policy(_) => unreachable!("the job above is for an n-tuple network"),
+                };
                 train(&mut trainer, |_| !stopped())?;
                 trainer.network
             }

@@ -1,11 +1,11 @@
 //! From a config's text to values that cannot be wrong.
 
 use g2048_agents::ntuple::{Design, lies_within, preset};
-use g2048_env::{Rules, Tuples, rank_of};
+use g2048_env::{Tuples, rank_of};
 use g2048_eval::MAX_THREADS;
 use g2048_eval::config_file::{ConfigError, ConfigFile, Fault};
 
-use super::{Config, Goal, TupleChoice, unless_zero};
+use super::{Config, Evaluation, Game, Goal, Learning, Run, TupleChoice, unless_zero};
 use crate::schedule::{Mark, Schedule};
 
 const DEFAULT_EPISODES: u64 = 40_000;
@@ -26,12 +26,8 @@ impl Checked {
 
     pub fn from_config(mut config: Config) -> Result<Checked, Fault> {
         config.learning.alpha.get_or_insert(config.learning.rule.usual_alpha());
-        let run = &mut config.run;
-        if (run.episodes, run.moves, run.minutes) == (None, None, None) {
-            run.episodes = Some(DEFAULT_EPISODES);
-        }
-        let budget = Mark::one_of("run.", run.episodes, run.moves, run.minutes)?;
-        check_ranges(&config)?;
+        let budget = check_shared(&config.game, &mut config.run, &config.evaluation)?;
+        check_ranges(&config.learning)?;
         let design = design(&config)?;
 
         // Spelling is settled here, so that equal runs store equal configs.
@@ -48,9 +44,7 @@ impl Checked {
     }
 }
 
-fn check_ranges(config: &Config) -> Result<(), Fault> {
-    let Config { game, learning, run, evaluation, .. } = config;
-    Fault::unless(game.max_moves > 0, "game.max_moves", "must be at least 1")?;
+fn check_ranges(learning: &Learning) -> Result<(), Fault> {
     Fault::unless(learning.steps <= 1000, "learning.steps", "must be at most 1000")?;
     Fault::unless(learning.segment <= 1_000_000, "learning.segment", "must be at most 1000000")?;
     Fault::unless(
@@ -58,7 +52,15 @@ fn check_ranges(config: &Config) -> Result<(), Fault> {
         "learning.initial_value",
         "must be from -1e9 to 1e9",
     )?;
-    Fault::unless(learning.promote_after > 0, "learning.promote_after", "must be at least 1")?;
+    Fault::unless(learning.promote_after > 0, "learning.promote_after", "must be at least 1")
+}
+
+/// Checks the sections that every kind of agent has, and settles the budget.
+pub fn check_shared(game: &Game, run: &mut Run, evaluation: &Evaluation) -> Result<Mark, Fault> {
+    if (run.episodes, run.moves, run.minutes) == (None, None, None) {
+        run.episodes = Some(DEFAULT_EPISODES);
+    }
+    Fault::unless(game.max_moves > 0, "game.max_moves", "must be at least 1")?;
     Fault::unless(
         run.threads <= MAX_THREADS,
         "run.threads",
@@ -77,12 +79,12 @@ fn check_ranges(config: &Config) -> Result<(), Fault> {
         rank_of(evaluation.stop_at).is_some(),
         "evaluation.stop_at",
         "must be a tile, or 0 for none",
-    )
+    )?;
+    Mark::one_of("run.", run.episodes, run.moves, run.minutes)
 }
 
 fn design(config: &Config) -> Result<Design, Fault> {
     let (size, agent) = (config.game.size, &config.agent);
-    let rules = Rules::new(size).with_four_probability(config.game.four_probability);
     let main = match &agent.tuples {
         TupleChoice::Preset(name) => {
             preset(name, size).map_err(|error| Fault::new("agent.tuples", error))?
@@ -114,7 +116,7 @@ fn design(config: &Config) -> Result<Design, Fault> {
         ),
     };
     let design = Design {
-        rules: rules.map_err(|error| Fault::new("game.four_probability", error))?,
+        rules: config.game.rules()?,
         tuples: redundant([main.cells(), &agent.redundant].concat())?,
         ranks: agent.rank_map.clone(),
         stages: agent.stages.clone(),

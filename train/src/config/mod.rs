@@ -4,11 +4,12 @@ mod check;
 
 use std::path::PathBuf;
 
-pub use check::Checked;
+pub use check::{Checked, check_shared};
 
 use g2048_agents::search::SMALLEST_GAP;
-use g2048_env::{RankMap, Size};
+use g2048_env::{RankMap, Rules, Size};
 use g2048_eval::Plan;
+use g2048_eval::config_file::Fault;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +35,13 @@ pub struct Game {
     pub max_moves: u64,
 }
 
+impl Game {
+    pub fn rules(&self) -> Result<Rules, Fault> {
+        let rules = Rules::new(self.size).with_four_probability(self.four_probability);
+        rules.map_err(|error| Fault::new("game.four_probability", error))
+    }
+}
+
 impl Default for Game {
     fn default() -> Game {
         Game { size: Size::CLASSIC, four_probability: 0.1, max_moves: Plan::MAX_MOVES }
@@ -44,6 +52,7 @@ impl Default for Game {
 #[serde(try_from = "String", rename_all = "lowercase")]
 pub enum Kind {
     NTuple,
+    Policy,
 }
 
 impl TryFrom<String> for Kind {
@@ -52,7 +61,8 @@ impl TryFrom<String> for Kind {
     fn try_from(text: String) -> Result<Kind, String> {
         match text.trim().to_lowercase().as_str() {
             "ntuple" | "n-tuple" => Ok(Kind::NTuple),
-            _ => Err(format!("unknown value `{text}`, expected `ntuple`")),
+            "policy" => Ok(Kind::Policy),
+            _ => Err(format!("unknown value `{text}`, expected `ntuple` or `policy`")),
         }
     }
 }
@@ -227,29 +237,4 @@ impl Default for Evaluation {
 /// A threshold for which 0 means none.
 pub fn unless_zero<T: Default + PartialEq>(value: T) -> Option<T> {
     (value != T::default()).then_some(value)
-}
-
-impl Config {
-    pub fn to_toml(&self) -> String {
-        toml::to_string(self).expect("a config that came from TOML goes back to it")
-    }
-
-    /// Every key's value, by its dotted name.
-    pub fn values(&self) -> Vec<(String, String)> {
-        let table =
-            toml::Table::try_from(self).expect("a config that came from TOML goes back to it");
-        let mut values = Vec::new();
-        for (section, contents) in table {
-            match contents {
-                toml::Value::Table(keys) => {
-                    values.extend(
-                        keys.iter()
-                            .map(|(key, value)| (format!("{section}.{key}"), value.to_string())),
-                    );
-                }
-                phases => values.push((section, phases.to_string())),
-            }
-        }
-        values
-    }
 }

@@ -84,12 +84,12 @@ impl Metrics {
     }
 
     /// Adds a row, unless the log is already past it: a run that was killed goes back to its
-    /// checkpoint, and its steps still only rise.
-    pub fn log(&mut self, row: &Row) -> io::Result<()> {
+    /// checkpoint, and its steps still only rise. The losses go to TensorBoard alone.
+    pub fn log(&mut self, row: &Row, losses: &[(&'static str, f64)]) -> io::Result<()> {
         if self
             .last
             .as_ref()
-            .is_some_and(|last| last.moves >= row.moves || last.episodes >= row.episodes)
+            .is_some_and(|last| last.moves >= row.moves || last.episodes > row.episodes)
         {
             return Ok(());
         }
@@ -109,9 +109,7 @@ impl Metrics {
             ("eval/score", row.eval_score),
             ("eval/goal_rate", row.eval_goal_rate),
         ];
-        self.events.scalars(
-            row.episodes,
-            scalars.into_iter().filter_map(|(tag, value)| Some((tag, value?))),
-        )
+        let scalars = scalars.into_iter().filter_map(|(tag, value)| Some((tag, value?)));
+        self.events.scalars(row.episodes, scalars.chain(losses.iter().copied()))
     }
 }

@@ -69,7 +69,7 @@ fn fixed_runs_have_their_signatures_on_every_path() {
 #[test]
 fn where_rounds_end_changes_nothing() {
     let mut in_pieces = trainer(EVERY_OPTION);
-    while !in_pieces.is_finished() {
+    while !in_pieces.setup.budget.is_reached(&in_pieces.state.done) {
         in_pieces.round(in_pieces.state.done.moves + 3000, |_| true).unwrap();
     }
     assert_eq!(signature(&in_pieces), signature(&trained(EVERY_OPTION)));
@@ -204,6 +204,6 @@ fn an_endless_game_stops_at_its_limit() {
 #[test]
 fn every_shipped_config_is_valid() {
     for (name, text) in crate::shipped::TRAINING {
-        Checked::new(&ConfigFile::parse(name, text).unwrap()).unwrap();
+        crate::setup::Setup::new(&ConfigFile::parse(name, text).unwrap()).unwrap();
     }
 }

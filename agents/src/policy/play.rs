@@ -1,0 +1,93 @@
+//! Play by the policy head, or by search over the value head.
+
+use burn::tensor::Device;
+use g2048_env::fast::{Board, CodePath, Shape};
+use g2048_env::{Direction, Grid, Rules};
+
+use super::{Network, Opinion, Weights};
+use crate::evaluator::best_move;
+use crate::search::{self, Budget, Settings, downgraded};
+use crate::{Advice, Agent, Evaluator, Scoring, Turn};
+
+/// Games side by side. More would fill the matrix products better, but leave threads idle in an
+/// evaluation of a few hundred games.
+const BATCH: usize = 50;
+
+/// An agent on the CPU. At depth 1 it plays the policy's likeliest move.
+pub(crate) fn agent(weights: &Weights, rules: Rules, settings: Settings) -> Box<dyn Agent> {
+    let network = Network::new(weights, &Device::flex());
+    match settings.budget {
+        Budget::Depth { high: ..=1, .. } => Box::new(PolicyHead { network, settings }),
+        _ => {
+            let evaluator = ValueHead { network, shape: Shape::new(rules.size()) };
+            search::agent(CodePath::current(), evaluator, rules, settings)
+        }
+    }
+}
+
+impl Opinion {
+    /// The likeliest legal move on the board that this is an opinion of.
+    pub fn best(&self, board: &Grid) -> Direction {
+        best_move(board.legal(), self.log_probabilities)
+    }
+}
+
+struct PolicyHead {
+    network: Network,
+    settings: Settings,
+}
+
+impl PolicyHead {
+    fn opinions(&self, turns: &[Turn]) -> Vec<Opinion> {
+        let size = self.network.design().rules.size();
+        let board = |turn: &Turn| {
+            assert!(turn.board.size() == size, "the agent was made for another board size");
+            downgraded(turn.board, self.settings.downgrade, self.settings.downgrade_gap)
+        };
+        let boards: Vec<Grid> = turns.iter().map(board).collect();
+        if boards.is_empty() { Vec::new() } else { self.network.forward(&boards).opinions() }
+    }
+}
+
+impl Agent for PolicyHead {
+    fn choose(&mut self, turn: &Turn) -> Direction {
+        self.advise(turn).direction
+    }
+
+    fn choose_batch(&mut self, turns: &[Turn]) -> Vec<Direction> {
+        let opinions = self.opinions(turns);
+        opinions.iter().zip(turns).map(|(opinion, turn)| opinion.best(&turn.board)).collect()
+    }
+
+    fn batch_size(&self) -> usize {
+        BATCH
+    }
+
+    fn advise(&mut self, turn: &Turn) -> Advice {
+        let opinion = self.opinions(&[*turn])[0];
+        Advice {
+            direction: opinion.best(&turn.board),
+            ..search::advice(turn.legal, opinion.values)
+        }
+    }
+}
+
+struct ValueHead {
+    network: Network,
+    shape: Shape,
+}
+
+impl Evaluator for ValueHead {
+    fn scoring(&self) -> Scoring {
+        let discount = self.network.design().discount;
+        Scoring { gain: 1.0, discount, death: 0.0, floor: 0.0, survival: 1.0 }
+    }
+
+    fn values<B: Board>(&mut self, afterstates: &[B], values: &mut [f32]) {
+        if !afterstates.is_empty() {
+            let grids: Vec<Grid> =
+                afterstates.iter().map(|each| each.to_grid(&self.shape)).collect();
+            values.copy_from_slice(&self.network.afterstate_values(&grids));
+        }
+    }
+}

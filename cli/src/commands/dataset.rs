@@ -1,0 +1,76 @@
+//! `g2048 dataset`.
+
+use std::path::PathBuf;
+
+use g2048_agents::stored::model_path;
+use g2048_env::FIRST_TRAINING_GAME;
+use g2048_eval::GameRange;
+use g2048_eval::dataset::Dataset;
+use g2048_eval::report::numbers::grouped;
+use g2048_eval::suite::Request;
+
+use super::RuleFlags;
+use super::eval::{Watch, failure};
+use crate::failure::{Failure, Outcome};
+use crate::interrupt::Interrupt;
+use crate::output::{say, say_json};
+
+/// Write an agent's positions, moves and move values as NumPy's .npz
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The agent that plays, as for `eval`
+    agent: String,
+    /// The file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    #[command(flatten)]
+    rules: RuleFlags,
+    /// The game numbers [default: 100 games from 2^33, which no evaluation uses unasked]
+    #[arg(long, value_name = "FIRST-LAST")]
+    games: Option<GameRange>,
+    /// Threads; the file does not depend on them [default: one a core]
+    #[arg(long, value_name = "N", value_parser = super::threads)]
+    threads: Option<usize>,
+    /// Cut a game short after this many moves [default: 100000]
+    #[arg(long, value_name = "N", value_parser = super::count)]
+    max_moves: Option<u64>,
+    /// Cut a game short when it reaches this tile
+    #[arg(long, value_name = "TILE")]
+    stop_at: Option<u64>,
+}
+
+pub fn run(arguments: Arguments, json: bool) -> Outcome {
+    let Arguments { agent, out, rules, games, threads, max_moves, stop_at } = arguments;
+    // Past users' evaluation games, and past those that pick a run's best model.
+    let first_game = 2 * FIRST_TRAINING_GAME;
+    let request = Request {
+        agents: vec![agent],
+        size: rules.size,
+        games: games.or(GameRange::new(first_game, first_game + 99).ok()),
+        four_probability: rules.four_probability,
+        max_moves,
+        stop_at,
+        threads,
+        ..Request::default()
+    };
+    let prepared = request.prepare().map_err(|fault| Failure::Input(fault.cause))?;
+    let model = prepared.players[0].path().and_then(|path| model_path(path).canonicalize().ok());
+    if model.is_some() && model == out.canonicalize().ok() {
+        return Err(Failure::input(format!("{}: --out would replace the model", out.display())));
+    }
+    let entrants = prepared.entrants().map_err(Failure::input)?;
+    let interrupt = Interrupt::catch()?;
+    let dataset = Dataset::create(&out, &prepared.plan).map_err(Failure::input)?;
+    let written =
+        dataset.fill(&entrants[0], &Watch::new(&prepared, None, &interrupt)).map_err(failure)?;
+    if json {
+        return say_json(&written);
+    }
+    say(format!(
+        "Wrote {} ({} positions from {} games, {:.2} MB).",
+        written.out,
+        grouped(written.positions as f64),
+        grouped(written.games as f64),
+        written.bytes as f64 / 1e6
+    ))
+}

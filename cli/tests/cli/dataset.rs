@@ -1,0 +1,84 @@
+//! `g2048 dataset`.
+
+use std::io::{Cursor, Read};
+
+use g2048_env::{Direction, Env, Rules};
+
+use crate::support::{Sandbox, assert_names};
+
+/// An array's header and its bytes.
+fn array(file: &[u8], name: &str) -> (String, Vec<u8>) {
+    let mut bytes = Vec::new();
+    let mut archive = zip::ZipArchive::new(Cursor::new(file)).unwrap();
+    archive.by_name(&format!("{name}.npy")).unwrap().read_to_end(&mut bytes).unwrap();
+    let start = 10 + usize::from(u16::from_le_bytes([bytes[8], bytes[9]]));
+    assert!(bytes.starts_with(b"\x93NUMPY\x01\x00") && start % 64 == 0);
+    (String::from_utf8(bytes[10..start].to_vec()).unwrap(), bytes[start..].to_vec())
+}
+
+fn words(file: &[u8], name: &str) -> Vec<u64> {
+    array(file, name).1.as_chunks().0.iter().map(|&bytes| u64::from_le_bytes(bytes)).collect()
+}
+
+#[test]
+fn the_rows_replay_as_the_agents_games_on_any_number_of_threads() {
+    let sandbox = Sandbox::new();
+    sandbox.run("solve --size 2x3 --goal score --out table").ok();
+    let line = "dataset table --games 1-30 --max-moves 60";
+    let written = sandbox.run(&format!("{line} --out a.npz --threads 1 --json")).json();
+    sandbox.run(&format!("{line} --out b.npz --threads 3")).ok();
+    let file = sandbox.bytes("a.npz");
+    assert!(file == sandbox.bytes("b.npz") && written["bytes"] == file.len());
+
+    let (games, rewards) = (words(&file, "games"), words(&file, "rewards"));
+    let [boards, legal, moves, values, terminated] =
+        ["boards", "legal", "moves", "values", "terminated"].map(|name| array(&file, name).1);
+    assert_names(
+        &array(&file, "boards").0,
+        &["'|u1'", &format!("({}, 2, 3,)", written["positions"])],
+    );
+    let values: Vec<f32> =
+        values.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+    let (mut row, mut deaths) = (0, 0);
+    for game in 1..=30 {
+        let mut env = Env::new(Rules::new("2x3".parse().unwrap()), game).with_max_moves(60);
+        while !env.terminated() && !env.truncated() {
+            assert_eq!((games[row], &boards[6 * row..][..6]), (game, env.board().ranks()));
+            assert_eq!(legal[4 * row..][..4], env.legal().mask().map(u8::from));
+            let (values, way) = (values.as_chunks::<4>().0[row], usize::from(moves[row]));
+            assert_eq!(values.map(f32::is_finite), env.legal().mask());
+            assert_eq!(values.into_iter().reduce(f32::max), Some(values[way]));
+            let step = env.step(Direction::ALL[way]);
+            assert_eq!((rewards[row], terminated[row] == 1), (step.reward, step.terminated));
+            row += 1;
+        }
+        deaths += u32::from(env.terminated());
+    }
+    assert!(written["positions"] == row && games.len() == row && (1..30).contains(&deaths));
+}
+
+/// NumPy opens the stored file.
+#[test]
+fn the_first_version_is_still_what_is_written() {
+    let stored = include_bytes!("../data/dataset-v1.npz");
+    let sandbox = Sandbox::new();
+    sandbox.run("dataset corner --size 2x2 --games 1-2 --out a.npz").ok();
+    let names = ["boards", "legal", "moves", "values", "rewards", "terminated", "games", "version"];
+    for name in names {
+        assert_eq!(array(&sandbox.bytes("a.npz"), name), array(stored, name), "{name}");
+    }
+}
+
+#[test]
+fn a_dataset_that_is_refused_or_interrupted_leaves_what_was_there() {
+    let sandbox = Sandbox::trained();
+    sandbox.run("dataset corner --out missing/a.npz").refused(&["missing/a.npz"]);
+    sandbox.run("dataset run --out run/model.safetensors").refused(&["would replace the model"]);
+    sandbox.write("a.npz", "earlier");
+    let mut run = sandbox.start("dataset corner --games 1-1000000000 --out a.npz");
+    let partial = format!(".a.npz.{}.partial", run.id());
+    run.wait_until(|| sandbox.has(&partial));
+    run.signal("INT").ends(130, &[]);
+    assert_eq!(sandbox.text("a.npz"), "earlier");
+    sandbox.assert_nothing_half_written(".");
+}

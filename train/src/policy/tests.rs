@@ -1,0 +1,222 @@
+//! Both methods, on small boards.
+
+use std::fs::File;
+use std::ops::ControlFlow;
+
+use g2048_agents::solver::{Goal, solve};
+use g2048_agents::{Advice, Player};
+use g2048_env::{Direction, Grid, Rules};
+use g2048_eval::config_file::ConfigFile;
+use g2048_eval::{Entrant, Plan, evaluate};
+use tempfile::TempDir;
+
+use super::distill::Lesson;
+use super::ppo::{self, Spread, Transition, estimate_advantages};
+use super::{Checked, Trainer};
+use crate::trainee::Trainee;
+
+const SMALL: &str = "game.size = '2x3'
+    agent = { kind = 'policy', ranks = 8, layers = [32], value_scale = 100 }
+    learning = { games = 64, batch = 64, alpha = 0.005 }
+    run = { moves = 40_000, threads = 1 }";
+
+fn trainer(settings: &[&str]) -> Trainer {
+    let mut file = ConfigFile::parse("test", SMALL).unwrap();
+    settings.iter().for_each(|setting| file.set(setting).unwrap());
+    Trainer::new(Checked::new(&file).unwrap()).unwrap()
+}
+
+fn rules() -> Rules {
+    Rules::new("2x3".parse().unwrap())
+}
+
+/// A trainer whose teacher plays perfectly, and scores 480 on average.
+fn student(settings: &[&str]) -> Trainer {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("2x3.exact");
+    let table = solve(rules(), Goal::Score, &mut |_| ControlFlow::Continue(())).unwrap();
+    table.write(File::create(&path).unwrap()).unwrap();
+    let teacher = format!("distill.teacher={}", path.display());
+    trainer(&[&[&teacher, "distill.temperature=10"], settings].concat())
+}
+
+fn train(trainer: &mut Trainer) {
+    trainer.train(u64::MAX, &mut |_| true).unwrap();
+}
+
+fn mean_score(trainer: &Trainer, options: &str) -> f64 {
+    let player = Player::from_policy(trainer.optimiser.network.weights(), options).unwrap();
+    let plan = Plan::new(rules(), "1-300".parse().unwrap());
+    let entrant = Entrant::player(player, rules()).unwrap();
+    evaluate(&plan, &[entrant], &mut ()).unwrap().agents[0].score.mean
+}
+
+#[test]
+fn distillation_teaches_every_shape() {
+    for shape in ["agent.head=afterstates", "agent.head=moves", "agent.convolutions=[16]"] {
+        let mut trainer = student(&[shape]);
+        let before = mean_score(&trainer, "");
+        train(&mut trainer);
+        let after = mean_score(&trainer, "");
+        assert!(before < 150.0 && after > 350.0, "{shape}: from {before} to {after}");
+    }
+}
+
+#[test]
+fn distillation_teaches_the_value_head_to_guide_search() {
+    let mut trainer = student(&[]);
+    let before = mean_score(&trainer, "depth=2");
+    train(&mut trainer);
+    let after = mean_score(&trainer, "depth=2");
+    assert!(before < 250.0 && after > 330.0, "from {before} to {after}");
+}
+
+#[test]
+fn a_teacher_without_values_is_copied_by_its_moves() {
+    let mut trainer = trainer(&["distill.teacher=expectimax:depth=2"]);
+    let before = mean_score(&trainer, "");
+    train(&mut trainer);
+    let after = mean_score(&trainer, "");
+    assert!(after > 2.0 * before, "from {before} to {after}");
+    let losses = trainer.take_stretch().losses;
+    assert_eq!(losses.iter().map(|loss| loss.0).collect::<Vec<_>>(), ["loss/policy"]);
+}
+
+#[test]
+fn ppo_learns_from_scratch() {
+    let mut trainer = trainer(&["learning.method=ppo", "run.moves=80000"]);
+    let before = mean_score(&trainer, "");
+    train(&mut trainer);
+    let after = mean_score(&trainer, "");
+    assert!(before < 150.0 && after > 250.0, "from {before} to {after}");
+}
+
+#[test]
+fn the_student_plays_only_its_share_of_the_games() {
+    let episodes = |share: &str| {
+        let mut trainer = student(&["learning.alpha=0", "run.moves=12800", share]);
+        train(&mut trainer);
+        (trainer.done().episodes, trainer.take_stretch().window.games)
+    };
+    let (taught, own) = (episodes("distill.student_share=0"), episodes("distill.student_share=1"));
+    // An untrained student dies much sooner than its teacher.
+    assert!(own.0 > 2 * taught.0, "{own:?}, {taught:?}");
+    assert_eq!((taught.1, own.1), (0, own.0));
+}
+
+#[test]
+fn targets_are_the_softmax_of_the_legal_values() {
+    let teacher = student(&[]).teacher.unwrap();
+    let values = [Some(1e5), None, Some(1e5 - 10.0 * 3f64.ln()), Some(0.0)];
+    let lesson = teacher.lesson(one_move(), Advice { direction: Direction::Up, values });
+    assert_eq!(lesson.targets, [0.75, 0.0, 0.25, 0.0]);
+}
+
+fn dead() -> Grid {
+    "2 4 2/4 2 4".parse().unwrap()
+}
+
+/// Only down is legal.
+fn one_move() -> Grid {
+    "2 4 8/0 0 0".parse().unwrap()
+}
+
+fn transition(value: f32, reward: f32, last_value: Option<f32>) -> Transition {
+    let (board, direction) = (one_move(), Direction::Down);
+    Transition { board, direction, log_probability: 0.0, value, reward, last_value, advantage: 0.0 }
+}
+
+#[test]
+fn advantages_match_a_worked_example() {
+    // Two slots, three steps. Slot 0 is cut short in step 1, and slot 1 dies in step 1.
+    let mut rollout = [
+        [transition(10.0, 4.0, None), transition(6.0, 2.0, None)],
+        [transition(20.0, 8.0, Some(40.0)), transition(4.0, 0.0, Some(0.0))],
+        [transition(2.0, 0.0, None), transition(3.0, 4.0, None)],
+    ]
+    .concat();
+    estimate_advantages(&mut rollout, vec![16.0, 8.0], 0.5, 0.25);
+    // Step 2: 0 + 16/2 - 2 = 6, and 4 + 8/2 - 3 = 5.
+    // Step 1 takes nothing from step 2: 8 + 40/2 - 20 = 8, and 0 + 0 - 4 = -4.
+    // Step 0: (4 + 20/2 - 10) + 8/8 = 5, and (2 + 4/2 - 6) - 4/8 = -2.5.
+    let advantages: Vec<f32> = rollout.iter().map(|each| each.advantage).collect();
+    assert_eq!(advantages, [5.0, -2.5, 8.0, -4.0, 6.0, 5.0]);
+}
+
+#[test]
+fn a_rollout_values_a_game_that_is_cut_short_and_not_a_dead_one() {
+    let last_values = |limit: &str| {
+        let Trainer { mut games, mut optimiser, .. } =
+            trainer(&["learning.method=ppo", "agent.head=moves", limit]);
+        // Every move is worth about 10 units, which is 1,000 points.
+        let bias = optimiser.network.parameters.pop().unwrap();
+        optimiser.network.parameters.push(bias + 10.0);
+        let mut random = games.random();
+        let rollout = ppo::roll_out(30, &mut games, &optimiser, &mut random);
+        assert!(rollout.iter().all(|each| each.board.legal().contains(each.direction)));
+        rollout.iter().filter_map(|each| each.last_value).collect::<Vec<f32>>()
+    };
+    let (cut, died) = (last_values("game.max_moves=3"), last_values("game.max_moves=1000"));
+    assert!(cut.len() == 640 && cut.iter().all(|value| (950.0..1050.0).contains(value)), "{cut:?}");
+    assert!(!died.is_empty() && died.iter().all(|&value| value == 0.0), "{died:?}");
+}
+
+#[test]
+fn dead_and_one_move_boards_keep_losses_and_weights_finite() {
+    for head in ["agent.head=afterstates", "agent.head=moves"] {
+        for boards in [vec![dead()], vec![one_move()], vec![dead(), one_move(), dead()]] {
+            let Trainer { mut optimiser, teacher, .. } = student(&[head]);
+            let teacher = teacher.unwrap();
+            let lesson = |&board: &Grid| Lesson {
+                board,
+                direction: Direction::Down,
+                targets: board.legal().mask().map(f32::from),
+                values: board.legal().mask().map(|legal| legal.then_some(50.0)),
+            };
+            let lessons: Vec<Lesson> = boards.iter().map(lesson).collect();
+            optimiser.step(&lessons, 0.01, |net, shard| teacher.loss(net, shard, 1.0)).unwrap();
+
+            let played = |&board: &Grid| Transition { board, ..transition(1.0, 0.0, Some(0.0)) };
+            let rollout: Vec<Transition> = boards.iter().map(played).collect();
+            let (spread, settings) = (Spread::of(&rollout), Default::default());
+            optimiser
+                .step(&rollout, 0.01, |net, shard| {
+                    (ppo::loss(net, shard, spread, &settings, 1.0), ())
+                })
+                .unwrap();
+
+            let losses = optimiser.take_losses();
+            assert!(
+                losses.len() == 4 && losses.iter().all(|loss| loss.1.abs() < 100.0),
+                "{losses:?}"
+            );
+            let weights = optimiser.network.weights().tensors.concat();
+            assert!(weights.iter().all(|weight| weight.is_finite()));
+        }
+    }
+}
+
+#[test]
+fn a_gradient_that_is_not_finite_stops_the_run_before_it_changes_a_weight() {
+    let Trainer { mut optimiser, .. } = trainer(&["learning.method=ppo"]);
+    let before = optimiser.network.weights();
+    let rollout = [transition(f32::INFINITY, 0.0, None)];
+    let (spread, settings) = (Spread::of(&rollout), Default::default());
+    let stepped = optimiser
+        .step(&rollout, 0.01, |net, shard| (ppo::loss(net, shard, spread, &settings, 1.0), ()));
+    assert!(stepped.is_err() && optimiser.network.weights() == before);
+}
+
+#[test]
+fn the_weights_depend_on_the_seed_and_not_on_the_threads() {
+    for method in ["learning.method=ppo", "distill.teacher=random"] {
+        let weights = |setting: &str| {
+            let sharded = ["learning.games=400", "learning.batch=400", "run.moves=12000"];
+            let mut trainer = trainer(&[&[method, setting], &sharded[..]].concat());
+            train(&mut trainer);
+            trainer.optimiser.network.weights()
+        };
+        let alone = weights("run.threads=1");
+        assert!(alone == weights("run.threads=3") && alone != weights("run.seed=2"), "{method}");
+    }
+}
