@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    bench, dataset, eval, export, hint, inspect, play, replay, serve, site, solve, train,
+    bench, dataset, eval, export, hint, inspect, play, replay, serve, site, solve, sweep, train,
 };
 
 /// Train, compare and ask players of 2048.
@@ -27,6 +27,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Train(train::Arguments),
+    Sweep(sweep::Arguments),
     Eval(eval::Arguments),
     Hint(hint::Arguments),
     Play(play::Arguments),
@@ -44,6 +45,7 @@ fn main() -> ExitCode {
     let Arguments { command, json } = Arguments::parse();
     let result = match command {
         Command::Train(arguments) => train::run(arguments, json),
+        Command::Sweep(arguments) => sweep::run(arguments, json),
         Command::Eval(arguments) => eval::run(arguments, json),
         Command::Hint(arguments) => hint::run(arguments, json),
         Command::Play(arguments) => play::run(arguments, json),

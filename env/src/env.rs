@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use crate::board::{Afterstates, Board, Shape};
 use crate::game::Game;
+use crate::packed::{BoardJob, CodePath};
 use crate::{Direction, Grid, GridError, Legal, Rules};
 
 /// What one call of [`Env::step`] did.
@@ -18,7 +19,7 @@ pub struct Step {
     pub legal: bool,
     /// No move is legal any more: the game is over, and its future is worth nothing.
     pub terminated: bool,
-    /// The move limit is reached on a board that is still alive.
+    /// The move limit, or the limit on illegal moves, is reached on a board that is still alive.
     pub truncated: bool,
 }
 
@@ -30,6 +31,9 @@ pub struct Env {
     game: Game<Grid>,
     afterstates: Afterstates<Grid>,
     max_moves: u64,
+    /// The illegal moves since the last legal one, and how many of them truncate a game.
+    illegal: u64,
+    max_illegal: u64,
     history: VecDeque<Game<Grid>>,
     undo_limit: usize,
 }
@@ -45,6 +49,8 @@ impl Env {
             shape,
             game,
             max_moves: u64::MAX,
+            illegal: 0,
+            max_illegal: u64::MAX,
             history: VecDeque::new(),
             undo_limit: usize::MAX,
         }
@@ -54,6 +60,12 @@ impl Env {
     #[must_use]
     pub fn with_max_moves(self, max_moves: u64) -> Env {
         Env { max_moves, ..self }
+    }
+
+    /// Truncates games after this many illegal moves in a row, so that a stubborn agent's games end.
+    #[must_use]
+    pub fn with_max_illegal(self, max_illegal: u64) -> Env {
+        Env { max_illegal, ..self }
     }
 
     /// Keeps only this many moves for undo (about 110 bytes each), which bounds an endless game.
@@ -81,8 +93,32 @@ impl Env {
     }
 
     pub(crate) fn set(&mut self, game: Game<Grid>) {
-        self.afterstates = game.board.afterstates(&self.shape);
         self.game = game;
+        self.look_ahead();
+    }
+
+    /// Works out the new board's moves, on the vector path where the size has one.
+    fn look_ahead(&mut self) {
+        struct Slides<'a>(&'a mut Env);
+
+        impl BoardJob for Slides<'_> {
+            type Output = ();
+
+            fn run<B: Board>(self) {
+                let Env { game, shape, afterstates, .. } = self.0;
+                let moves = B::tuned(
+                    #[inline(always)]
+                    || B::from_grid(&game.board).afterstates(shape),
+                );
+                for (board, grid) in moves.boards.iter().zip(&mut afterstates.boards) {
+                    board.write_to(grid);
+                }
+                (afterstates.rewards, afterstates.legal) = (moves.rewards, moves.legal);
+            }
+        }
+
+        self.illegal = 0;
+        CodePath::current().run(self.rules.size(), Slides(self));
     }
 
     /// Makes a move. An illegal move, or any move after the game's end, changes nothing.
@@ -90,12 +126,16 @@ impl Env {
         let legal = self.legal().contains(direction) && !self.truncated();
         let mut reward = 0;
         if legal {
-            self.history.push_back(self.game.clone());
+            if self.undo_limit > 0 {
+                self.history.push_back(self.game.clone());
+            }
             if self.history.len() > self.undo_limit {
                 self.history.pop_front();
             }
             reward = self.game.play(&self.shape, &self.afterstates, direction);
-            self.afterstates = self.game.board.afterstates(&self.shape);
+            self.look_ahead();
+        } else {
+            self.illegal += 1;
         }
         Step {
             board: self.game.board,
@@ -141,8 +181,9 @@ impl Env {
         self.legal().is_empty()
     }
 
-    /// Whether the move limit stopped a game that was still alive.
+    /// Whether a limit stopped a game that was still alive.
     pub fn truncated(&self) -> bool {
-        self.game.moves >= self.max_moves && !self.terminated()
+        (self.game.moves >= self.max_moves || self.illegal >= self.max_illegal)
+            && !self.terminated()
     }
 }

@@ -12,9 +12,9 @@ pub fn ranks(boards: &[Grid]) -> Array3<u8> {
     let (rows, columns) =
         boards.first().map_or((0, 0), |board| (board.size().rows(), board.size().columns()));
     assert!(boards.iter().all(|board| board.size() == boards[0].size()), "boards differ in size");
-    Array3::from_shape_fn((boards.len(), rows, columns), |(board, row, column)| {
-        boards[board].ranks()[row * columns + column]
-    })
+    let mut cells = Vec::with_capacity(boards.len() * rows * columns);
+    boards.iter().for_each(|board| cells.extend_from_slice(board.ranks()));
+    Array3::from_shape_vec((boards.len(), rows, columns), cells).expect("every cell was copied")
 }
 
 /// One plane a rank, as board by plane by row by column. Plane 0 marks empty cells, and the last
@@ -23,12 +23,18 @@ pub fn ranks(boards: &[Grid]) -> Array3<u8> {
 /// # Panics
 /// If the boards differ in size, or `planes` is 0.
 pub fn one_hot(boards: &[Grid], planes: usize) -> Array4<f32> {
+    one_hot_as(boards, planes, 1.0)
+}
+
+/// [`one_hot`] in another type, whose default is zero.
+#[doc(hidden)]
+pub fn one_hot_as<T: Copy + Default>(boards: &[Grid], planes: usize, one: T) -> Array4<T> {
     assert!(planes > 0, "there must be at least one plane");
     let ranks = ranks(boards);
     let (count, rows, columns) = ranks.dim();
-    let mut hot = Array4::zeros((count, planes, rows, columns));
+    let mut hot = Array4::default((count, planes, rows, columns));
     for ((board, row, column), &rank) in ranks.indexed_iter() {
-        hot[(board, usize::from(rank).min(planes - 1), row, column)] = 1.0;
+        hot[(board, usize::from(rank).min(planes - 1), row, column)] = one;
     }
     hot
 }

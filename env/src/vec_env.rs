@@ -79,6 +79,27 @@ impl VecEnv {
         self
     }
 
+    /// Truncates games after this many illegal moves in a row.
+    #[must_use]
+    pub fn with_max_illegal(mut self, max_illegal: u64) -> VecEnv {
+        self.envs = self.envs.into_iter().map(|env| env.with_max_illegal(max_illegal)).collect();
+        self
+    }
+
+    /// Restarts each slot with its own game. Those that replace them count up from `next_game`.
+    #[doc(hidden)]
+    pub fn reset_to(&mut self, games: &[u64], next_game: u64) -> Result<(), ActionCountError> {
+        if games.len() != self.envs.len() {
+            return Err(ActionCountError { actions: games.len(), games: self.envs.len() });
+        }
+        for (slot, &game) in games.iter().enumerate() {
+            self.next_game = game;
+            self.start_next(slot);
+        }
+        self.next_game = next_game;
+        Ok(())
+    }
+
     /// Restarts every slot, with games numbered upwards from `first_game`.
     pub fn reset(&mut self, first_game: u64) {
         self.next_game = first_game;
@@ -157,8 +178,6 @@ impl VecEnv {
 
     /// Legal moves, as slot by direction.
     pub fn legal_masks(&self) -> Array2<bool> {
-        let legal =
-            |(slot, way): (usize, usize)| self.envs[slot].legal().contains(Direction::ALL[way]);
-        Array2::from_shape_fn((self.envs.len(), 4), legal)
+        Array2::from(self.envs.iter().map(|env| env.legal().mask()).collect::<Vec<_>>())
     }
 }

@@ -62,6 +62,8 @@ pub struct ConfigFile {
     text: String,
     table: Table,
     overridden: Vec<String>,
+    /// The key whose values the overrides are, if they are not the command line's.
+    source: Option<&'static str>,
 }
 
 impl ConfigFile {
@@ -85,9 +87,13 @@ impl ConfigFile {
     pub fn parse(name: &str, text: &str) -> Result<ConfigFile, ConfigError> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         match text.parse() {
-            Ok(table) => {
-                Ok(ConfigFile { name: name.to_owned(), text, table, overridden: Vec::new() })
-            }
+            Ok(table) => Ok(ConfigFile {
+                name: name.to_owned(),
+                text,
+                table,
+                overridden: Vec::new(),
+                source: None,
+            }),
             Err::<_, toml::de::Error>(error) => {
                 let line = line_at(&text, error.span().map_or(0, |span| span.start));
                 let shown: String =
@@ -124,6 +130,12 @@ impl ConfigFile {
         Ok(())
     }
 
+    /// Says that the overrides to come are the values of one of its own keys, where their faults are.
+    #[must_use]
+    pub fn overridden_by(self, key: &'static str) -> ConfigFile {
+        ConfigFile { source: Some(key), ..self }
+    }
+
     /// Removes a key of a section.
     pub fn unset(&mut self, section: &str, key: &str) {
         self.table.get_mut(section).and_then(Value::as_table_mut).map(|table| table.remove(key));
@@ -154,7 +166,10 @@ impl ConfigFile {
 
     /// Places a fault in a value that the command line gave.
     pub fn locate_flag(&self, fault: &Fault) -> ConfigError {
-        fault.at(format!("{}, as set on the command line", self.name))
+        fault.at(match self.source.and_then(|key| Some((key, self.line_of(key)?))) {
+            Some((key, line)) => format!("{}, line {line}, as set by `{key}`", self.name),
+            None => format!("{}, as set on the command line", self.name),
+        })
     }
 
     /// The line of the key, or of the nearest section around it that is written out.

@@ -76,6 +76,8 @@ pub enum EvalError {
     Interrupted,
     #[error("the exact table is for another board or another chance of a 4 than these games")]
     OtherRules,
+    #[error("the results that came back are for other games than were asked for")]
+    OtherGames,
     #[error("cannot start the threads: {0}")]
     Threads(String),
     #[error(transparent)]
@@ -88,16 +90,33 @@ pub fn evaluate(
     entrants: &[Entrant],
     observer: &mut dyn Observer,
 ) -> Result<Report, EvalError> {
+    let pool = thread_pool(plan)?;
+    add_up(plan, entrants, observer, |number, games, observer, stopwatch| {
+        Ok(play(&pool, plan, games, &entrants[number], observer, stopwatch))
+    })
+}
+
+/// The report on the results that `play` gets for an entrant's number and a part of the games.
+pub(crate) fn add_up(
+    plan: &Plan,
+    entrants: &[Entrant],
+    observer: &mut dyn Observer,
+    mut play: impl FnMut(
+        usize,
+        GameRange,
+        &dyn Observer,
+        &mut Stopwatch,
+    ) -> Result<Vec<GameResult>, EvalError>,
+) -> Result<Report, EvalError> {
     if plan.exact.as_ref().is_some_and(|table| table.rules() != plan.rules) {
         return Err(EvalError::OtherRules);
     }
-    let pool = thread_pool(plan)?;
     let mut tallies: Vec<Tally> = entrants.iter().map(|_| Tally::new()).collect();
     for games in (0..).map_while(|part| plan.games.part(part, GAMES_AT_ONCE)) {
         let mut first: Option<Vec<GameResult>> = None;
-        for (entrant, tally) in entrants.iter().zip(&mut tallies) {
+        for (number, (entrant, tally)) in entrants.iter().zip(&mut tallies).enumerate() {
             let start = Instant::now();
-            let results = play(&pool, plan, games, entrant, observer, &mut tally.stopwatch);
+            let results = play(number, games, observer, &mut tally.stopwatch)?;
             tally.seconds += start.elapsed().as_secs_f64();
             if observer.stopped() {
                 return Err(EvalError::Interrupted);
@@ -133,7 +152,7 @@ pub(crate) fn thread_pool(plan: &Plan) -> Result<ThreadPool, EvalError> {
 
 /// Each thread takes the next batch of games as it comes free. Batches are cut by game number, so
 /// they are the same for any number of threads.
-fn play(
+pub(crate) fn play(
     pool: &ThreadPool,
     plan: &Plan,
     games: GameRange,

@@ -8,6 +8,12 @@ use crate::GameResult;
 
 const COLUMNS: &str = "agent,game,score,max_tile,moves,truncated,ending,goal_moves,goal_score,size";
 
+/// A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text.
+pub fn as_text(cell: &str) -> String {
+    let formula = cell.starts_with(['=', '+', '-', '@', '\t', '\r']);
+    if formula { format!("'{cell}") } else { cell.to_owned() }
+}
+
 /// Writes results as CSV.
 pub struct GameCsv<W: Write>(csv::Writer<W>);
 
@@ -21,9 +27,7 @@ impl<W: Write> GameCsv<W> {
 
     /// Writes one agent's games.
     pub fn write(&mut self, agent: &str, size: Size, results: &[GameResult]) -> io::Result<()> {
-        // A spreadsheet would run a cell that starts like a formula; the apostrophe keeps it text.
-        let formula = agent.starts_with(['=', '+', '-', '@', '\t', '\r']);
-        let agent = if formula { format!("'{agent}") } else { agent.to_owned() };
+        let agent = as_text(agent);
         for result in results {
             let GameResult { game, score, max_tile, moves, ending, first_goal, .. } = *result;
             let (goal_moves, goal_score) = first_goal.unzip();

@@ -24,6 +24,8 @@ pub mod game_csv;
 mod plan;
 pub mod report;
 mod runner;
+#[doc(hidden)]
+pub mod slices;
 mod statistics;
 #[doc(hidden)]
 pub mod suite;

@@ -3,12 +3,14 @@
 use g2048_agents::{Agent, Turn};
 use g2048_env::fast::{Afterstates, Board, BoardJob, Game, Shape};
 use g2048_env::{Direction, Grid};
+use serde::{Deserialize, Serialize};
 
 use crate::timing::Stopwatch;
 use crate::{GameRange, Plan};
 
 /// Why a game ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ending {
     /// No move was legal.
@@ -34,7 +36,7 @@ impl Ending {
 }
 
 /// One game of one agent.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GameResult {
     /// The game number.

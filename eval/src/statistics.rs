@@ -24,6 +24,16 @@ pub struct Rate {
     pub ci95: [f64; 2],
 }
 
+impl Estimate {
+    /// The mean of some values, with its interval.
+    #[doc(hidden)]
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Estimate {
+        let mut moments = Moments::default();
+        values.into_iter().for_each(|value| moments.add(value));
+        moments.estimate()
+    }
+}
+
 impl Rate {
     pub(crate) fn new(hits: u64, games: u64) -> Rate {
         let n = games as f64;

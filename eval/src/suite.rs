@@ -79,6 +79,13 @@ impl Request {
     /// from the first model, and an exact table among the agents also measures loss.
     pub fn prepare(&self) -> Result<Prepared, Fault> {
         Fault::unless(!self.agents.is_empty(), "agents", "name at least one agent")?;
+        self.check_limits()?;
+        let open = |spec: &String| Player::open(spec).map_err(|error| Fault::new("agents", error));
+        let players = self.agents.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+        Ok(Prepared { title: self.title.clone(), plan: self.plan(&players)?, players })
+    }
+
+    fn check_limits(&self) -> Result<(), Fault> {
         let is_tile = |tile| rank_of(tile).is_some_and(|rank| rank > 0);
         Fault::unless(
             self.stop_at.is_none_or(is_tile),
@@ -86,15 +93,16 @@ impl Request {
             "the tile to stop at must be a power of two, such as 2048",
         )?;
         Fault::unless(self.max_moves != Some(0), "max_moves", "the move limit must be at least 1")?;
-        let threads = self.threads.unwrap_or(0);
         Fault::unless(
-            threads <= MAX_THREADS,
+            self.threads.unwrap_or(0) <= MAX_THREADS,
             "threads",
             format!("at most {MAX_THREADS} threads can be used"),
-        )?;
+        )
+    }
 
-        let open = |spec: &String| Player::open(spec).map_err(|error| Fault::new("agents", error));
-        let players = self.agents.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+    /// The settings for these players, in place of `agents`.
+    pub fn plan(&self, players: &[Player]) -> Result<Plan, Fault> {
+        self.check_limits()?;
         let given = self.exact.as_deref().map(exact_table).transpose()?;
         let implied = players
             .iter()
@@ -104,14 +112,14 @@ impl Request {
         let rules = implied
             .changed(self.size, self.four_probability)
             .map_err(|error| Fault::new("four_probability", error))?;
-        for player in &players {
+        for player in players {
             player.check_size(rules.size()).map_err(|error| Fault::new("agents", error))?;
         }
         let fits = given.as_ref().is_none_or(|table| table.rules() == rules);
         Fault::unless(fits, "exact", crate::EvalError::OtherRules)?;
 
         let mut plan = Plan::new(rules, self.games.unwrap_or_default());
-        plan.threads = threads;
+        plan.threads = self.threads.unwrap_or(0);
         plan.max_moves = self.max_moves.unwrap_or(plan.max_moves);
         plan.stop_at = self.stop_at;
         let among_agents = || {
@@ -122,7 +130,7 @@ impl Request {
                 .cloned()
         };
         plan.exact = given.or_else(among_agents);
-        Ok(Prepared { title: self.title.clone(), plan, players })
+        Ok(plan)
     }
 }
 

@@ -72,6 +72,18 @@ impl Stopwatch {
         self.nanoseconds.add(&other.nanoseconds).expect("the histogram grows as needed");
     }
 
+    /// Each time that was seen, in nanoseconds, with its number of moves.
+    pub fn counts(&self) -> Vec<(u64, u64)> {
+        let seen = self.nanoseconds.iter_recorded();
+        seen.map(|each| (each.value_iterated_to(), each.count_at_value())).collect()
+    }
+
+    pub fn add_counts(&mut self, counts: &[(u64, u64)]) {
+        for &(time, moves) in counts {
+            self.nanoseconds.record_n(time, moves).expect("the histogram grows as needed");
+        }
+    }
+
     pub fn times(&self) -> MoveTimes {
         let at = |quantile| self.nanoseconds.value_at_quantile(quantile) as f64 / 1e9;
         MoveTimes {

@@ -57,6 +57,8 @@ pub enum TrainError {
     #[error(transparent)]
     Save(#[from] FormatError),
     #[error(transparent)]
+    Player(#[from] g2048_agents::PlayerError),
+    #[error(transparent)]
     Eval(#[from] EvalError),
     #[error(transparent)]
     Io(#[from] io::Error),

@@ -10,10 +10,11 @@ use g2048_agents::ntuple::{Network, folded};
 use g2048_agents::stored::{self, LoadError, Stored};
 use g2048_agents::{Format, Player};
 use g2048_eval::files::AtomicFile;
-use g2048_eval::{Entrant, EvalError, GameRange, Observer, Plan, Report, evaluate};
+use g2048_eval::{Entrant, EvalError, GameRange, Plan, Report, evaluate};
 use serde::Serialize;
 
 use crate::config::{Config, unless_zero};
+use crate::run::Stops;
 
 /// An export that did not happen. Whatever was at the destination is still there.
 #[derive(Debug, thiserror::Error)]
@@ -204,14 +205,6 @@ fn compare(
     plan: &Plan,
     monitor: &dyn ExportMonitor,
 ) -> Result<Report, ExportError> {
-    struct Stops<'a>(&'a dyn ExportMonitor);
-
-    impl Observer for Stops<'_> {
-        fn stopped(&self) -> bool {
-            self.0.stopped()
-        }
-    }
-
     let players = [
         Player::from_network(Arc::new(original), "").map(|player| player.named("original")),
         Ok(Player::from_compact(exported).named("exported")),
@@ -220,7 +213,7 @@ fn compare(
         let entrant = player.and_then(|player| Entrant::player(player, plan.rules));
         entrant.expect("a network plays its own board")
     });
-    evaluate(plan, &entrants, &mut Stops(monitor)).map_err(|error| match error {
+    evaluate(plan, &entrants, &mut Stops(&|| monitor.stopped())).map_err(|error| match error {
         EvalError::Interrupted => ExportError::Interrupted,
         error => ExportError::Measure(error),
     })

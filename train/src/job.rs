@@ -12,6 +12,18 @@ use crate::{TrainError, folder, shipped};
 
 const BUDGET_KEYS: [&str; 3] = ["episodes", "moves", "minutes"];
 
+pub fn is_budget_key(key: &str) -> bool {
+    key.strip_prefix("run.").is_some_and(|key| BUDGET_KEYS.contains(&key))
+}
+
+/// Overrides a value. A budget replaces the config's, whatever its unit.
+pub fn assign(file: &mut ConfigFile, assignment: &str) -> Result<(), ConfigError> {
+    if assignment.split('=').next().is_some_and(|key| is_budget_key(key.trim())) {
+        BUDGET_KEYS.iter().for_each(|key| file.unset("run", key));
+    }
+    file.set(assignment)
+}
+
 /// A request to train: the arguments of `g2048 train`.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -34,6 +46,8 @@ pub struct Job {
     pub init: Option<PathBuf>,
     /// Carry on the run in the folder.
     pub resume: bool,
+    /// The config itself, where `config` is only its name.
+    pub(crate) text: Option<String>,
 }
 
 /// What a job would do.
@@ -102,7 +116,11 @@ impl Job {
 
     /// The named config under the overrides.
     pub(crate) fn given(&self) -> Result<Setup, TrainError> {
-        Ok(self.overriding(shipped::find(&self.config_name(), shipped::TRAINING)?)?)
+        let file = match &self.text {
+            Some(text) => ConfigFile::parse(&self.config, text)?,
+            None => shipped::find(&self.config_name(), shipped::TRAINING)?,
+        };
+        Ok(self.overriding(file)?)
     }
 
     fn overriding(&self, mut file: ConfigFile) -> Result<Setup, ConfigError> {
@@ -116,11 +134,7 @@ impl Job {
                 .map(|path| format!("run.init={}", toml::Value::from(path.display().to_string()))),
         ];
         for assignment in self.set.iter().chain(flags.iter().flatten()) {
-            let key = assignment.split('=').next().and_then(|key| key.trim().strip_prefix("run."));
-            if key.is_some_and(|key| BUDGET_KEYS.contains(&key)) {
-                BUDGET_KEYS.iter().for_each(|key| file.unset("run", key));
-            }
-            file.set(assignment)?;
+            assign(&mut file, assignment)?;
         }
         Setup::new(&file)
     }

@@ -28,6 +28,7 @@ mod setup;
 #[doc(hidden)]
 pub mod shipped;
 mod state;
+mod sweep;
 mod trainee;
 mod trainer;
 
@@ -37,3 +38,6 @@ pub use job::{DryRun, Job};
 #[doc(hidden)]
 pub use metrics::{Row, learning_curve, read_metrics};
 pub use run::{Monitor, Outcome, Progress, Run};
+#[doc(hidden)]
+pub use sweep::Trial;
+pub use sweep::{Ranked, Sweep, SweepError, SweepMonitor, SweepReport, SweepRun};

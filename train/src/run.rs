@@ -6,10 +6,9 @@ use std::time::Instant;
 
 use g2048_agents::formats::Training;
 use g2048_env::FIRST_TRAINING_GAME;
-use g2048_eval::{Entrant, EvalError, GameRange, Observer, Plan, Summary, evaluate};
+use g2048_eval::{Entrant, EvalError, GameRange, Observer, Summary, evaluate};
 use serde::Serialize;
 
-use crate::config::unless_zero;
 use crate::folder::{BEST, CHECKPOINT, CONFIG, Folder, MODEL, saved_amount};
 use crate::metrics::{Metrics, Row};
 use crate::schedule::Amount;
@@ -70,6 +69,15 @@ pub struct Outcome {
 
 fn as_text<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(&path.display())
+}
+
+/// Follows an evaluation only to stop it.
+pub struct Stops<'a>(pub &'a (dyn Fn() -> bool + Sync));
+
+impl Observer for Stops<'_> {
+    fn stopped(&self) -> bool {
+        self.0()
+    }
 }
 
 /// A run that is ready to train. It holds its folder until it is dropped.
@@ -185,29 +193,18 @@ impl Run {
 
     /// Greedy play on held-out games. The best network so far is saved.
     fn evaluate(&mut self, monitor: &dyn Monitor) -> Result<Option<Summary>, TrainError> {
-        struct Stops<'a>(&'a dyn Monitor);
-
-        impl Observer for Stops<'_> {
-            fn stopped(&self) -> bool {
-                self.0.stopped()
-            }
-        }
-
         let (setup, evaluation) = (&self.setup, self.setup.evaluation());
         let Ok(games) =
             GameRange::new(FIRST_TRAINING_GAME, FIRST_TRAINING_GAME + evaluation.games - 1)
         else {
             return Ok(None);
         };
-        let mut plan = Plan::new(setup.rules(), games);
-        plan.threads = setup.run().threads;
-        plan.max_moves = setup.game().max_moves;
-        plan.stop_at = unless_zero(evaluation.stop_at).or(setup.goal());
+        let plan = setup.plan(games);
         let entrant = Entrant::player(self.trainee.player(), plan.rules);
         let summary = match evaluate(
             &plan,
             &[entrant.expect("a network plays its own board")],
-            &mut Stops(monitor),
+            &mut Stops(&|| monitor.stopped()),
         ) {
             Err(EvalError::Interrupted) => return Ok(None),
             report => report?.agents.remove(0),

@@ -68,6 +68,12 @@ impl Mark {
         }
     }
 
+    /// Whether it has the other's unit, and comes no earlier.
+    pub fn is_at_least(self, other: Mark) -> bool {
+        std::mem::discriminant(&self) == std::mem::discriminant(&other)
+            && self.point() >= other.point()
+    }
+
     pub fn is_reached(self, done: &Amount) -> bool {
         self.measure(done) >= self.point()
     }
@@ -165,10 +171,7 @@ impl Schedule {
                 phase.after_moves,
                 phase.after_minutes,
             )?;
-            let follows = |last: &Phase| {
-                std::mem::discriminant(&last.start) == std::mem::discriminant(&start)
-                    && last.start.point() < start.point()
-            };
+            let follows = |last: &Phase| start.is_at_least(last.start) && start != last.start;
             Fault::unless(
                 schedule.later.last().is_none_or(follows),
                 &section,

@@ -2,9 +2,10 @@
 
 use g2048_env::Rules;
 use g2048_eval::config_file::{ConfigError, ConfigFile};
+use g2048_eval::{GameRange, Plan};
 use serde::Deserialize;
 
-use crate::config::{self, Evaluation, Game, Kind, Run};
+use crate::config::{self, Evaluation, Game, Kind, Run, unless_zero};
 use crate::schedule::Mark;
 use crate::trainee::Trainee;
 use crate::{TrainError, policy, trainer};
@@ -78,6 +79,15 @@ impl Setup {
             Setup::NTuple(checked) => checked.design.goal,
             Setup::Policy(_) => None,
         }
+    }
+
+    /// An evaluation within its own limits.
+    pub fn plan(&self, games: GameRange) -> Plan {
+        let mut plan = Plan::new(self.rules(), games);
+        plan.threads = self.run().threads;
+        plan.max_moves = self.game().max_moves;
+        plan.stop_at = unless_zero(self.evaluation().stop_at).or(self.goal());
+        plan
     }
 
     pub fn weights(&self) -> u64 {

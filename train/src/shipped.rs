@@ -28,6 +28,9 @@ pub const TRAINING: Shelf = embed!(
     "policy-ppo"
 );
 
+/// For `sweep`.
+pub const SWEEPS: Shelf = embed!("sweep-rule", "sweep-lambda", "sweep-tuples");
+
 /// For `eval --config`.
 pub const EVALUATION: Shelf = embed!("published", "comparison");
 

@@ -27,16 +27,18 @@ pub fn ensure_memory(needed: u64) -> Result<(), MemoryError> {
     }
 }
 
+/// The bytes that are free, where the system says.
 #[cfg(not(target_family = "wasm"))]
-fn free_memory() -> Option<u64> {
+pub fn free_memory() -> Option<u64> {
     let mut system = sysinfo::System::new().ok()?;
     system.refresh_memory();
     let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
     Some(system.available_memory().min(allowed)).filter(|&free| free > 0)
 }
 
+/// A browser does not say.
 #[cfg(target_family = "wasm")]
-fn free_memory() -> Option<u64> {
+pub fn free_memory() -> Option<u64> {
     None
 }
 

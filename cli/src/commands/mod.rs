@@ -11,6 +11,7 @@ pub mod replay;
 pub mod serve;
 pub mod site;
 pub mod solve;
+pub mod sweep;
 pub mod train;
 
 use g2048_agents::Player;

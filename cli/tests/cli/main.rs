@@ -14,4 +14,5 @@ mod replay;
 mod resume;
 mod site;
 mod support;
+mod sweep;
 mod train;

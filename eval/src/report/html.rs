@@ -2,7 +2,7 @@
 
 use super::charts::{self, Look};
 use super::table::html_text;
-use super::{Curve, results};
+use super::{Band, Curve, Table, results};
 use crate::Report;
 
 const STYLE: &str = include_str!("page.css");
@@ -35,6 +35,32 @@ impl<'a> Looks<'a> {
 pub fn html(sections: &[Section]) -> String {
     let mut looks = Looks::default();
     let body: String = sections.iter().map(|&each| section(each, &mut looks)).collect();
+    page("2048 evaluation", &body, "Within an evaluation, all agents play the same numbered games.")
+}
+
+/// A sweep's page: its ranked table, a line for each failure, and each setting's learning curves.
+pub fn sweep_html(heading: &str, table: &Table, failures: &[String], bands: &[&Band]) -> String {
+    let bands: Vec<_> = bands.iter().copied().zip((0..).map(Look)).collect();
+    let curves = figure(
+        "Learning curves",
+        "The score of the training games: the mean over seeds, and a band from lowest to highest.",
+        &charts::bands::chart(&bands),
+        &legend(bands.iter().map(|&(band, look)| (band.name.as_str(), look))),
+    );
+    let failures: String =
+        failures.iter().map(|line| format!("<p>{}</p>\n", html_text(line))).collect();
+    let (heading, table) = (html_text(heading), scrolling(table));
+    let body = format!(
+        "<section>\n<h2>{heading}</h2>\n{table}{failures}<div class=\"figures\">\n{curves}</div>\n</section>\n"
+    );
+    page("2048 sweep", &body, "All runs are evaluated on the same numbered games.")
+}
+
+fn scrolling(table: &Table) -> String {
+    format!("<div class=\"table\" tabindex=\"0\">\n{}</div>\n", table.html())
+}
+
+fn page(title: &str, body: &str, footnote: &str) -> String {
     let version = env!("CARGO_PKG_VERSION");
     // The empty icon keeps browsers from asking a server for one.
     format!(
@@ -44,13 +70,13 @@ pub fn html(sections: &[Section]) -> String {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-<title>2048 evaluation</title>
+<title>{title}</title>
 <style>
 {STYLE}</style>
 </head>
 <body>
-<h1>2048 evaluation</h1>
-{body}<footer>Made by g2048 {version}. Within an evaluation, all agents play the same numbered games.</footer>
+<h1>{title}</h1>
+{body}<footer>Made by g2048 {version}. {footnote}</footer>
 </body>
 </html>
 "#
@@ -63,10 +89,7 @@ fn section<'a>(section: Section<'a>, looks: &mut Looks<'a>) -> String {
         Some(title) => format!("<h2>{}</h2>\n<p>{settings}</p>", html_text(title)),
         None => format!("<h2>{settings}</h2>"),
     };
-    let tables: String = results::tables(section.report)
-        .iter()
-        .map(|table| format!("<div class=\"table\" tabindex=\"0\">\n{}</div>\n", table.html()))
-        .collect();
+    let tables: String = results::tables(section.report).iter().map(scrolling).collect();
     let figures = figures(section, looks).concat();
     format!("<section>\n{heading}\n{tables}<div class=\"figures\">\n{figures}</div>\n</section>\n")
 }

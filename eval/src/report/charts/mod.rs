@@ -1,6 +1,7 @@
 //! The report's charts, each as an SVG picture.
 
 mod axis;
+pub mod bands;
 mod canvas;
 pub mod learning;
 mod look;

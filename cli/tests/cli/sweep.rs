@@ -1,0 +1,115 @@
+//! `sweep`.
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, assert_names, number};
+
+const GRID: &str = "grid = { \"learning.lambda\" = [0.0, 0.5] }";
+
+fn configure(sandbox: &Sandbox, section: &str) {
+    let base = sandbox.text("tiny.toml");
+    sandbox.write("grid.toml", format!("{base}\n[sweep]\ngames = \"1-50\"\n{section}\n"));
+}
+
+fn scores(report: &Value) -> Vec<f64> {
+    report["runs"].as_array().unwrap().iter().map(|run| number(&run["score"])).collect()
+}
+
+#[test]
+fn a_sweep_is_ordinary_runs_ranked_across_seeds() {
+    let sandbox = Sandbox::new();
+    configure(&sandbox, &format!("seeds = [4, 5]\n{GRID}"));
+    let report = sandbox.run("sweep grid.toml --json").json();
+    let (last, found) = (&report["runs"][3], scores(&report));
+    assert_eq!((&last["settings"], &last["seed"]), (&json!({"learning.lambda": 0.5}), &json!(5)));
+
+    sandbox.run("train grid.toml --out alone --seed 5 --set learning.lambda=0.5").ok();
+    let model = format!("{}/model.safetensors", last["dir"].as_str().unwrap());
+    assert!(sandbox.bytes(&model) == sandbox.bytes("alone/model.safetensors"));
+    let alone = sandbox.run("eval alone --games 1-50 --json").json();
+    assert_eq!(last["score"], alone["agents"][0]["score"]["mean"]);
+
+    let pair = if found[0] + found[1] > found[2] + found[3] { &found[..2] } else { &found[2..] };
+    let best = &report["ranking"][0]["score"];
+    let (mean, half) = ((pair[0] + pair[1]) / 2.0, 12.706 * (pair[0] - pair[1]).abs() / 2.0);
+    assert!((number(&best["mean"]) - mean).abs() < 1e-6);
+    assert!((number(&best["ci95"][1]) - mean - half).abs() < 1e-6);
+
+    assert_eq!(sandbox.numbers("runs/grid/results.csv", "seed"), [4, 5, 4, 5]);
+    assert_names(&sandbox.text("runs/grid/report.html"), &["learning.lambda=0.5", "<polygon"]);
+    assert_eq!(scores(&sandbox.run("sweep grid.toml --out serial --jobs 1 --json").json()), found);
+}
+
+#[test]
+fn faults_are_refused_before_any_run_starts() {
+    let cases: [(&str, &[&str]); 9] = [
+        ("grid = { \"learning.lamda\" = [0.0] }", &["sweep.grid", "did you mean `lambda`"]),
+        ("grid = { \"learning.lambda\" = [0.0, 1.5] }", &["sweep.grid", "0 to 1"]),
+        ("grid = { \"learning.lambda\" = 0.5 }", &["learning.lambda", "list its values"]),
+        ("grid = { \"learning.lambda\" = [] }", &["learning.lambda", "list its values"]),
+        ("grid = { \"learning.lambda\" = [0, 0.0] }", &["twice"]),
+        ("grid = { \"run.seed\" = [1] }", &["sweep.seeds"]),
+        ("seed = [1]", &["did you mean `seeds`"]),
+        ("seeds = []", &["sweep.seeds"]),
+        ("seeds = [1, 1]", &["twice"]),
+    ];
+    let sandbox = Sandbox::new();
+    for (section, words) in cases {
+        configure(&sandbox, section);
+        sandbox.run("sweep grid.toml").refused(&[&["grid.toml, line"], words].concat());
+    }
+    sandbox.run("sweep tiny.toml").refused(&["`sweep`", "no such section"]);
+    configure(&sandbox, GRID);
+    sandbox.run("sweep grid.toml --resume").refused(&["no sweep to resume"]);
+    assert!(!sandbox.has("runs"));
+}
+
+#[test]
+fn a_failed_run_is_reported_and_stops_no_other() {
+    let sandbox = Sandbox::new();
+    configure(&sandbox, "seeds = [1]\ngrid = { \"learning.alpha\" = [1000, 0.5] }");
+    let ran = sandbox.run("sweep grid.toml --out '=<script>' --jobs 1 --json");
+    let report: Value = serde_json::from_str(&ran.stdout).unwrap();
+    ran.ends(1, &["1 of 2 runs failed"]);
+    assert_names(report["runs"][0]["error"].as_str().unwrap(), &["diverged"]);
+    assert!(report["runs"][0]["score"].is_null() && number(&report["runs"][1]["score"]) > 0.0);
+    assert_names(&sandbox.text("=<script>/results.csv"), &["'=<script>", "diverged"]);
+    assert_names(&sandbox.text("=<script>/report.html"), &["=&lt;script&gt;", "diverged"]);
+}
+
+#[test]
+fn resuming_skips_finished_runs_and_carries_on_the_others() {
+    let sandbox = Sandbox::new();
+    configure(&sandbox, &format!("seeds = [1]\n{GRID}"));
+    sandbox.run("sweep grid.toml --out out").ok();
+    sandbox.run("sweep grid.toml --out out").refused(&["--resume"]);
+    let finished = sandbox.snapshot("out/learning.lambda=0.0,seed=1");
+
+    // A run that is halfway, as after an interruption, and one that has not begun.
+    let half = "--seed 2 --set learning.lambda=0.5 --episodes 100";
+    sandbox.run(&format!("train grid.toml {half} --out out/learning.lambda=0.5,seed=2")).ok();
+    configure(&sandbox, &format!("seeds = [1, 2]\n{GRID}"));
+    let resumed = sandbox.run("sweep grid.toml --out out --resume --json");
+    assert_names(&resumed.stderr, &["4 runs, 2 to do"]);
+    assert!(sandbox.snapshot("out/learning.lambda=0.0,seed=1") == finished);
+    let unbroken = sandbox.run("sweep grid.toml --out unbroken --json").json();
+    assert_eq!(scores(&resumed.json()), scores(&unbroken));
+
+    for (from, to, key) in [("= 0.5\n", "= 0.4\n", "alpha"), ("= 200\n", "= 50\n", "episodes")] {
+        sandbox.write("other.toml", sandbox.text("grid.toml").replace(from, to));
+        sandbox.run("sweep other.toml --out out --resume").refused(&[key, "was trained with"]);
+    }
+}
+
+#[test]
+fn a_signal_saves_the_runs_and_a_live_sweep_keeps_its_folder() {
+    let sandbox = Sandbox::new();
+    configure(&sandbox, "seeds = [1, 2]\ngrid = { \"run.episodes\" = [1e12] }");
+    let mut running = sandbox.start("sweep grid.toml --out out --jobs 1");
+    let first = "out/run.episodes=1000000000000.0,seed=1";
+    running.wait_until(|| sandbox.has(&format!("{first}/metrics.csv")));
+    sandbox.run("sweep grid.toml --out out --resume").refused(&["in use"]);
+    running.signal("INT").ends(130, &["--resume"]);
+    assert!(sandbox.has(&format!("{first}/checkpoint.safetensors")));
+    assert_eq!(sandbox.names("out").len(), 2, "the second run was not started");
+}

@@ -1,0 +1,54 @@
+//! An evaluation whose games are played elsewhere, in slices, and added up here.
+
+use serde::{Deserialize, Serialize};
+
+use crate::evaluate::{add_up, play, thread_pool};
+use crate::timing::Stopwatch;
+use crate::{Entrant, EvalError, GameRange, GameResult, Observer, Plan, Report};
+
+/// What comes back from one agent's slice of games.
+#[derive(Serialize, Deserialize)]
+pub struct Slice {
+    results: Vec<GameResult>,
+    /// Nanoseconds a move, each with the number of moves that took so long.
+    times: Vec<(u64, u64)>,
+}
+
+/// Plays some of a plan's games.
+pub fn play_slice(
+    plan: &Plan,
+    games: GameRange,
+    entrant: &Entrant,
+    observer: &dyn Observer,
+) -> Result<Slice, EvalError> {
+    let mut stopwatch = Stopwatch::new();
+    let results = play(&thread_pool(plan)?, plan, games, entrant, observer, &mut stopwatch);
+    if observer.stopped() {
+        return Err(EvalError::Interrupted);
+    }
+    Ok(Slice { results, times: stopwatch.counts() })
+}
+
+/// The report of [`crate::evaluate`], from games that `elsewhere` plays. It is given an entrant's
+/// number and up to `slices` ranges at a time, and answers in their order.
+pub fn evaluate_in_slices(
+    plan: &Plan,
+    entrants: &[Entrant],
+    observer: &mut dyn Observer,
+    slices: u64,
+    mut elsewhere: impl FnMut(usize, Vec<GameRange>) -> Result<Vec<Slice>, EvalError>,
+) -> Result<Report, EvalError> {
+    add_up(plan, entrants, observer, |number, games, _, stopwatch| {
+        // Whole batches, so that an agent sees the games side by side as it would in one piece.
+        let batch = (entrants[number].make)().batch_size().max(1) as u64;
+        let length = games.count().div_ceil(slices.max(1)).next_multiple_of(batch);
+        let parts = (0..).map_while(|part| games.part(part, length)).collect();
+        let mut results = Vec::new();
+        for slice in elsewhere(number, parts)? {
+            results.extend(slice.results);
+            stopwatch.add_counts(&slice.times);
+        }
+        let whole = results.iter().map(|result| result.game).eq(games.first()..=games.last());
+        whole.then_some(results).ok_or(EvalError::OtherGames)
+    })
+}

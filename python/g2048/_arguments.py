@@ -1,0 +1,55 @@
+"""Checks and conversions that several functions share."""
+
+import json
+import operator
+import os
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+StrPath = str | os.PathLike[str]
+Json = dict[str, Any]
+
+
+def whole(name: str, value: SupportsIndex, low: int, high: int = 2**63 - 1) -> int:
+    number = operator.index(value)
+    if not low <= number <= high:
+        raise ValueError(f"{name} must be from {low} to {high}, not {number}")
+    return number
+
+
+def actions_of(actions: ArrayLike, count: int) -> NDArray[np.int64]:
+    array = np.asarray(actions)
+    if array.shape != (count,) or array.dtype.kind not in "iu":
+        raise ValueError(
+            f"expected {count} whole numbers as actions, not shape {array.shape} of {array.dtype}"
+        )
+    return array.astype(np.int64, copy=False)
+
+
+def path_text(path: StrPath | None) -> str | None:
+    return None if path is None else os.fspath(path)
+
+
+def to_json(value: object) -> str:
+    """JSON that also takes paths and NumPy's arrays and numbers."""
+
+    def plain(item: object) -> object:
+        if isinstance(item, np.ndarray | np.generic):
+            return item.tolist()
+        if isinstance(item, os.PathLike):
+            return os.fspath(item)
+        raise TypeError(f"g2048 has no use for a {type(item).__name__} here")
+
+    return json.dumps(value, default=plain, allow_nan=False)
+
+
+def from_json(text: str) -> Json:
+    parsed: Json = json.loads(text)
+    return parsed
+
+
+def given(values: Json) -> Json:
+    """The entries that are not None."""
+    return {key: value for key, value in values.items() if value is not None}

@@ -1,0 +1,88 @@
+"""One game as a Gymnasium environment."""
+
+import copy
+from typing import Any
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native, _settings
+from ._arguments import Json
+from ._boards import Afterstates, afterstates
+from ._picture import picture
+
+
+class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
+    """Actions are 0 up, 1 right, 2 down and 3 left, and the reward is the sum of the merges.
+
+    An illegal action changes nothing, and `max_illegal` of them in a row truncate the game.
+    `reset(seed=n)` starts game number n; without a seed, the number is drawn from 2^32 up.
+    """
+
+    metadata = {"render_modes": _settings.RENDER_MODES, "render_fps": 8}  # noqa: RUF012 (Gymnasium's)
+
+    def __init__(
+        self,
+        size: str | int = "4x4",
+        *,
+        observation: _settings.ObservationKind = "ranks",
+        planes: int = 18,
+        four_probability: float = 0.1,
+        max_moves: int = 100_000,
+        max_illegal: int = 100,
+        render_mode: str | None = None,
+    ) -> None:
+        settings = _settings.checked(
+            size, observation, planes, four_probability, max_moves, max_illegal, render_mode
+        )
+        self._game = _native.Game(settings)
+        self._number = 0
+        self.render_mode = render_mode
+        self.observation_space = settings.space(self._game.observation().shape)
+        self.action_space = gymnasium.spaces.Discrete(4)
+
+    def reset(
+        self, *, seed: int | None = None, options: Json | None = None
+    ) -> tuple[NDArray[np.uint8], Json]:
+        if options:
+            raise ValueError(f"reset takes no options, and was given {list(options)}")
+        number = None if seed is None else _settings.game_number(seed)
+        super().reset(seed=number)
+        self._number = _settings.drawn_game(self.np_random) if number is None else number
+        self._game.reset(self._number)
+        return self._game.observation(), self._info(legal=True)
+
+    def step(self, action: int | np.integer) -> tuple[NDArray[np.uint8], float, bool, bool, Json]:
+        reward, legal, terminated, truncated = self._game.step(action)
+        return self._game.observation(), reward, terminated, truncated, self._info(legal)
+
+    def _info(self, legal: bool) -> Json:
+        score, max_tile, moves = self._game.standing()
+        return {
+            "game": self._number,
+            "score": score,
+            "max_tile": max_tile,
+            "moves": moves,
+            "legal": legal,
+        }
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which of the four actions change the board."""
+        return self._game.mask()
+
+    def afterstates(self) -> Afterstates:
+        """Where each action leads, before the new tile."""
+        return afterstates(self._game.ranks())
+
+    def render(self) -> Any:
+        if self.render_mode == "ansi":
+            return self._game.text()
+        return picture(self._game.ranks()) if self.render_mode == "rgb_array" else None
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Env":
+        """A copy goes on with the same tiles, so a planner can try moves on it."""
+        memo[id(self._game)] = self._game.copy()
+        twin = memo[id(self)] = copy.copy(self)
+        twin.__dict__ = copy.deepcopy(self.__dict__, memo)
+        return twin

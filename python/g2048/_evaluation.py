@@ -1,0 +1,79 @@
+"""Agents compared on the same numbered games."""
+
+import warnings
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._arguments import Json, StrPath, actions_of, from_json, given, path_text, to_json, whole
+from ._players import Player, load
+
+Policy = Callable[[NDArray[np.uint8], NDArray[np.bool_]], ArrayLike]
+Agent = StrPath | Player | Policy
+
+
+def request(games: str | range | None, **settings: object) -> str:
+    """The settings of an evaluation, as the native module takes them."""
+    if isinstance(games, range):
+        if games.step != 1 or not games:
+            raise ValueError(f"games must be a rising range without gaps, not {games}")
+        games = f"{games[0]}-{games[-1]}"
+    elif not isinstance(games, str | None):
+        raise TypeError('give games as a range, or as text such as "1-1000"')
+    return to_json(given({"games": games, **settings}))
+
+
+def prepare(agents: Sequence[Agent], settings: str, batch_size: int = 1) -> _native.Evaluation:
+    if not agents:
+        raise ValueError("name at least one agent")
+    entrants = [
+        _batched(agent, batch_size) if callable(agent) else load(agent)._native for agent in agents
+    ]
+    evaluation = _native.Evaluation(entrants, settings)
+    for notice in evaluation.notices():
+        warnings.warn(notice, stacklevel=3)
+    return evaluation
+
+
+def _batched(
+    policy: Policy, batch_size: int
+) -> tuple[str, Callable[[NDArray[np.uint8], NDArray[np.bool_]], NDArray[np.int64]], int]:
+    def choose(ranks: NDArray[np.uint8], masks: NDArray[np.bool_]) -> NDArray[np.int64]:
+        return actions_of(policy(ranks, masks), len(ranks))
+
+    return getattr(policy, "__name__", type(policy).__name__), choose, batch_size
+
+
+def evaluate(
+    *agents: Agent,
+    games: str | range = "1-1000",
+    size: str | int | None = None,
+    four_probability: float | None = None,
+    max_moves: int | None = None,
+    stop_at: int | None = None,
+    threads: int | None = None,
+    batch_size: int = 1024,
+    csv: StrPath | None = None,
+    html: StrPath | None = None,
+) -> Json:
+    """Plays each agent on the same games, and returns the object of `g2048 eval --json`.
+
+    An agent may also be a callable. It gets the ranks of up to `batch_size` boards, shaped
+    (boards, rows, columns), and their legal actions, shaped (boards, 4). It returns one action
+    a board, and is always called on this thread.
+    """
+    if threads is None and any(map(callable, agents)):
+        # Batches then come in one order, so a callable with a seeded random stream repeats itself.
+        threads = 1
+    settings = request(
+        games,
+        size=size,
+        four_probability=four_probability,
+        max_moves=max_moves,
+        stop_at=stop_at,
+        threads=threads,
+    )
+    evaluation = prepare(agents, settings, whole("batch_size", batch_size, 1, 2**16))
+    return from_json(evaluation.run(path_text(csv), path_text(html), None)[0])

@@ -1,0 +1,111 @@
+"""Many games as one Gymnasium vector environment, stepped in Rust."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native, _settings
+from ._arguments import Json, actions_of, whole
+from ._boards import Afterstates, afterstates
+from ._picture import picture
+
+MOST_GAMES = 2**22
+
+
+class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLike, NDArray[Any]]):
+    """The games of `Env`, side by side.
+
+    A game that ends is replaced in the same step, by one numbered from 2^32 up. Its last
+    observation is then in `info["final_obs"]`, and its score in `info["score"]`.
+    """
+
+    metadata = {  # noqa: RUF012 (Gymnasium's)
+        "render_modes": _settings.RENDER_MODES,
+        "render_fps": 8,
+        "autoreset_mode": AutoresetMode.SAME_STEP,
+    }
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        size: str | int = "4x4",
+        *,
+        observation: _settings.ObservationKind = "ranks",
+        planes: int = 18,
+        four_probability: float = 0.1,
+        max_moves: int = 100_000,
+        max_illegal: int = 100,
+        render_mode: str | None = None,
+    ) -> None:
+        settings = _settings.checked(
+            size, observation, planes, four_probability, max_moves, max_illegal, render_mode
+        )
+        self.num_envs = whole("num_envs", num_envs, 1, MOST_GAMES)
+        self._games = _native.Batch(settings, self.num_envs)
+        self._started = False
+        self.render_mode = render_mode
+        self.single_observation_space = settings.space(self._games.observations().shape[1:])
+        self.single_action_space = gymnasium.spaces.Discrete(4)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def reset(
+        self, *, seed: int | Sequence[int] | None = None, options: Json | None = None
+    ) -> tuple[NDArray[np.uint8], Json]:
+        """Starts the games `seed`, `seed + 1` and so on, or those of a list."""
+        if options:
+            raise ValueError(f"reset takes no options, and was given {list(options)}")
+        if seed is None:
+            games = [_settings.drawn_game(self.np_random) for _ in range(self.num_envs)]
+        else:
+            seeds = (
+                range(seed, seed + self.num_envs) if isinstance(seed, int | np.integer) else seed
+            )
+            games = [_settings.game_number(each) for each in seeds]
+            if len(games) != self.num_envs:
+                raise ValueError(f"{len(games)} seeds were given for {self.num_envs} games")
+            super().reset(seed=games[0])
+        self._games.reset(games, _settings.drawn_game(self.np_random))
+        self._started = True
+        return self._games.observations(), {}
+
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[NDArray[np.uint8], NDArray[Any], NDArray[Any], NDArray[Any], Json]:
+        if not self._started:
+            raise gymnasium.error.ResetNeeded("call reset before step")
+        steps = self._games.step(actions_of(actions, self.num_envs))
+        rewards, scores, legal, terminated, truncated, last = steps
+        observations = self._games.observations()
+        everywhere = np.ones(self.num_envs, np.bool_)
+        info: Json = {"score": scores, "_score": everywhere, "legal": legal, "_legal": everywhere}
+        if len(last):
+            ended = terminated | truncated
+            final = observations.copy()
+            final[ended] = last
+            info.update(final_obs=final, _final_obs=ended)
+            info.update(final_info={"score": scores, "_score": ended}, _final_info=ended)
+        return observations, rewards, terminated, truncated, info
+
+    @property
+    def games(self) -> NDArray[np.uint64]:
+        """The game number in each slot."""
+        return self._games.games()
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions change each board."""
+        return self._games.masks()
+
+    def afterstates(self) -> Afterstates:
+        """Where each action leads on each board, before the new tile."""
+        return afterstates(self._games.ranks())
+
+    def render(self) -> Any:
+        if self.render_mode == "ansi":
+            return tuple(self._games.texts())
+        return tuple(map(picture, self._games.ranks())) if self.render_mode == "rgb_array" else None

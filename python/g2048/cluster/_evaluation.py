@@ -1,0 +1,54 @@
+"""An evaluation in slices. Rust cuts them and adds them up, and Dask has them played."""
+
+import argparse
+import threading
+from concurrent.futures import CancelledError
+from pathlib import Path
+
+from distributed import KilledWorker
+
+from .. import _native
+from .._arguments import Json
+from .._evaluation import prepare, request
+from .._players import Player
+from ._connection import RETRIES, connected, delivered, delivery
+
+# Several slices a thread even out long games, and a lost worker takes little with it.
+SLICES_PER_THREAD = 8
+
+# A baseline's name, or a model's file and its options.
+Source = str | tuple[Path, str]
+_loading = threading.Lock()
+
+
+def _play(games: str, agent: int, name: str, sources: list[Source], settings: str) -> str:
+    files = delivery(name)
+    with _loading:
+        if files.evaluation is None:
+            specs = [
+                source if isinstance(source, str) else f"{files.places[source[0]]}{source[1]}"
+                for source in sources
+            ]
+            files.evaluation = _native.Evaluation(list(map(_native.Player, specs)), settings)
+    return files.evaluation.play_slice(agent, games)
+
+
+def run(arguments: argparse.Namespace) -> tuple[str, str]:
+    keys = ("size", "four_probability", "max_moves", "stop_at")
+    settings = request(arguments.games, threads=1, **{key: getattr(arguments, key) for key in keys})
+    players = [Player(agent) for agent in arguments.agents]
+    evaluation = prepare(players, settings)
+    sources: list[Source] = [player._native.source or player.name for player in players]
+    files = {source[0]: source[0].read_bytes() for source in sources if isinstance(source, tuple)}
+
+    with connected(arguments) as client, delivered(client, files) as name:
+
+        def elsewhere(agent: int, ranges: list[str]) -> list[str]:
+            shared: Json = {"agent": agent, "name": name, "sources": sources, "settings": settings}
+            try:
+                return list(client.gather(client.map(_play, ranges, retries=RETRIES, **shared)))
+            except (KilledWorker, CancelledError) as error:
+                raise RuntimeError(f"the cluster gave up on a slice of games: {error}") from error
+
+        slices = SLICES_PER_THREAD * sum(client.nthreads().values())
+        return evaluation.run(arguments.csv, arguments.html, (slices, elsewhere))

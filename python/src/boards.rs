@@ -1,0 +1,60 @@
+//! Boards, moves and rules, to and from what Python holds.
+
+use g2048_env::{Direction, Grid, Legal, Rules, Size, features};
+use ndarray::{Array2, Array4, ArrayD};
+use numpy::{IntoPyArray, PyArray2, PyArray4, PyArrayDyn, PyReadonlyArray3};
+use pyo3::prelude::*;
+
+use crate::errors::refused;
+
+pub fn rules(size: &str, four_probability: f64) -> PyResult<Rules> {
+    Rules::new(size.parse().map_err(refused)?)
+        .with_four_probability(four_probability)
+        .map_err(refused)
+}
+
+pub fn direction(action: i64) -> PyResult<Direction> {
+    let found = usize::try_from(action).ok().and_then(|way| Direction::ALL.get(way));
+    found.copied().ok_or_else(|| {
+        refused(format!("{action} is no action: 0 is up, 1 right, 2 down and 3 left"))
+    })
+}
+
+/// Ranks, or with `planes` one plane a rank.
+pub fn observations(boards: &[Grid], planes: Option<usize>) -> ArrayD<u8> {
+    match planes {
+        Some(planes) => features::one_hot_as(boards, planes, 1).into_dyn(),
+        None => features::ranks(boards).into_dyn(),
+    }
+}
+
+pub fn masks(legal: &[Legal]) -> Array2<bool> {
+    Array2::from(legal.iter().map(|legal| legal.mask()).collect::<Vec<_>>())
+}
+
+pub type Observations<'py> = Bound<'py, PyArrayDyn<u8>>;
+type Moves<'py> = (Bound<'py, PyArray4<u8>>, Bound<'py, PyArray2<i64>>, Bound<'py, PyArray2<bool>>);
+
+/// Each board's four afterstates, rewards and legal moves.
+#[pyfunction]
+pub fn afterstates<'py>(py: Python<'py>, ranks: PyReadonlyArray3<'py, u8>) -> PyResult<Moves<'py>> {
+    let ranks = ranks.as_array();
+    let (count, rows, columns) = ranks.dim();
+    let size = Size::new(rows, columns).map_err(refused)?;
+    let (mut after, mut rewards, mut legal) = (Vec::new(), Vec::new(), Vec::new());
+    for board in ranks.outer_iter() {
+        let cells: Vec<u8> = board.iter().copied().collect();
+        let board = Grid::from_ranks(size, &cells).map_err(refused)?;
+        let slides = Direction::ALL.map(|way| board.slide(way));
+        for slide in &slides {
+            after.extend_from_slice(
+                slide.as_ref().map_or(&board, |slide| &slide.afterstate).ranks(),
+            );
+        }
+        rewards.push(slides.map(|slide| slide.map_or(0, |slide| slide.reward as i64)));
+        legal.push(slides.map(|slide| slide.is_some()));
+    }
+    let after = Array4::from_shape_vec((count, 4, rows, columns), after).map_err(refused)?;
+    let (rewards, legal) = (Array2::from(rewards), Array2::from(legal));
+    Ok((after.into_pyarray(py), rewards.into_pyarray(py), legal.into_pyarray(py)))
+}

@@ -1,0 +1,109 @@
+import _thread
+import threading
+from pathlib import Path
+
+import numpy as np
+import pytest
+from conftest import command, untimed, wait_until
+
+import g2048
+
+BOARD = [[2, 0, 0, 0], [4, 2, 0, 0], [8, 0, 0, 0], [32, 16, 4, 2]]
+
+
+def corner(_ranks, masks):
+    order = np.array([2, 3, 1, 0])
+    return order[masks[:, order].argmax(axis=1)]
+
+
+def test_a_hint_is_the_commands():
+    expected = command("hint", str(BOARD))
+    assert g2048.hint(BOARD) == g2048.load().hint(np.array(BOARD)) == expected
+    with pytest.warns(UserWarning, match="no model is built in for 2x2"):
+        g2048.hint("2 0/0 2")
+
+
+def test_a_callable_is_judged_on_the_same_games_and_on_the_calling_thread():
+    seen = set()
+
+    def watched(ranks, masks):
+        seen.add((threading.get_ident(), len(ranks)))
+        return corner(ranks, masks)
+
+    report = g2048.evaluate("corner", watched, games=range(1, 101), batch_size=32, threads=2)
+    native, own = untimed(report)
+    assert native == untimed(command("eval", "corner", "--games", "1-100"))[0]
+    assert (own["agent"], own["score"], own["moves"]) == (
+        "watched",
+        native["score"],
+        native["moves"],
+    )
+    assert {thread for thread, _ in seen} == {threading.get_ident()}
+    assert max(count for _, count in seen) == 32
+
+
+def test_a_callables_faults_surface_and_leave_the_old_file():
+    Path("games.csv").write_text("old")
+    with pytest.raises(ZeroDivisionError):
+        g2048.evaluate(lambda *_: 1 / 0, csv="games.csv")
+    with pytest.raises(ValueError, match="whole numbers as actions"):
+        g2048.evaluate(lambda *_: [0], csv="games.csv")
+    with pytest.raises(ValueError, match="7 is no action"):
+        g2048.evaluate(lambda ranks, _: [7] * len(ranks), batch_size=1)
+    assert Path("games.csv").read_text() == "old"
+    stubborn = g2048.evaluate(lambda ranks, _: [0] * len(ranks), games="1-20")
+    assert stubborn["agents"][0]["illegal"] == 20
+
+
+def test_training_and_sweeps_give_the_commands_results():
+    outcome = g2048.train("tiny.toml", Path("ours"), seed=3, set={"learning.lambda": 0.25})
+    theirs = command("train", "tiny.toml", "--seed", "3", "--set", "learning.lambda=0.25")
+    assert Path(outcome["model"]).read_bytes() == Path(theirs["model"]).read_bytes()
+    assert g2048.load("ours:depth=2").size == "3x3"
+    ours = g2048.sweep("tiny.toml", "grid")
+    assert command("sweep", "tiny.toml", "--out", "grid", "--resume") == ours
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: g2048.load("expectimx"), "did you mean `expectimax`"),
+        (lambda: g2048.load("tiny.toml"), "not a g2048 model"),
+        (lambda: g2048.hint([[3, 0], [0, 0]]), "not a tile"),
+        (lambda: g2048.evaluate(), "at least one"),
+        (lambda: g2048.evaluate("random", games="10-1"), "lower one first"),
+        (lambda: g2048.evaluate("random", stop_at=100), "power of two"),
+        (lambda: g2048.train("tiny.toml", set={"learning.lamda": 0}), "did you mean `lambda`"),
+        (lambda: g2048.sweep("tiny.toml", resume=True), "no sweep"),
+    ],
+)
+def test_bad_input_is_a_value_error(call, words):
+    with pytest.raises(ValueError, match=words):
+        call()
+
+
+def test_a_failed_job_is_a_runtime_error():
+    with pytest.raises(RuntimeError, match="diverged"):
+        g2048.train("tiny.toml", set={"learning.alpha": 1000})
+
+
+def interrupt_once(condition):
+    """The other thread only gets to run if the call has released the GIL."""
+
+    def watch():
+        wait_until(condition)
+        _thread.interrupt_main()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def test_ctrl_c_saves_a_run_and_ends_an_evaluation():
+    interrupt_once(Path("run/metrics.csv").exists)
+    with pytest.raises(KeyboardInterrupt):
+        g2048.train("tiny.toml", "run", episodes=10**12)
+    assert Path("run/checkpoint.safetensors").exists()
+
+    interrupt_once(lambda: any(path.stat().st_size for path in Path().glob(".games.csv*")))
+    with pytest.raises(KeyboardInterrupt):
+        g2048.evaluate("random", size=2, games=range(10**15), csv="games.csv")
+    assert not list(Path().glob("*games.csv*"))

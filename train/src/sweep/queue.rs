@@ -1,0 +1,109 @@
+//! Works off runs side by side, within the machine's cores and memory.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+
+use g2048_agents::ntuple::free_memory;
+
+use super::{SweepMonitor, Trial};
+use crate::{Monitor, Progress};
+
+const POLL: Duration = Duration::from_millis(50);
+
+/// What a run takes up, or what there is.
+#[derive(Clone, Copy, Debug, Default)]
+struct Room {
+    slots: usize,
+    bytes: u64,
+}
+
+impl Room {
+    /// A run that is too large for the machine still gets its turn, alone, and says so itself.
+    fn admits(self, running: impl Iterator<Item = Room>, next: Room) -> bool {
+        let add = |a: Room, b: Room| Room { slots: a.slots + b.slots, bytes: a.bytes + b.bytes };
+        let all = running.reduce(add).map(|running| add(running, next));
+        all.is_none_or(|all| all.slots <= self.slots && all.bytes <= self.bytes)
+    }
+}
+
+struct Reporter<'a> {
+    number: usize,
+    fractions: Sender<(usize, f64)>,
+    sweep: &'a dyn SweepMonitor,
+}
+
+impl Monitor for Reporter<'_> {
+    fn progress(&mut self, progress: &Progress) {
+        let _ = self.fractions.send((self.number, progress.fraction));
+    }
+
+    fn stopped(&self) -> bool {
+        self.sweep.stopped()
+    }
+}
+
+/// Returns the cause of each failure, by the run's name.
+pub fn work_off(
+    trials: &[(&Trial, PathBuf)],
+    jobs: Option<usize>,
+    monitor: &dyn SweepMonitor,
+) -> BTreeMap<String, String> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    // A tenth is left for what the tables' size does not count.
+    let bytes = free_memory().map_or(u64::MAX, |free| free / 10 * 9);
+    let room = Room { slots: jobs.unwrap_or(cores), bytes };
+    let need = |trial: &Trial| {
+        trial.setup().map_or(Room::default(), |setup| Room {
+            slots: if jobs.is_some() { 1 } else { setup.run().threads },
+            bytes: setup.memory(),
+        })
+    };
+    let needs: Vec<Room> = trials.iter().map(|(trial, _)| need(trial)).collect();
+    let (sender, reports) = mpsc::channel();
+    let mut fractions = vec![0.0; trials.len()];
+    let mut failures = BTreeMap::new();
+
+    std::thread::scope(|scope| {
+        let mut waiting = (0..trials.len()).peekable();
+        let mut running = Vec::new();
+        while !running.is_empty() || waiting.peek().is_some() && !monitor.stopped() {
+            while let Some(number) = waiting.next_if(|&next| {
+                let taken = running.iter().map(|&(number, _)| needs[number]);
+                !monitor.stopped() && room.admits(taken, needs[next])
+            }) {
+                let (trial, folder) = &trials[number];
+                let mut reporter = Reporter { number, fractions: sender.clone(), sweep: monitor };
+                running.push((number, scope.spawn(move || trial.run(folder, None, &mut reporter))));
+            }
+            std::thread::sleep(POLL);
+            reports.try_iter().for_each(|(number, fraction)| fractions[number] = fraction);
+            for (number, thread) in running.extract_if(.., |(_, thread)| thread.is_finished()) {
+                let (trial, folder) = &trials[number];
+                let result = thread.join().map_err(|_| "it crashed".to_owned());
+                match result.and_then(|result| result.map_err(|error| error.to_string())) {
+                    Ok(Some(score)) => monitor.ended(folder, Ok(score)),
+                    Ok(None) => {}
+                    Err(cause) => {
+                        monitor.ended(folder, Err(&cause));
+                        fractions[number] = 1.0;
+                        failures.insert(trial.name.clone(), cause);
+                    }
+                }
+            }
+            monitor.progress(fractions.iter().sum::<f64>() / trials.len() as f64, running.len());
+        }
+    });
+    failures
+}
+
+#[test]
+fn a_run_waits_for_cores_and_memory_unless_it_would_be_alone() {
+    let room = |slots, bytes| Room { slots, bytes };
+    let admits = |running: &[Room], next| room(4, 100).admits(running.iter().copied(), next);
+    assert!(admits(&[room(1, 40), room(2, 40)], room(1, 20)));
+    assert!(!admits(&[room(1, 40), room(2, 40)], room(2, 20)));
+    assert!(!admits(&[room(1, 40), room(2, 40)], room(1, 21)));
+    assert!(admits(&[], room(8, 1000)));
+}
