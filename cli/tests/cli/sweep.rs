@@ -83,7 +83,7 @@ fn resuming_skips_finished_runs_and_carries_on_the_others() {
     configure(&sandbox, &format!("seeds = [1]\n{GRID}"));
     sandbox.run("sweep grid.toml --out out").ok();
     sandbox.run("sweep grid.toml --out out").refused(&["--resume"]);
-    let finished = sandbox.snapshot("out/learning.lambda=0.0,seed=1");
+    let finished = sandbox.snapshot("out/learning.lambda=0,seed=1");
 
     // A run that is halfway, as after an interruption, and one that has not begun.
     let half = "--seed 2 --set learning.lambda=0.5 --episodes 100";
@@ -91,7 +91,7 @@ fn resuming_skips_finished_runs_and_carries_on_the_others() {
     configure(&sandbox, &format!("seeds = [1, 2]\n{GRID}"));
     let resumed = sandbox.run("sweep grid.toml --out out --resume --json");
     assert_names(&resumed.stderr, &["4 runs, 2 to do"]);
-    assert!(sandbox.snapshot("out/learning.lambda=0.0,seed=1") == finished);
+    assert!(sandbox.snapshot("out/learning.lambda=0,seed=1") == finished);
     let unbroken = sandbox.run("sweep grid.toml --out unbroken --json").json();
     assert_eq!(scores(&resumed.json()), scores(&unbroken));
 
@@ -106,7 +106,7 @@ fn a_signal_saves_the_runs_and_a_live_sweep_keeps_its_folder() {
     let sandbox = Sandbox::new();
     configure(&sandbox, "seeds = [1, 2]\ngrid = { \"run.episodes\" = [1e12] }");
     let mut running = sandbox.start("sweep grid.toml --out out --jobs 1");
-    let first = "out/run.episodes=1000000000000.0,seed=1";
+    let first = "out/run.episodes=1000000000000,seed=1";
     running.wait_until(|| sandbox.has(&format!("{first}/metrics.csv")));
     sandbox.run("sweep grid.toml --out out --resume").refused(&["in use"]);
     running.signal("INT").ends(130, &["--resume"]);

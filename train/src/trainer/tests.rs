@@ -90,7 +90,7 @@ fn a_phase_renews_the_last_stage_once_wherever_rounds_end() {
     let renewing = EVERY_OPTION
         .replace("rule = 'tc' }", "rule = 'tc' }, { after_episodes = 250, renew = true }");
     let mut in_pieces = trainer(&renewing);
-    while !in_pieces.is_finished() {
+    while !in_pieces.setup.budget.is_reached(&in_pieces.state.done) {
         in_pieces.round(in_pieces.state.done.moves + 3000, |_| true).unwrap();
     }
     assert_eq!(in_pieces.state.renewals, 1);
@@ -190,7 +190,9 @@ fn a_gap_below_the_configured_one_is_left_open() {
         let agent = format!("downgrade_gap = {gap}");
         values_after_one_episode(&agent, "downgrade = 512", "256 512/256 8", 1).1[0]
     };
-    assert_eq!([128, 256].map(learned), [Some(256.0 + 512.0), Some(512.0 + 1024.0)]);
+    // 128 is missing at the start, and 256 too once the 256s have merged.
+    let gains = [256.0 + 512.0, 512.0 + 512.0, 512.0 + 1024.0];
+    assert_eq!([128, 256, 512].map(learned), gains.map(Some));
 }
 
 #[test]
