@@ -10,7 +10,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    bench, dataset, eval, export, hint, inspect, play, replay, serve, site, solve, sweep, train,
+    bench, bot, dataset, eval, export, hint, inspect, play, read, replay, serve, site, solve,
+    sweep, train,
 };
 
 /// Train, compare and ask players of 2048.
@@ -39,6 +40,8 @@ enum Command {
     Solve(solve::Arguments),
     Inspect(inspect::Arguments),
     Bench(bench::Arguments),
+    Read(read::Arguments),
+    Bot(bot::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -57,6 +60,8 @@ fn main() -> ExitCode {
         Command::Solve(arguments) => solve::run(arguments, json),
         Command::Inspect(arguments) => inspect::run(arguments, json),
         Command::Bench(arguments) => bench::run(arguments, json),
+        Command::Read(arguments) => read::run(arguments, json),
+        Command::Bot(arguments) => bot::run(arguments, json),
     };
     result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

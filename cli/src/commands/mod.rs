@@ -1,12 +1,14 @@
 //! One module a command.
 
 pub mod bench;
+pub mod bot;
 pub mod dataset;
 pub mod eval;
 pub mod export;
 pub mod hint;
 pub mod inspect;
 pub mod play;
+pub mod read;
 pub mod replay;
 pub mod serve;
 pub mod site;

@@ -4,8 +4,10 @@ mod answer;
 mod follow;
 mod input;
 
-use g2048_env::Grid;
+use std::path::PathBuf;
+
 use g2048_env::notation::{self, HexOrder, Options};
+use g2048_env::{Grid, GridError};
 use serde_json::json;
 
 use self::answer::{Adviser, on_one_line, print};
@@ -22,6 +24,9 @@ pub struct Arguments {
     /// The rest of a board that was not quoted
     #[arg(hide = true, allow_negative_numbers = true)]
     rest: Vec<String>,
+    /// Take the board from a PNG or JPEG screenshot
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "batch", "exponents", "hex_order"])]
+    image: Option<PathBuf>,
     /// The agent to ask
     #[arg(long, default_value = "builtin")]
     agent: String,
@@ -73,6 +78,15 @@ impl Reader {
         }
         .map_err(Failure::input)
     }
+
+    fn check_size(&self, board: Grid) -> Outcome<Grid> {
+        match self.options.size.filter(|&size| size != board.size()) {
+            Some(expected) => {
+                Err(Failure::input(GridError::OtherSize { found: board.size(), expected }))
+            }
+            None => Ok(board),
+        }
+    }
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
@@ -92,17 +106,25 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         return batch(&reader, &mut adviser, json);
     }
     let words: Vec<String> = arguments.board.into_iter().chain(arguments.rest).collect();
-    let text = match words.join(" ") {
-        text if !words.is_empty() && text != "-" => text,
-        _ if arguments.follow => input::one_board(|text| reader.parse(text).is_ok())?,
-        _ => input::everything()?,
+    let board = match (&arguments.image, words.join(" ")) {
+        (Some(image), _) => reader.check_size(super::read::board(image)?)?,
+        (_, text) if !words.is_empty() && text != "-" => reader.parse(&text)?,
+        _ if arguments.follow => {
+            reader.parse(&input::one_board(|text| reader.parse(text).is_ok())?)?
+        }
+        _ => reader.parse(&input::everything()?)?,
     };
-    let board = reader.parse(&text)?;
     if arguments.follow {
         follow::run(board, &reader, &mut adviser, json)
     } else {
         print(&adviser.answer(board)?, json)
     }
+}
+
+/// Prints the hint for one board.
+#[cfg(feature = "bot")]
+pub fn advise(player: g2048_agents::Player, board: Grid, json: bool) -> Outcome {
+    print(&Adviser::new(player.rules().unwrap_or_default(), player).answer(board)?, json)
 }
 
 /// A bad line gets an error in its place, so answers stay in step with boards.

@@ -1,0 +1,148 @@
+//! An installed Chromium or Chrome, with a profile of its own that ends with it.
+
+use std::env;
+use std::fs::{self, File};
+use std::io;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::BrowserOptions;
+use crate::ScreenError;
+
+const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+/// Where installers that leave the PATH alone put it.
+const PLACES: [&str; 3] = [
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+];
+
+const FLAGS: [&str; 11] = [
+    "--remote-debugging-port=0",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-extensions",
+    "--disable-sync",
+    "--disable-quic",
+    "--password-store=basic",
+    // A window behind others would stop drawing.
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+];
+
+const POLL: Duration = Duration::from_millis(20);
+const START_POLLS: u32 = 3000;
+const EXIT_POLLS: u32 = 250;
+const LOG: &str = "errors.log";
+
+pub struct Process {
+    child: Child,
+    program: PathBuf,
+    profile: TempDir,
+}
+
+impl Process {
+    pub fn start(options: &BrowserOptions) -> Result<Process, ScreenError> {
+        let program = program().ok_or(ScreenError::NoBrowser)?;
+        let start = || {
+            let profile = tempfile::Builder::new().prefix("g2048-bot-").tempdir()?;
+            let mut folder = std::ffi::OsString::from("--user-data-dir=");
+            folder.push(profile.path());
+            let child = Command::new(&program)
+                .args(FLAGS)
+                .arg(folder)
+                .arg(format!("--window-size={},{}", options.width, options.height))
+                .args(
+                    (!options.visible).then_some(["--headless", "--disable-gpu"]).iter().flatten(),
+                )
+                // Chromium refuses to start its sandbox as root.
+                .args(is_root().then_some("--no-sandbox"))
+                .arg("about:blank")
+                .stdin(Stdio::null())
+                .stdout(Stdio::null())
+                .stderr(File::create(profile.path().join(LOG))?)
+                .spawn()?;
+            Ok(Process { child, program: program.clone(), profile })
+        };
+        start().map_err(|error: io::Error| ScreenError::Start {
+            program: program.display().to_string(),
+            cause: error.to_string(),
+        })
+    }
+
+    /// Waits until it listens on 127.0.0.1, and gives the port and the path to ask for.
+    pub fn endpoint(&mut self) -> Result<(u16, String), ScreenError> {
+        for _ in 0..START_POLLS {
+            let text = self.file("DevToolsActivePort");
+            if let Some((port, path)) = text.split_once('\n')
+                && let Ok(port) = port.parse()
+            {
+                return Ok((port, path.trim().to_owned()));
+            }
+            if self.has_ended() {
+                break;
+            }
+            sleep(POLL);
+        }
+        let log = self.file(LOG);
+        let lines: Vec<&str> = log.lines().filter(|line| !line.is_empty()).collect();
+        let cause = match lines[lines.len().saturating_sub(2)..].join("; ") {
+            words if words.is_empty() => "it opened no DevTools port".to_owned(),
+            words => words,
+        };
+        Err(ScreenError::Start { program: self.program.display().to_string(), cause })
+    }
+
+    /// Gives a browser that was asked to close the time to end its helpers.
+    pub fn await_exit(&mut self) {
+        for _ in 0..EXIT_POLLS {
+            if self.has_ended() {
+                return;
+            }
+            sleep(POLL);
+        }
+    }
+
+    fn has_ended(&mut self) -> bool {
+        !matches!(self.child.try_wait(), Ok(None))
+    }
+
+    fn file(&self, name: &str) -> String {
+        fs::read_to_string(self.profile.path().join(name)).unwrap_or_default()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+        // Its helpers may write to the profile for a moment longer.
+        for _ in 0..EXIT_POLLS {
+            if fs::remove_dir_all(self.profile.path()).is_ok() || !self.profile.path().exists() {
+                return;
+            }
+            sleep(POLL);
+        }
+    }
+}
+
+fn program() -> Option<PathBuf> {
+    if let Some(chosen) = env::var_os("CHROMIUM").filter(|path| !path.is_empty()) {
+        return Some(chosen.into());
+    }
+    let path = env::var_os("PATH").unwrap_or_default();
+    let on_path = env::split_paths(&path).flat_map(|folder| NAMES.map(|name| folder.join(name)));
+    on_path.chain(PLACES.map(PathBuf::from)).find(|place| place.is_file())
+}
+
+fn is_root() -> bool {
+    #[cfg(unix)]
+    return rustix::process::geteuid().is_root();
+    #[cfg(not(unix))]
+    false
+}

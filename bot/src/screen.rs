@@ -1,0 +1,42 @@
+//! All that the bot can do to a game.
+
+use std::time::Duration;
+
+use g2048_env::Direction;
+
+use crate::Picture;
+
+/// A screen that cannot be opened or used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum ScreenError {
+    #[error("no browser found: install Chromium or Chrome, or set CHROMIUM to its path")]
+    NoBrowser,
+    #[error("{program} did not start: {cause}")]
+    Start { program: String, cause: String },
+    #[error("{url} cannot be opened: {cause}")]
+    Page { url: String, cause: String },
+    #[error("the browser was closed or does not answer: {0}")]
+    Browser(String),
+    #[error("the desktop cannot be used: {0}")]
+    Desktop(String),
+}
+
+/// Something that shows a game, and takes keys and clicks.
+pub trait Screen {
+    /// What it shows now.
+    fn capture(&mut self) -> Result<Picture, ScreenError>;
+
+    /// Presses and releases an arrow key.
+    fn press(&mut self, direction: Direction) -> Result<(), ScreenError>;
+
+    /// Clicks a pixel of the last picture.
+    fn click(&mut self, x: f32, y: f32) -> Result<(), ScreenError>;
+
+    /// Lets time pass. The bot's patience is the sum of its pauses, so it waits longer on a slow
+    /// machine, and not at all on a simulated screen.
+    fn pause(&mut self, time: Duration) {
+        std::thread::sleep(time);
+    }
+}

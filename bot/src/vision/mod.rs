@@ -1,0 +1,131 @@
+//! From a picture to a board: outlines, then the lattice of cells, then digits and overlays.
+
+pub mod cells;
+mod digits;
+mod ink;
+pub mod lattice;
+mod outlines;
+pub mod overlay;
+pub mod pixels;
+mod sketch;
+
+use g2048_env::Grid;
+
+use self::cells::Cell;
+use self::lattice::Lattice;
+use self::overlay::{Dialog, Overlay};
+use crate::Picture;
+
+/// What a picture shows: a board, an overlay, or both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// `None` if the overlay hides a tile.
+    pub board: Option<Grid>,
+    /// The message on the board, if there is one.
+    pub overlay: Option<Overlay>,
+}
+
+/// Why a picture gives no board. Rows and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum ReadError {
+    #[error("no board found: it must be flat, 3x3 to 8x8, and in full view with its rim")]
+    NoBoard,
+    #[error("the board is cut off by the edge of the picture")]
+    CutOff,
+    #[error("the picture shows {0} boards, not one")]
+    Several(usize),
+    #[error("the tile at row {row}, column {column} cannot be read for sure")]
+    Unreadable { row: usize, column: usize },
+}
+
+/// All that was made out in a picture.
+///
+/// ```no_run
+/// use g2048_bot::{Picture, Scene};
+///
+/// let picture = Picture::open("screenshot.png".as_ref())?;
+/// if let Some(board) = Scene::new(&picture).reading()?.board {
+///     println!("{board}");
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Scene {
+    views: Vec<View>,
+}
+
+/// One grid in a picture.
+pub struct View {
+    pub lattice: Lattice,
+    pub cells: Vec<Cell>,
+    pub dialog: Option<Dialog>,
+    is_cut_off: bool,
+}
+
+impl Scene {
+    /// Searches the whole picture.
+    pub fn new(picture: &Picture) -> Scene {
+        let views = lattice::find(picture).into_iter().map(|lattice| View::new(picture, lattice));
+        Scene { views: views.collect() }
+    }
+
+    /// The board, unless there is any doubt about it.
+    pub fn reading(&self) -> Result<Reading, ReadError> {
+        let view = self.view()?;
+        let overlay = view.dialog.as_ref().map(|dialog| dialog.overlay);
+        match view.board() {
+            Err(error) if overlay.is_none() => Err(error),
+            board => Ok(Reading { board: board.ok(), overlay }),
+        }
+    }
+
+    /// The picture that the scene was made from, with what was found drawn on it.
+    pub fn sketch(&self, picture: &Picture) -> Picture {
+        sketch::draw(picture, &self.views)
+    }
+
+    /// The one grid that is a game. Without a tile or an overlay it could be any table.
+    pub(crate) fn view(&self) -> Result<&View, ReadError> {
+        let is_game = |view: &&View| {
+            let has_tile = view.cells.iter().any(|cell| matches!(cell, Cell::Read(1..)));
+            has_tile || view.dialog.is_some() || view.is_cut_off
+        };
+        match self.views.iter().filter(is_game).collect::<Vec<_>>()[..] {
+            [] => Err(ReadError::NoBoard),
+            [view] if view.is_cut_off && view.dialog.is_none() => Err(ReadError::CutOff),
+            [view] => Ok(view),
+            ref several => Err(ReadError::Several(several.len())),
+        }
+    }
+}
+
+impl View {
+    fn new(picture: &Picture, lattice: Lattice) -> View {
+        let dialog = overlay::find(picture, &lattice);
+        let mut cells = cells::read(picture, &lattice);
+        let mut is_cut_off = false;
+        for (cell, area) in cells.iter_mut().zip(lattice.cells()) {
+            let (middle, shown) = (area.inner(0.15).y, picture.area().y);
+            let is_shown = shown.contains(middle.start) && shown.contains(middle.end);
+            let mut buttons = dialog.iter().flat_map(|dialog| &dialog.buttons);
+            if !is_shown || buttons.any(|button| button.overlaps(area.inner(0.3))) {
+                *cell = Cell::Unread(None);
+            }
+            is_cut_off |= !is_shown;
+        }
+        View { lattice, cells, dialog, is_cut_off }
+    }
+
+    pub fn board(&self) -> Result<Grid, ReadError> {
+        let size = self.lattice.size;
+        cells::board(size, &self.cells).ok_or_else(|| {
+            let index = self.cells.iter().take_while(|cell| cell.rank().is_some()).count();
+            ReadError::Unreadable {
+                row: index / size.columns() + 1,
+                column: index % size.columns() + 1,
+            }
+        })
+    }
+}

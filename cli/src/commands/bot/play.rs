@@ -1,0 +1,101 @@
+//! Opens the screen, and lets the bot play on it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use g2048_agents::Player;
+use g2048_bot::{Bot, Browser, BrowserOptions, Options, PlayError, Screen, ScreenError};
+use g2048_eval::files::AtomicFile;
+
+use super::report::Reporter;
+use super::{Arguments, OnWin};
+use crate::commands::{hint, open_player, read};
+use crate::failure::{Failure, Outcome};
+use crate::interrupt::Interrupt;
+
+const FAILED_FRAME: &str = "g2048-frame.png";
+
+pub fn run(arguments: Arguments, json: bool) -> Outcome {
+    let player = open_player(&arguments.agent)?;
+    let interrupt = Interrupt::catch()?;
+    let outcome = play(&arguments, player, &interrupt, json);
+    // Ctrl-C reaches the browser too, so it may first show as a broken connection.
+    if interrupt.is_set() { Err(Failure::Interrupted) } else { outcome }
+}
+
+fn play(arguments: &Arguments, player: Player, interrupt: &Interrupt, json: bool) -> Outcome {
+    let create =
+        |path: Option<&Path>| path.map(AtomicFile::create).transpose().map_err(Failure::input);
+    let log = create(arguments.log.as_deref())?;
+    let frame_file = create(arguments.frame.as_deref())?;
+    let mut screen = match &arguments.url {
+        Some(url) => browser(url, arguments)?,
+        None => desktop()?,
+    };
+    let is_cancelled = || interrupt.is_set();
+    let mut bot = Bot::new(screen.as_mut(), options(arguments), &is_cancelled);
+    let (played, reported) = if arguments.dry_run {
+        match bot.look() {
+            Ok(reading) => match reading.board.filter(|_| reading.overlay.is_none()) {
+                Some(board) => (Ok(()), hint::advise(player, board, json)),
+                None => (Ok(()), read::print(reading, json)),
+            },
+            Err(error) => (Err(error), Ok(())),
+        }
+    } else {
+        let mut reporter = Reporter::new(&player, log, arguments.games);
+        let played = bot.play(&player, |event, number, game| reporter.tell(event, number, game));
+        (played, reporter.finish(bot.games(), json))
+    };
+
+    let save =
+        |file: AtomicFile| bot.frame().map_or(Ok(()), |frame| file.commit_with(&frame.png()));
+    frame_file.map_or(Ok(()), save).map_err(Failure::writing)?;
+    match played {
+        Ok(()) => reported,
+        Err(PlayError::Player(cause)) => Err(Failure::input(cause)),
+        Err(cause) if interrupt.is_set() || bot.frame().is_none() => Err(Failure::job(cause)),
+        Err(cause) => {
+            let path = arguments.frame.as_deref().unwrap_or(Path::new(FAILED_FRAME));
+            let saved = arguments.frame.is_some().then_some(Ok(()));
+            Err(Failure::job(
+                match saved.unwrap_or_else(|| AtomicFile::create(path).and_then(save)) {
+                    Ok(()) => format!("{cause}\nThe last frame is in {}", path.display()),
+                    Err(error) => format!("{cause}\nThe last frame could not be saved: {error}"),
+                },
+            ))
+        }
+    }
+}
+
+fn options(arguments: &Arguments) -> Options {
+    let mut options = Options::default();
+    options.games = arguments.games;
+    options.stop_on_win = arguments.on_win == OnWin::Stop;
+    options.stop_at = arguments.stop_at;
+    options.max_moves = arguments.max_moves;
+    options.delay = Duration::from_millis(arguments.delay);
+    options
+}
+
+fn browser(url: &str, arguments: &Arguments) -> Outcome<Box<dyn Screen>> {
+    let mut options = BrowserOptions::default();
+    options.visible = arguments.visible;
+    options.fast_forward = !arguments.visible && !arguments.real_time;
+    (options.width, options.height) = arguments.window.unwrap_or((options.width, options.height));
+    match Browser::open(url, &options) {
+        Ok(browser) => Ok(Box::new(browser)),
+        Err(cause @ ScreenError::Page { .. }) => Err(Failure::input(cause)),
+        Err(cause) => Err(Failure::job(cause)),
+    }
+}
+
+#[cfg(feature = "desktop")]
+fn desktop() -> Outcome<Box<dyn Screen>> {
+    Ok(Box::new(g2048_bot::Desktop::open().map_err(Failure::job)?))
+}
+
+#[cfg(not(feature = "desktop"))]
+fn desktop() -> Outcome<Box<dyn Screen>> {
+    Err(super::no_desktop())
+}
