@@ -1,6 +1,7 @@
 //! Calls of the DevTools protocol, one at a time.
 
 use std::fmt::Display;
+use std::io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
 use std::net::{Ipv4Addr, TcpStream};
 use std::time::Duration;
 
@@ -9,29 +10,37 @@ use tungstenite::{Message, WebSocket};
 
 use crate::ScreenError;
 
-/// A browser that is silent for this long hangs.
-const TIMEOUT: Duration = Duration::from_secs(45);
+/// How soon a request to stop is noticed.
+const POLL: Duration = Duration::from_millis(100);
+/// A browser that is silent for this many polls hangs.
+const MOST_POLLS: u32 = 450;
 
 pub fn failed(cause: impl Display) -> ScreenError {
     ScreenError::Browser(cause.to_string())
 }
 
-pub struct DevTools {
+pub struct DevTools<'a> {
     socket: WebSocket<TcpStream>,
+    is_cancelled: &'a dyn Fn() -> bool,
     last_id: u64,
     /// Names the tab that calls go to.
     attachment: Option<Value>,
 }
 
-impl DevTools {
+impl<'a> DevTools<'a> {
     /// Connects to a browser on this machine, and to its tab.
-    pub fn connect(port: u16, path: &str) -> Result<DevTools, ScreenError> {
+    pub fn connect(
+        port: u16,
+        path: &str,
+        is_cancelled: &'a dyn Fn() -> bool,
+    ) -> Result<DevTools<'a>, ScreenError> {
         let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
         stream.set_nodelay(true).map_err(failed)?;
-        stream.set_read_timeout(Some(TIMEOUT)).map_err(failed)?;
+        stream.set_read_timeout(Some(POLL * MOST_POLLS)).map_err(failed)?;
         let address = format!("ws://{}:{port}{path}", Ipv4Addr::LOCALHOST);
         let (socket, _) = tungstenite::client(address, stream).map_err(failed)?;
-        let mut tools = DevTools { socket, last_id: 0, attachment: None };
+        socket.get_ref().set_read_timeout(Some(POLL)).map_err(failed)?;
+        let mut tools = DevTools { socket, is_cancelled, last_id: 0, attachment: None };
 
         let tabs = tools.call("Target.getTargets", json!({"filter": [{"type": "page"}]}))?;
         let tab = match tabs["targetInfos"].get(0) {
@@ -46,7 +55,7 @@ impl DevTools {
     pub fn call(&mut self, method: &str, parameters: Value) -> Result<Value, ScreenError> {
         self.send(method, parameters)?;
         loop {
-            let Message::Text(text) = self.socket.read().map_err(failed)? else { continue };
+            let Message::Text(text) = self.receive()? else { continue };
             let mut message: Value = serde_json::from_str(&text).map_err(failed)?;
             if message["id"] == self.last_id {
                 return match message["error"]["message"].as_str() {
@@ -61,6 +70,17 @@ impl DevTools {
                 _ => {}
             }
         }
+    }
+
+    fn receive(&mut self) -> Result<Message, ScreenError> {
+        for _ in (0..MOST_POLLS).take_while(|_| !(self.is_cancelled)()) {
+            match self.socket.read() {
+                Err(tungstenite::Error::Io(error))
+                    if matches!(error.kind(), Interrupted | TimedOut | WouldBlock) => {}
+                received => return received.map_err(failed),
+            }
+        }
+        Err(failed("no answer came"))
     }
 
     /// A call whose answer is not waited for. Calls are carried out in order.

@@ -37,18 +37,23 @@ impl Default for BrowserOptions {
 
 /// The browser that the variable `CHROMIUM` names, or else the installed Chromium or Chrome. Dropping
 /// this closes it.
-pub struct Browser {
-    tools: DevTools,
+pub struct Browser<'a> {
+    tools: DevTools<'a>,
     process: Process,
     picture_width: u32,
 }
 
-impl Browser {
-    /// Starts a browser with an empty profile, and goes to a page.
-    pub fn open(url: &str, options: &BrowserOptions) -> Result<Browser, ScreenError> {
+impl<'a> Browser<'a> {
+    /// Starts a browser with an empty profile, and goes to a page. Once `is_cancelled` says so, it
+    /// gives up any wait for the page.
+    pub fn open(
+        url: &str,
+        options: &BrowserOptions,
+        is_cancelled: &'a dyn Fn() -> bool,
+    ) -> Result<Browser<'a>, ScreenError> {
         let mut process = Process::start(options)?;
         let (port, path) = process.endpoint()?;
-        let tools = DevTools::connect(port, &path)?;
+        let tools = DevTools::connect(port, &path, is_cancelled)?;
         let mut browser = Browser { tools, process, picture_width: options.width };
         let tools = &mut browser.tools;
         // A scroll bar is in the picture but not in the page's width, and would skew clicks.
@@ -68,7 +73,7 @@ impl Browser {
     }
 }
 
-impl Screen for Browser {
+impl Screen for Browser<'_> {
     fn capture(&mut self) -> Result<Picture, ScreenError> {
         let wish = json!({"format": "png", "optimizeForSpeed": true});
         let answer = self.tools.call("Page.captureScreenshot", wish)?;
@@ -105,7 +110,7 @@ impl Screen for Browser {
     }
 }
 
-impl Drop for Browser {
+impl Drop for Browser<'_> {
     fn drop(&mut self) {
         self.tools.close();
         self.process.await_exit();

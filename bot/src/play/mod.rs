@@ -5,10 +5,10 @@ mod prediction;
 mod report;
 mod watcher;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use g2048_agents::{Player, Turn};
-use g2048_env::{Direction, Grid, Rules, Slide};
+use g2048_env::{Direction, Grid, Rules};
 
 use self::prediction::{can_die, follows};
 pub use self::report::{Ending, Event, GameRecord, Options, PlayError};
@@ -19,8 +19,8 @@ use crate::{Overlay, Picture, Reading, Screen};
 
 /// How often in a row a key, a click or a prediction may fail.
 const TRIES: u32 = 3;
-/// No key is pressed on the strength of an older frame.
-const FRESH: Duration = Duration::from_millis(100);
+/// For a window that was clicked to take the keyboard.
+const FOCUSING: Duration = Duration::from_millis(100);
 
 /// What became of a move.
 enum Outcome {
@@ -40,8 +40,10 @@ enum Outcome {
 /// use g2048_agents::Player;
 /// use g2048_bot::{Bot, Browser, BrowserOptions, Options};
 ///
-/// let mut browser = Browser::open("http://127.0.0.1:2048/?view=flat", &BrowserOptions::default())?;
-/// let mut bot = Bot::new(&mut browser, Options::default(), &|| false);
+/// let url = "http://127.0.0.1:2048/?view=flat";
+/// let is_cancelled = || false;
+/// let mut browser = Browser::open(url, &BrowserOptions::default(), &is_cancelled)?;
+/// let mut bot = Bot::new(&mut browser, Options::default(), &is_cancelled);
 /// bot.play(&Player::open("expectimax")?, |_, _, _| {})?;
 /// println!("{} points", bot.games()[0].score);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -113,9 +115,9 @@ impl<'a> Bot<'a> {
         // A game that was won before the bot came has no win left to stop at.
         let stops_on_win = self.options.stop_on_win && !game.is_won();
         tell(Event::Started, game);
-        let mut failures = 0;
+        let (mut failures, mut ignored) = (0, None);
         loop {
-            let (from, seen) = (game.board, Instant::now());
+            let from = game.board;
             let Some(turn) = Turn::new(from, self.games.len() as u64, game.moves) else {
                 return Ok(Ending::Over);
             };
@@ -126,9 +128,10 @@ impl<'a> Bot<'a> {
             if is_high || game.moves >= self.options.max_moves {
                 return Ok(Ending::Limit);
             }
-            let direction = agent.choose(&turn);
+            // Asking twice could change an agent's later moves, through its cache.
+            let direction = ignored.take().unwrap_or_else(|| agent.choose(&turn));
             let slide = from.slide(direction).ok_or(PlayError::IllegalMove)?;
-            let outcome = self.make_move(from, direction, slide, seen)?;
+            let outcome = self.make_move(from, direction, slide.afterstate)?;
             match outcome {
                 Outcome::Made(board) | Outcome::Last(board) | Outcome::Winning(board) => {
                     (game.board, failures) = (board, 0);
@@ -136,7 +139,7 @@ impl<'a> Bot<'a> {
                     game.moves += 1;
                     tell(Event::Moved { from, direction, reward: slide.reward }, game);
                 }
-                Outcome::Ignored => failures += 1,
+                Outcome::Ignored => (failures, ignored) = (failures + 1, Some(direction)),
                 Outcome::Unpredicted(board) if board.size() == size => {
                     player.check_board(&board)?;
                     game.board = board;
@@ -161,12 +164,11 @@ impl<'a> Bot<'a> {
         &mut self,
         from: Grid,
         direction: Direction,
-        Slide { afterstate, .. }: Slide,
-        seen: Instant,
+        afterstate: Grid,
     ) -> Result<Outcome, PlayError> {
         self.watcher.pause(self.options.delay)?;
         let mut sight = Sight::Board(from);
-        if !self.options.delay.is_zero() || seen.elapsed() > FRESH {
+        if !self.watcher.is_fresh() {
             sight = self.watcher.wait_for(Wanted::Same(from))?;
         }
         if matches!(sight, Sight::Board(board) if board == from) {
@@ -232,6 +234,7 @@ impl<'a> Bot<'a> {
     fn focus(&mut self) -> Result<(), PlayError> {
         let Some(lattice) = self.watcher.lattice else { return Ok(()) };
         let (board, cell) = (lattice.area, lattice.cell(0));
-        Ok(self.watcher.screen.click(board.x.start.midpoint(cell.x.start), cell.y.at(0.5))?)
+        self.watcher.screen.click(board.x.start.midpoint(cell.x.start), cell.y.at(0.5))?;
+        self.watcher.pause(FOCUSING)
     }
 }

@@ -1,6 +1,6 @@
 //! Looks at frame after frame, until one has settled.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use g2048_env::Grid;
 
@@ -18,6 +18,8 @@ const SETTLED: Duration = Duration::from_millis(150);
 const PATIENCE: Duration = Duration::from_millis(2500);
 /// For a page to load, or a person to bring the game to the front.
 const FIRST_PATIENCE: Duration = Duration::from_secs(10);
+/// No key is pressed on the strength of an older frame.
+const FRESH: Duration = Duration::from_millis(100);
 const SHORTEST_PAUSE: Duration = Duration::from_millis(10);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
@@ -61,8 +63,10 @@ pub enum Sight {
 
 pub struct Watcher<'a> {
     pub screen: &'a mut dyn Screen,
-    pub is_cancelled: &'a dyn Fn() -> bool,
+    is_cancelled: &'a dyn Fn() -> bool,
     pub frame: Option<Picture>,
+    /// When the last wait ended, unless there was a pause since.
+    seen: Option<Instant>,
     /// Where the board was last found.
     pub lattice: Option<Lattice>,
     looks: Looks,
@@ -70,7 +74,14 @@ pub struct Watcher<'a> {
 
 impl<'a> Watcher<'a> {
     pub fn new(screen: &'a mut dyn Screen, is_cancelled: &'a dyn Fn() -> bool) -> Watcher<'a> {
-        Watcher { screen, is_cancelled, frame: None, lattice: None, looks: Looks::default() }
+        Watcher {
+            screen,
+            is_cancelled,
+            frame: None,
+            seen: None,
+            lattice: None,
+            looks: Looks::default(),
+        }
     }
 
     /// Pauses in short pieces, so as to notice a request to stop.
@@ -81,9 +92,14 @@ impl<'a> Watcher<'a> {
             }
             let piece = time.min(SETTLED);
             self.screen.pause(piece);
+            self.seen = None;
             time -= piece;
         }
         Err(PlayError::Cancelled)
+    }
+
+    pub fn is_fresh(&self) -> bool {
+        self.seen.is_some_and(|seen| seen.elapsed() <= FRESH)
     }
 
     pub fn wait_for(&mut self, wanted: Wanted) -> Result<Sight, PlayError> {
@@ -111,6 +127,7 @@ impl<'a> Watcher<'a> {
             }
             self.frame = Some(frame);
             if let Some(sight) = sight {
+                self.seen = Some(Instant::now());
                 return sight;
             }
             pause = (waited / 4).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);

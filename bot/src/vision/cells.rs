@@ -86,16 +86,6 @@ fn content(picture: &Picture, cell: Area) -> Content {
     let mut guess = None;
     for margin in MARGINS {
         let face = Face::new(picture, cell, margin);
-        if std::env::var_os("TRACE").is_some() {
-            eprintln!(
-                "FACE {:.0},{:.0} contrast {:.1} uneven {:.1} {:?}",
-                cell.x.start,
-                cell.y.start,
-                face.contrast,
-                face.unevenness,
-                face.ink.bounds(face.ink.area().x)
-            );
-        }
         if face.contrast <= MOST_NOISE && face.unevenness <= MOST_UNEVEN {
             return Content::Blank(face.colour);
         }

@@ -14,6 +14,7 @@ use g2048_env::Grid;
 use self::cells::Cell;
 use self::lattice::Lattice;
 use self::overlay::{Dialog, Overlay};
+use self::pixels::Area;
 use crate::Picture;
 
 /// What a picture shows: a board, an overlay, or both.
@@ -35,6 +36,8 @@ pub enum ReadError {
     NoBoard,
     #[error("the board is cut off by the edge of the picture")]
     CutOff,
+    #[error("a message that is neither a win nor a loss covers the board")]
+    Covered,
     #[error("the picture shows {0} boards, not one")]
     Several(usize),
     #[error("the tile at row {row}, column {column} cannot be read for sure")]
@@ -61,6 +64,7 @@ pub struct View {
     pub lattice: Lattice,
     pub cells: Vec<Cell>,
     pub dialog: Option<Dialog>,
+    buttons: Vec<Area>,
     is_cut_off: bool,
 }
 
@@ -90,11 +94,12 @@ impl Scene {
     pub(crate) fn view(&self) -> Result<&View, ReadError> {
         let is_game = |view: &&View| {
             let has_tile = view.cells.iter().any(|cell| matches!(cell, Cell::Read(1..)));
-            has_tile || view.dialog.is_some() || view.is_cut_off
+            has_tile || !view.buttons.is_empty() || view.is_cut_off
         };
         match self.views.iter().filter(is_game).collect::<Vec<_>>()[..] {
             [] => Err(ReadError::NoBoard),
             [view] if view.is_cut_off && view.dialog.is_none() => Err(ReadError::CutOff),
+            [view] if !view.buttons.is_empty() && view.dialog.is_none() => Err(ReadError::Covered),
             [view] => Ok(view),
             ref several => Err(ReadError::Several(several.len())),
         }
@@ -103,19 +108,19 @@ impl Scene {
 
 impl View {
     fn new(picture: &Picture, lattice: Lattice) -> View {
-        let dialog = overlay::find(picture, &lattice);
+        let buttons = overlay::buttons(picture, &lattice);
         let mut cells = cells::read(picture, &lattice);
         let mut is_cut_off = false;
         for (cell, area) in cells.iter_mut().zip(lattice.cells()) {
             let (middle, shown) = (area.inner(0.15).y, picture.area().y);
             let is_shown = shown.contains(middle.start) && shown.contains(middle.end);
-            let mut buttons = dialog.iter().flat_map(|dialog| &dialog.buttons);
-            if !is_shown || buttons.any(|button| button.overlaps(area.inner(0.3))) {
+            if !is_shown || buttons.areas().any(|button| button.overlaps(area.inner(0.3))) {
                 *cell = Cell::Unread(None);
             }
             is_cut_off |= !is_shown;
         }
-        View { lattice, cells, dialog, is_cut_off }
+        let dialog = buttons.dialog(picture, &lattice, cells.contains(&Cell::Read(0)));
+        View { lattice, cells, buttons: buttons.areas().collect(), dialog, is_cut_off }
     }
 
     pub fn board(&self) -> Result<Grid, ReadError> {

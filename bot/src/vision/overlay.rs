@@ -54,21 +54,44 @@ struct Patch {
     pixels: usize,
 }
 
-pub fn find(picture: &Picture, lattice: &Lattice) -> Option<Dialog> {
+/// A row of buttons on the board.
+pub struct Buttons(Vec<Patch>);
+
+impl Buttons {
+    pub fn areas(&self) -> impl Iterator<Item = Area> {
+        self.0.iter().map(|button| button.area)
+    }
+
+    /// The overlay that they belong to, unless they could be another message's.
+    pub fn dialog(&self, picture: &Picture, lattice: &Lattice, has_room: bool) -> Option<Dialog> {
+        let Colour([red, green, blue]) = lattice.gap_colour(picture);
+        let is_golden = red - blue > 80.0 && green - blue > 55.0;
+        let is_tinted = red.max(green).max(blue) - red.min(green).min(blue) > 80.0;
+        let centre = lattice.area.x.part(0.47, 0.53);
+        let overlay = match &self.0[..] {
+            [] => return None,
+            _ if is_golden => Overlay::Won,
+            // Under other colours, a win is known by two equal choices, or a tint on a live board.
+            [a, b] if a.colour.distance(b.colour) <= TOLERANCE => Overlay::Won,
+            [only] if centre.contains(only.area.x.at(0.5)) => Overlay::Over,
+            _ if is_tinted && has_room => Overlay::Won,
+            _ if is_tinted || has_room => return None,
+            _ => Overlay::Over,
+        };
+        Some(Dialog { overlay, buttons: self.areas().collect() })
+    }
+}
+
+/// From left to right; none on a bare board.
+pub fn buttons(picture: &Picture, lattice: &Lattice) -> Buttons {
     let board = lattice.area;
     let mut buttons = patches(picture, Area { x: board.x, y: board.y.part(0.45, 0.95) });
     buttons.retain(|patch| is_button(picture, patch, lattice));
     let middle = board.x.part(0.44, 0.56);
-    let row = buttons.iter().find(|button| button.area.x.overlaps(middle))?.area.y;
-    buttons.retain(|button| button.area.y.contains(row.at(0.5)));
+    let row = buttons.iter().map(|button| button.area).find(|area| area.x.overlaps(middle));
+    buttons.retain(|button| row.is_some_and(|row| button.area.y.contains(row.y.at(0.5))));
     buttons.sort_by(|a, b| a.area.x.start.total_cmp(&b.area.x.start));
-
-    // A win veils the board in gold. Under other colours, it is the one with two equal choices.
-    let Colour([red, green, blue]) = lattice.gap_colour(picture);
-    let is_golden = red - blue > 80.0 && green - blue > 55.0;
-    let offers_two = matches!(&buttons[..], [a, b] if a.colour.distance(b.colour) <= TOLERANCE);
-    let overlay = if is_golden || offers_two { Overlay::Won } else { Overlay::Over };
-    Some(Dialog { overlay, buttons: buttons.iter().map(|button| button.area).collect() })
+    Buttons(buttons)
 }
 
 /// A wide box with a label in it, which is no part of a tile.

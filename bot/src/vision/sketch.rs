@@ -26,7 +26,7 @@ pub fn draw(picture: &Picture, views: &[View]) -> Picture {
                 label(&mut sketch, area, tile_of(rank));
             }
         }
-        for &button in view.dialog.iter().flat_map(|dialog| &dialog.buttons) {
+        for &button in &view.buttons {
             frame(&mut sketch, button, pen, MAGENTA);
         }
     }

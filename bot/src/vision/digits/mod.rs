@@ -12,11 +12,11 @@ use super::ink::Ink;
 use super::pixels::{Area, Span};
 
 /// In pixels.
-const SMALLEST_PRINT: f32 = 5.0;
+const SMALLEST_PRINT: f32 = 4.5;
 /// How like its digit each character must be.
-const LEAST_LIKENESS: f32 = 0.78;
+const LEAST_LIKENESS: f32 = 0.86;
 /// How far the number must be ahead of every other power of two.
-const LEAST_LEAD: f32 = 0.03;
+const LEAST_LEAD: f32 = 0.025;
 
 /// The power of two that fits best.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,6 @@ pub struct Number {
 }
 
 /// How one power of two fits.
-#[derive(Debug)]
 struct Fit {
     rank: u8,
     mean: f32,
@@ -54,15 +53,6 @@ pub fn read(ink: &Ink, line: Area) -> Option<Number> {
     fits.sort_by(|a, b| b.mean.total_cmp(&a.mean));
     let best = fits.first()?;
     let lead = best.mean - fits.get(1).map_or(0.0, |second| second.mean);
-    if std::env::var_os("TRACE").is_some() {
-        eprintln!(
-            "FIT {} h {height:.1} mean {:.3} least {:.3} doubt {:.3} lead {lead:.3}",
-            tile_of(best.rank),
-            best.mean,
-            best.least,
-            best.doubt
-        );
-    }
     let is_sure = best.least >= LEAST_LIKENESS
         && lead >= LEAST_LEAD
         && best.doubt <= allowed_doubt(best.rank, height);
@@ -74,8 +64,8 @@ pub fn read(ink: &Ink, line: Area) -> Option<Number> {
 fn allowed_doubt(rank: u8, height: f32) -> f32 {
     match tile_of(rank) {
         ..10 => -0.005,
-        100.. if height < 12.0 => 0.04,
-        _ => 0.01,
+        100.. if height < 10.0 => 0.015,
+        _ => 0.0,
     }
 }
 

@@ -28,11 +28,12 @@ fn play(arguments: &Arguments, player: Player, interrupt: &Interrupt, json: bool
         |path: Option<&Path>| path.map(AtomicFile::create).transpose().map_err(Failure::input);
     let log = create(arguments.log.as_deref())?;
     let frame_file = create(arguments.frame.as_deref())?;
+    let is_cancelled = || interrupt.is_set();
     let mut screen = match &arguments.url {
-        Some(url) => browser(url, arguments)?,
+        Some(url) => browser(url, arguments, &is_cancelled)?,
         None => desktop()?,
     };
-    let is_cancelled = || interrupt.is_set();
+
     let mut bot = Bot::new(screen.as_mut(), options(arguments), &is_cancelled);
     let (played, reported) = if arguments.dry_run {
         match bot.look() {
@@ -78,12 +79,16 @@ fn options(arguments: &Arguments) -> Options {
     options
 }
 
-fn browser(url: &str, arguments: &Arguments) -> Outcome<Box<dyn Screen>> {
+fn browser<'a>(
+    url: &str,
+    arguments: &Arguments,
+    is_cancelled: &'a dyn Fn() -> bool,
+) -> Outcome<Box<dyn Screen + 'a>> {
     let mut options = BrowserOptions::default();
     options.visible = arguments.visible;
     options.fast_forward = !arguments.visible && !arguments.real_time;
     (options.width, options.height) = arguments.window.unwrap_or((options.width, options.height));
-    match Browser::open(url, &options) {
+    match Browser::open(url, &options, is_cancelled) {
         Ok(browser) => Ok(Box::new(browser)),
         Err(cause @ ScreenError::Page { .. }) => Err(Failure::input(cause)),
         Err(cause) => Err(Failure::job(cause)),

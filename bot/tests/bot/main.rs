@@ -1,0 +1,7 @@
+//! The reader on painted screenshots, and the play loop on a simulated game.
+
+mod painter;
+mod pictures;
+mod playing;
+mod reading;
+mod simulation;
