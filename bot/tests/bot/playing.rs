@@ -20,7 +20,7 @@ fn winnable() -> Simulation {
     let mut agent = Player::open(STRONG).unwrap().agent(rules("3x3")).unwrap();
     let wins = |&game: &u64| {
         let mut env = Env::new(rules("3x3"), game);
-        while let Some(turn) = Turn::new(env.board(), game, env.moves()) {
+        while let Some(turn) = Turn::new(*env.board(), game, env.moves()) {
             if turn.board.max_tile() == 512 {
                 return true;
             }
@@ -109,7 +109,7 @@ fn it_learns_tiles_that_show_no_number() {
     let mut screen = winnable();
     screen.lettered_from = 4;
     let games = play_well(&mut screen, STRONG, |options| options.stop_at = Some(256));
-    assert_eq!((games[0].board, games[0].board.max_tile()), (screen.env.board(), 256));
+    assert_eq!((games[0].board, games[0].board.max_tile()), (*screen.env.board(), 256));
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn a_board_that_was_not_predicted_is_counted_and_too_many_stop_it() {
     screen.meddling = vec![5, 9];
     let (played, games) = play(&mut screen, "corner", |options| options.max_moves = 20);
     assert!(played.is_ok());
-    assert_eq!((games[0].mismatches, games[0].board), (2, screen.env.board()));
+    assert_eq!((games[0].mismatches, games[0].board), (2, *screen.env.board()));
 
     screen.meddling = (0..100).collect();
     assert!(matches!(play(&mut screen, "corner", |_| {}).0, Err(PlayError::Unpredictable)));

@@ -74,7 +74,7 @@ impl Screen for Simulation {
         }
         let board = match self.last_move {
             Some((_, afterstate)) if self.since_move() < SPAWN_DELAY => afterstate,
-            _ => self.env.board(),
+            _ => *self.env.board(),
         };
         let mut painting = Painting::new(&self.style, &board);
         for (index, &rank) in board.ranks().iter().enumerate() {

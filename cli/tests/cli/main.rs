@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod bench;
+mod bot;
 mod builtin;
 mod configs;
 mod dataset;
@@ -12,6 +13,7 @@ mod models;
 mod policy;
 mod replay;
 mod resume;
+mod server;
 mod site;
 mod support;
 mod sweep;

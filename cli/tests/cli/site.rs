@@ -1,13 +1,13 @@
 //! `g2048 site` and `g2048 serve`. The tests under web/ open their pages in a browser.
 
 use std::fs;
-use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use g2048_agents::compact::CompactNetwork;
 use serde_json::{Value, json};
 
-use crate::support::{Running, Sandbox, assert_names, json_lines};
+use crate::server::Server;
+use crate::support::{Sandbox, assert_names};
 
 const OLD_HINT: &[u8] = include_bytes!("../../../agents/tests/data/4x4-v1.hint");
 
@@ -80,30 +80,6 @@ fn the_users_own_files_are_never_lost() {
     assert!(sandbox.snapshot("www/models") == models);
 
     sandbox.run("site --out tiny.toml").refused(&["tiny.toml"]);
-}
-
-struct Server {
-    process: Running,
-    address: String,
-}
-
-impl Server {
-    fn start(sandbox: &Sandbox, flags: &str) -> Server {
-        let mut process = sandbox.start(&format!("serve --port 0 --json {flags}"));
-        let url = json_lines(&process.first_line())[0]["url"].as_str().unwrap().to_owned();
-        Server { process, address: url["http://".len()..url.len() - 1].to_owned() }
-    }
-
-    /// The head and the body of the response.
-    fn ask(&self, request: &str) -> (String, Vec<u8>) {
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        write!(stream, "{request} HTTP/1.0\r\n\r\n").unwrap();
-        let mut response = Vec::new();
-        stream.read_to_end(&mut response).unwrap();
-        let end = response.windows(4).position(|bytes| bytes == b"\r\n\r\n").unwrap();
-        let body = response.split_off(end + 4);
-        (String::from_utf8(response).unwrap(), body)
-    }
 }
 
 #[test]
