@@ -55,7 +55,7 @@ impl Lattice {
     fn has_square_cells(&self) -> bool {
         let cell = self.cell(0);
         let excess = (cell.x.length() - cell.y.length()).abs() * self.size.rows() as f32;
-        excess <= 2.0 + 0.005 * self.area.y.length()
+        excess <= 2.0 + 0.001 * self.area.y.length()
     }
 }
 

@@ -68,7 +68,10 @@ fn between(x: Span, sides: Option<Span>, levels: &[Edge], whole: Area) -> Vec<Ou
     let mut outlines = Vec::new();
     let mut offer = |y: Span, closure| {
         let shown = Span { start: y.start.max(0.0), end: y.end.min(whole.y.end) };
-        if sides.is_none_or(|sides| sides.resembles(shown)) {
+        // Sides that stop short of the picture's border hide no further row.
+        let runs_out = |sides: Span| sides.start < 3.0 || sides.end > whole.y.end - 3.0;
+        let fits = |sides: Span| sides.resembles(shown) && (y.resembles(shown) || runs_out(sides));
+        if sides.is_none_or(fits) {
             outlines.push(Outline { area: Area { x, y }, closure });
         }
     };

@@ -101,7 +101,7 @@ fn is_button(picture: &Picture, patch: &Patch, lattice: &Lattice) -> bool {
     let is_shaped = (1.7..6.0).contains(&(width / height))
         && (0.035..0.2).contains(&(height / lattice.area.x.length()))
         && patch.pixels as f32 >= 0.5 * width * height;
-    if !is_shaped || lattice.cells().any(|cell| cell.x.resembles(x) && is_flush(cell.y, y)) {
+    if !is_shaped || lattice.cells().any(|cell| is_part_of(picture, patch, cell)) {
         return false;
     }
     let share_marked = |area: Area| {
@@ -116,8 +116,15 @@ fn is_button(picture: &Picture, patch: &Patch, lattice: &Lattice) -> bool {
             .all(|edge| share_marked(edge) <= 0.05)
 }
 
-fn is_flush(a: Span, b: Span) -> bool {
-    (a.start - b.start).abs().min((a.end - b.end).abs()) <= 2.0
+/// Whether a patch is the top or the bottom of a tile's face.
+fn is_part_of(picture: &Picture, patch: &Patch, cell: Area) -> bool {
+    let Area { x, y } = patch.area;
+    let is_flush = (cell.y.start - y.start).abs().min((cell.y.end - y.end).abs()) <= 2.0;
+    let face = || {
+        let colours: Vec<Colour> = cell.pixels().map(|(x, y)| picture.colour(x, y)).collect();
+        Colour::median(&colours)
+    };
+    cell.x.resembles(x) && is_flush && face().distance(patch.colour) <= 2.0 * TOLERANCE
 }
 
 /// Floods the area from each pixel that lies amid its own colour.

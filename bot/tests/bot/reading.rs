@@ -42,7 +42,7 @@ fn sample() -> (Style, Grid) {
 #[test]
 fn boards_are_read_across_fonts_scales_and_jpeg_qualities() {
     for (quality, least) in
-        [(None, 59), (Some(90), 58), (Some(60), 56), (Some(30), 50), (Some(8), 0)]
+        [(None, 60), (Some(90), 59), (Some(60), 58), (Some(30), 56), (Some(8), 35)]
     {
         let is_right = |&seed: &u64| {
             let (_, style, board) = case(seed);
@@ -73,7 +73,7 @@ fn resized_screenshots_are_read_or_refused() {
     };
     let right = (100..160).filter(is_right).count();
     println!("resized: {right} of 60 read");
-    assert!(right >= 45, "only {right} of 60");
+    assert!(right >= 53, "only {right} of 60");
 }
 
 #[test]

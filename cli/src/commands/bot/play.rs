@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use g2048_agents::Player;
-use g2048_bot::{Bot, Browser, BrowserOptions, Options, PlayError, Screen, ScreenError};
+use g2048_bot::{Bot, Browser, BrowserOptions, Options, Picture, PlayError, Screen, ScreenError};
 use g2048_eval::files::AtomicFile;
 
 use super::report::Reporter;
@@ -49,23 +49,26 @@ fn play(arguments: &Arguments, player: Player, interrupt: &Interrupt, json: bool
         (played, reporter.finish(bot.games(), json))
     };
 
-    let save =
-        |file: AtomicFile| bot.frame().map_or(Ok(()), |frame| file.commit_with(&frame.png()));
-    frame_file.map_or(Ok(()), save).map_err(Failure::writing)?;
-    match played {
-        Ok(()) => reported,
-        Err(PlayError::Player(cause)) => Err(Failure::input(cause)),
-        Err(cause) if interrupt.is_set() || bot.frame().is_none() => Err(Failure::job(cause)),
-        Err(cause) => {
-            let path = arguments.frame.as_deref().unwrap_or(Path::new(FAILED_FRAME));
-            let saved = arguments.frame.is_some().then_some(Ok(()));
-            Err(Failure::job(
-                match saved.unwrap_or_else(|| AtomicFile::create(path).and_then(save)) {
-                    Ok(()) => format!("{cause}\nThe last frame is in {}", path.display()),
-                    Err(error) => format!("{cause}\nThe last frame could not be saved: {error}"),
-                },
-            ))
+    if let (Some(file), Some(frame)) = (frame_file, bot.frame()) {
+        file.commit_with(&frame.png()).map_err(Failure::writing)?;
+    }
+    match (played, bot.frame()) {
+        (Ok(()), _) => reported,
+        (Err(PlayError::Player(cause)), _) => Err(Failure::input(cause)),
+        (Err(cause), Some(frame)) if !interrupt.is_set() => {
+            Err(Failure::job(format!("{cause}\n{}", keep(frame, arguments.frame.as_deref()))))
         }
+        (Err(cause), _) => Err(Failure::job(cause)),
+    }
+}
+
+/// Saves the frame on which play failed, unless `--frame` has, and says where it is.
+fn keep(frame: &Picture, saved: Option<&Path>) -> String {
+    let path = Path::new(FAILED_FRAME);
+    let save = || AtomicFile::create(path)?.commit_with(&frame.png()).map(|()| path);
+    match saved.map_or_else(save, Ok) {
+        Ok(path) => format!("The last frame is in {}", path.display()),
+        Err(error) => format!("The last frame could not be saved: {error}"),
     }
 }
 
