@@ -173,7 +173,7 @@ impl<'a> Bot<'a> {
         }
         if matches!(sight, Sight::Board(board) if board == from) {
             self.watcher.screen.press(direction)?;
-            sight = self.watcher.wait_for(Wanted::Spawn(afterstate))?;
+            sight = self.watcher.wait_for(Wanted::Spawn { from, afterstate })?;
         }
         let board = match sight {
             Sight::Board(board) => board,

@@ -6,7 +6,7 @@ use g2048_env::Grid;
 
 use super::PlayError;
 use super::looks::Looks;
-use super::prediction::follows;
+use super::prediction::{follows, may_linger};
 use crate::vision::cells::{self, Cell};
 use crate::vision::lattice::Lattice;
 use crate::vision::overlay::Dialog;
@@ -30,8 +30,11 @@ pub enum Wanted {
     Anything,
     /// This board still.
     Same(Grid),
-    /// This afterstate with a new tile.
-    Spawn(Grid),
+    /// The afterstate of a move, with a new tile.
+    Spawn {
+        from: Grid,
+        afterstate: Grid,
+    },
     Overlay,
     /// Any board, once an overlay has gone. It may follow from this afterstate.
     Uncovered(Option<Grid>),
@@ -45,9 +48,13 @@ impl Wanted {
         }
     }
 
+    fn needs_second_frame(self, board: &Grid) -> bool {
+        matches!(self, Wanted::Spawn { from, afterstate } if may_linger(board, &from, &afterstate))
+    }
+
     fn afterstate(self) -> Option<Grid> {
         match self {
-            Wanted::Spawn(afterstate) => Some(afterstate),
+            Wanted::Spawn { afterstate, .. } => Some(afterstate),
             Wanted::Uncovered(afterstate) => afterstate,
             _ => None,
         }
@@ -107,6 +114,7 @@ impl<'a> Watcher<'a> {
         let [mut waited, mut still, mut pause] = [Duration::ZERO; 3];
         // A frame that stays as it is needs searching only once.
         let mut searched = false;
+        let mut last_glanced = None;
         loop {
             self.pause(pause)?;
             waited += pause;
@@ -115,7 +123,12 @@ impl<'a> Watcher<'a> {
             still = if is_unchanged { still + pause } else { Duration::ZERO };
             searched &= is_unchanged;
 
-            let mut sight = if is_unchanged { None } else { self.glance(&frame, wanted) }.map(Ok);
+            let glanced = if is_unchanged { last_glanced } else { self.glance(&frame, wanted) };
+            let is_sure =
+                |board: &Grid| glanced == last_glanced || !wanted.needs_second_frame(board);
+            let mut sight = glanced.filter(is_sure).map(Sight::Board).map(Ok);
+            last_glanced = glanced;
+
             let is_last = waited >= patience;
             let is_due = self.lattice.is_none() && !is_unchanged || still >= SETTLED;
             if sight.is_none() && (is_last || is_due && !searched) {
@@ -142,16 +155,16 @@ impl<'a> Watcher<'a> {
         }
     }
 
-    /// Reads the cells where they were. A frame that shows just what the rules predict, with every
-    /// number in the middle of its cell, has settled enough and needs no second one.
-    fn glance(&mut self, frame: &Picture, wanted: Wanted) -> Option<Sight> {
+    /// Reads the cells where they were, and gives the board if it is the wanted one. A frame that shows
+    /// just what the rules predict, with every number in the middle of its cell, need not be at rest.
+    fn glance(&mut self, frame: &Picture, wanted: Wanted) -> Option<Grid> {
         let lattice =
-            self.lattice.filter(|_| matches!(wanted, Wanted::Same(_) | Wanted::Spawn(_)))?;
+            self.lattice.filter(|_| matches!(wanted, Wanted::Same(_) | Wanted::Spawn { .. }))?;
         let read = cells::read(frame, &lattice);
         let board = cells::board(lattice.size, &self.recognised(frame, &lattice, &read))?;
         wanted.is_met_by(&board).then(|| {
             self.looks.note_legible(&read);
-            Sight::Board(board)
+            board
         })
     }
 

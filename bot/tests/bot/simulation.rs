@@ -1,5 +1,5 @@
-//! A game on a simulated clock, with the original's habits: a new tile comes late, an overlay much
-//! later, and only a click clears that.
+//! A game on a simulated clock, with the original's habits: a new tile comes late, and an old one may
+//! hide it for a frame. An overlay comes much later, and only a click clears it.
 
 use std::time::Duration;
 
@@ -29,6 +29,8 @@ pub struct Simulation {
     game: u64,
     clock: Duration,
     last_move: Option<(Duration, Grid)>,
+    /// The board before the last move, until its new tile has been shown.
+    lingering: Option<Grid>,
     goes_on: bool,
 }
 
@@ -49,6 +51,7 @@ impl Simulation {
             game,
             clock: Duration::ZERO,
             last_move: None,
+            lingering: None,
             goes_on: false,
         }
     }
@@ -60,6 +63,16 @@ impl Simulation {
 
     fn since_move(&self) -> Duration {
         self.last_move.map_or(Duration::MAX, |(time, _)| self.clock - time)
+    }
+
+    fn board_with_lingering_tile(&mut self, afterstate: &Grid) -> Grid {
+        let board = *self.env.board();
+        let Some(old) = self.lingering.take() else { return board };
+        let is_new = |&cell: &usize| board.ranks()[cell] != afterstate.ranks()[cell];
+        match (0..board.size().cells()).find(is_new).map(|cell| (cell, old.ranks()[cell])) {
+            Some((cell, rank @ 1..=2)) => board.with_rank(cell, rank),
+            _ => board,
+        }
     }
 
     fn overlay(&self) -> Option<Overlay> {
@@ -74,7 +87,8 @@ impl Screen for Simulation {
         }
         let board = match self.last_move {
             Some((_, afterstate)) if self.since_move() < SPAWN_DELAY => afterstate,
-            _ => *self.env.board(),
+            Some((_, afterstate)) => self.board_with_lingering_tile(&afterstate),
+            None => *self.env.board(),
         };
         let mut painting = Painting::new(&self.style, &board);
         for (index, &rank) in board.ranks().iter().enumerate() {
@@ -93,6 +107,7 @@ impl Screen for Simulation {
         let slide = self.env.board().slide(direction);
         if let Some(slide) = slide.filter(|_| !self.is_deaf && self.halt().is_none()) {
             self.last_move = Some((self.clock, slide.afterstate));
+            self.lingering = Some(*self.env.board());
             self.env.step(direction);
             if self.meddling.contains(&self.keys) {
                 self.env.step(self.env.legal().iter().next().unwrap());

@@ -16,7 +16,7 @@ fn it_refuses_an_empty_screen_and_plays_a_window_past_a_win() {
 
     let (game, moves) = Game::winnable();
     let mut options = BrowserOptions::default();
-    (options.visible, options.fast_forward) = (true, false);
+    (options.visible, options.width, options.height) = (true, 500, 900);
     let _window = Browser::open(&game.url, &options, &|| false).unwrap();
     let flags = format!("--agent {STRONG} --max-moves {moves} --log moves.jsonl --json");
     let record = &game.sandbox.run(&format!("bot --desktop {flags}")).json()["games"][0];
