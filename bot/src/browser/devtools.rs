@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
 use std::net::{Ipv4Addr, TcpStream};
+use std::thread::sleep;
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -14,6 +15,7 @@ use crate::ScreenError;
 const POLL: Duration = Duration::from_millis(100);
 /// A browser that is silent for this many polls hangs.
 const MOST_POLLS: u32 = 450;
+const BETWEEN_PAGES: &str = "Not attached to an active page";
 
 pub fn failed(cause: impl Display) -> ScreenError {
     ScreenError::Browser(cause.to_string())
@@ -52,7 +54,18 @@ impl<'a> DevTools<'a> {
         Ok(tools)
     }
 
+    /// A tab refuses some calls while it changes from one page to the next, so those are repeated.
     pub fn call(&mut self, method: &str, parameters: Value) -> Result<Value, ScreenError> {
+        for _ in 0..MOST_POLLS {
+            match self.call_once(method, parameters.clone()) {
+                Err(ScreenError::Browser(cause)) if cause.ends_with(BETWEEN_PAGES) => sleep(POLL),
+                answer => return answer,
+            }
+        }
+        Err(failed("the page does not load"))
+    }
+
+    fn call_once(&mut self, method: &str, parameters: Value) -> Result<Value, ScreenError> {
         self.send(method, parameters)?;
         loop {
             let Message::Text(text) = self.receive()? else { continue };

@@ -33,7 +33,7 @@ fn it_starts_the_next_game_when_one_is_over() {
 fn a_dry_run_touches_nothing_and_its_frame_gives_the_same_hint() {
     let game = Game::new("5x5", 2);
     let (sandbox, opening) = (&game.sandbox, game.replay("")["board"].take());
-    let hint = play(&game, "--agent minimax --dry-run --frame shot.png").json();
+    let hint = play(&game, "--agent minimax --real-time --dry-run --frame shot.png").json();
     assert_eq!(hint["board"], opening);
     assert_eq!(sandbox.run("hint --image shot.png --agent minimax --json").json(), hint);
     sandbox.run("hint --image shot.png --size 4x4").refused(&["5x5", "4x4"]);
