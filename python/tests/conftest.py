@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -22,6 +23,12 @@ seeds = [1, 2]
 games = "1-50"
 grid = { "learning.lambda" = [0.0, 0.5] }
 """
+
+
+@pytest.fixture(autouse=True, scope="session")
+def answer_ctrl_c():
+    """A shell's background job inherits an ignored SIGINT, and Python then leaves it ignored."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
