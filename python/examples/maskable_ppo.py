@@ -1,7 +1,7 @@
 """Trains sb3-contrib's MaskablePPO on the environment as it is, and compares it with two baselines.
 
 pip install sb3-contrib
-python python/examples/maskable_ppo.py 100000
+python python/examples/maskable_ppo.py [STEPS]
 """
 
 import sys
@@ -16,7 +16,7 @@ import g2048
 
 PLANES = 12
 
-steps = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
+steps = int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000
 settings = {"observation": "one_hot", "planes": PLANES, "render_mode": None}
 # Seeds are game numbers, and those below 2^32 are kept for evaluation.
 games = make_vec_env("g2048/4x4-v0", n_envs=32, seed=2**32, env_kwargs=settings)
