@@ -91,6 +91,28 @@ fn billions_of_games_run_in_bounded_memory_until_interrupted() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_closed_terminal_interrupts_except_under_nohup() {
+    let sandbox = Sandbox::new();
+    let written = || -> u64 {
+        let partial = sandbox.names(".").into_iter().find(|name| name.ends_with(".partial"));
+        partial.and_then(|name| sandbox.path(&name).metadata().ok()).map_or(0, |file| file.len())
+    };
+    let line = "eval random --size 2 --games 1-4000000000 --threads 1 --csv games.csv";
+    let mut eval = sandbox.start_under("env --default-signal=HUP", line);
+    eval.wait_until(|| written() > 0);
+    eval.signal("HUP").ends(130, &[]);
+    sandbox.assert_nothing_half_written(".");
+
+    let mut eval = sandbox.start_under("nohup", line);
+    eval.wait_until(|| written() > 0);
+    eval.send("HUP");
+    let before = written();
+    eval.wait_until(|| written() > before + 3_000_000);
+    eval.signal("TERM").ends(130, &[]);
+}
+
+#[test]
 fn names_stay_text_in_csv_and_markdown() {
     let sandbox = Sandbox::trained();
     for name in ["=1+1", "@sum,\"x\"", "<script>|a"] {

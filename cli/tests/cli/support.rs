@@ -127,6 +127,13 @@ impl Sandbox {
         self.spawn(Command::new(BINARY), b"", line, None)
     }
 
+    /// Starts through a wrapper such as `nohup` or `env --default-signal=HUP`.
+    pub fn start_under(&self, wrapper: &str, line: &str) -> Running {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("exec {wrapper} \"$0\" \"$@\""), BINARY]);
+        self.spawn(shell, b"", line, None)
+    }
+
     /// Starts with an output that nobody reads.
     pub fn start_unread(&self, input: &str, line: &str) -> Running {
         // A process that another test is starting may briefly hold the reading end too.
@@ -198,15 +205,19 @@ impl Running {
         }
     }
 
-    /// Sends `INT`, `TERM` or `KILL`, and waits for the end.
+    /// Sends `INT`, `TERM`, `HUP` or `KILL`, and waits for the end.
     pub fn signal(mut self, name: &str) -> Ran {
+        self.send(name);
+        self.finish()
+    }
+
+    pub fn send(&mut self, name: &str) {
         if name == "KILL" {
             self.child.kill().unwrap();
         } else {
             let kill = format!("kill -s {name} {}", self.id());
             assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         }
-        self.finish()
     }
 
     pub fn finish(&mut self) -> Ran {
