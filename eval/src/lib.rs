@@ -18,7 +18,7 @@ pub mod config_file;
 pub mod dataset;
 mod evaluate;
 #[doc(hidden)]
-pub mod files;
+pub use g2048_files as files;
 #[doc(hidden)]
 pub mod game_csv;
 mod plan;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use g2048_agents::formats::FormatError;
 pub use g2048_agents::stored::RUN_MODEL as MODEL;
-use g2048_agents::stored::{LoadError, checkpoint_state};
-use g2048_eval::files::{AtomicFile, PARTIAL, at};
+use g2048_agents::stored::{LoadError, checkpoint_state, model_path};
+use g2048_files::{AtomicFile, Claims, at};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -49,6 +49,18 @@ pub fn damaged_state(checkpoint: &Path, cause: impl Display) -> LoadError {
     LoadError::new(checkpoint, FormatError::Damaged(format!("its training state: {cause}")))
 }
 
+/// Names a model file or run folder as an input, so that no output replaces it. A model in a run's
+/// folder brings the run's other files with it.
+pub fn claim_model(claims: &mut Claims, model: &Path) {
+    let model = model_path(model);
+    claims.read("the model", &model);
+    if model.with_file_name(MODEL).exists() && model.with_file_name(CONFIG).exists() {
+        for name in [CONFIG, MODEL, BEST, CHECKPOINT, METRICS] {
+            claims.read("the run's file", model.with_file_name(name));
+        }
+    }
+}
+
 pub struct Folder {
     path: PathBuf,
     /// The system lets go of it when the process ends, however it ends.
@@ -67,19 +79,9 @@ impl Folder {
         Ok(folder)
     }
 
-    /// Takes a folder that holds a run, and clears away what a killed process left half written.
+    /// Takes a folder that holds a run.
     pub fn reopen(path: &Path) -> Result<Folder, TrainError> {
-        let folder = Folder::lock(path)?;
-        for entry in fs::read_dir(path).map_err(|error| at(path, error))?.flatten() {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            let ours = [CONFIG, MODEL, BEST, CHECKPOINT]
-                .iter()
-                .any(|file| name.starts_with(&format!(".{file}.")));
-            if ours && name.ends_with(PARTIAL) {
-                fs::remove_file(entry.path()).map_err(|error| at(&entry.path(), error))?;
-            }
-        }
-        Ok(folder)
+        Folder::lock(path)
     }
 
     fn lock(path: &Path) -> Result<Folder, TrainError> {

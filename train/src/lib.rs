@@ -34,6 +34,7 @@ mod trainer;
 
 pub use error::TrainError;
 pub use export::{Export, ExportError, ExportMonitor, Exported, export};
+pub use folder::claim_model;
 pub use job::{DryRun, Job};
 #[doc(hidden)]
 pub use metrics::{Row, learning_curve, read_metrics};

@@ -76,8 +76,7 @@ fn a_dataset_that_is_refused_or_interrupted_leaves_what_was_there() {
     sandbox.run("dataset run --out run/model.safetensors").refused(&["would replace the model"]);
     sandbox.write("a.npz", "earlier");
     let mut run = sandbox.start("dataset corner --games 1-1000000000 --out a.npz");
-    let partial = format!(".a.npz.{}.partial", run.id());
-    run.wait_until(|| sandbox.has(&partial));
+    run.wait_until(|| sandbox.partial(".", "a.npz").is_some());
     run.signal("INT").ends(130, &[]);
     assert_eq!(sandbox.text("a.npz"), "earlier");
     sandbox.assert_nothing_half_written(".");

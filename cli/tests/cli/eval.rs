@@ -77,9 +77,9 @@ fn billions_of_games_run_in_bounded_memory_until_interrupted() {
     sandbox.write("games.csv", "old");
     let mut eval =
         sandbox.start("eval random --size 2 --games 1-4000000000 --threads 2 --csv games.csv");
-    let partial = sandbox.path(&format!(".games.csv.{}.partial", eval.id()));
+    let written = || sandbox.path(&sandbox.partial(".", "games.csv")?).metadata().ok();
     // Over a million rows, whose results would take more than the bound below.
-    eval.wait_until(|| partial.metadata().is_ok_and(|file| file.len() > 50_000_000));
+    eval.wait_until(|| written().is_some_and(|file| file.len() > 50_000_000));
     if cfg!(target_os = "linux") {
         let status = std::fs::read_to_string(format!("/proc/{}/status", eval.id())).unwrap();
         let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1).unwrap();

@@ -70,10 +70,11 @@ fn a_run_that_is_killed_again_and_again_loses_nothing_saved() {
     for moment in ["model", "checkpoint", "a row", "model", "checkpoint", "a row"] {
         let earlier = whole_rows(&sandbox);
         let mut run = sandbox.start("train tiny.toml --out run --resume --set agent.stages=[64]");
-        let being_written = format!("run/.{moment}.safetensors.{}.partial", run.id());
+        let partial = || sandbox.partial("run", &format!("{moment}.safetensors"));
+        let left_over = partial();
         run.wait_until(|| match moment {
             "a row" => whole_rows(&sandbox).len() > earlier.len(),
-            _ => sandbox.has(&being_written),
+            _ => partial().is_some_and(|name| Some(name) != left_over),
         });
         assert_eq!(run.signal("KILL").status, None);
         assert!(sandbox.text(LOG).starts_with(&earlier));

@@ -89,6 +89,13 @@ impl Sandbox {
         names
     }
 
+    /// The temporary file of an output that is being written, or whose writer was killed.
+    pub fn partial(&self, folder: &str, output: &str) -> Option<String> {
+        let is_it =
+            |name: &String| name.starts_with(&format!(".{output}.")) && name.ends_with(".partial");
+        self.names(folder).into_iter().find(is_it)
+    }
+
     #[track_caller]
     pub fn assert_nothing_half_written(&self, folder: &str) {
         let names = self.names(folder);

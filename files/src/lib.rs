@@ -1,0 +1,10 @@
+//! How g2048 treats its users' files. An output appears whole or not at all ([`AtomicFile`]), and
+//! never in the place of an input or of another output ([`Claims`]).
+
+mod atomic;
+mod claims;
+mod place;
+
+pub use atomic::AtomicFile;
+pub use claims::Claims;
+pub use place::at;
