@@ -5,6 +5,8 @@ use g2048_env::{Direction, Grid, Legal};
 use rand_core::Rng;
 use rand_pcg::Pcg32;
 
+use crate::Unit;
+
 /// All that an agent may know when it moves. The next tile is not part of it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -46,8 +48,8 @@ impl Turn {
 pub struct Advice {
     /// The move that the agent plays.
     pub direction: Direction,
-    /// By direction number, the move's reward plus what follows it. `None` for illegal moves, and
-    /// for agents that have no values.
+    /// By direction number, the move's value, in the [`Agent::unit`] of the turn. `None` for illegal
+    /// moves, and where the agent has no values.
     pub values: [Option<f64>; 4],
 }
 
@@ -75,6 +77,12 @@ pub trait Agent {
     /// The move that [`Agent::choose`] picks, with values if the agent has them.
     fn advise(&mut self, turn: &Turn) -> Advice {
         Advice { direction: self.choose(turn), values: [None; 4] }
+    }
+
+    /// What the values of [`Agent::advise`] measure on this turn. `None` if there are none, or if the
+    /// agent does not say.
+    fn unit(&mut self, _turn: &Turn) -> Option<Unit> {
+        None
     }
 
     /// The agent as a relay, if it is faster that way.

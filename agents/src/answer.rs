@@ -3,21 +3,26 @@
 use g2048_env::{Direction, Grid, Slide};
 use serde_json::{Map, Value, json};
 
-use crate::{Advice, Agent, Turn};
+use crate::{Advice, Agent, Turn, Unit};
 
 /// What an agent makes of one board.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Answer {
     /// The board that was asked about.
     pub board: Grid,
     /// `None` if no move is legal.
     pub advice: Option<Advice>,
+    /// What the values measure, if there are any.
+    pub unit: Option<Unit>,
 }
 
 impl Answer {
     /// Asks an agent. Rule-based ones go by the number of `moves` made so far.
     pub fn new(agent: &mut dyn Agent, board: Grid, moves: u64) -> Answer {
-        Answer { board, advice: Turn::new(board, 0, moves).map(|turn| agent.advise(&turn)) }
+        let turn = Turn::new(board, 0, moves);
+        let advice = turn.map(|turn| agent.advise(&turn));
+        Answer { board, advice, unit: turn.and_then(|turn| agent.unit(&turn)) }
     }
 
     /// A move's value, if it is legal and the agent has values.
@@ -25,7 +30,8 @@ impl Answer {
         self.advice?.values[direction.index()]
     }
 
-    /// An object with the keys `board`, `move` and `moves`.
+    /// An object with the keys `board`, `move`, `moves` and `unit`. A chance adds its `goal`, and
+    /// the points of a downgraded board add that board as `downgraded`.
     pub fn json(&self) -> Value {
         let entry = |direction: Direction| {
             let facts = self.board.slide(direction).map(|Slide { afterstate, reward }| {
@@ -35,6 +41,13 @@ impl Answer {
         };
         let moves: Map<String, Value> = Direction::ALL.into_iter().map(entry).collect();
         let best = self.advice.map(|advice| advice.direction.name());
-        json!({"board": self.board, "move": best, "moves": moves})
+        let unit = self.unit.map(Unit::name);
+        let mut object = json!({"board": self.board, "move": best, "moves": moves, "unit": unit});
+        match self.unit {
+            Some(Unit::Chance { tile }) => object["goal"] = json!(tile),
+            Some(Unit::DowngradedPoints { board }) => object["downgraded"] = json!(board),
+            _ => {}
+        }
+        object
     }
 }

@@ -3,58 +3,7 @@
 use g2048_env::fast::{Afterstates, Board};
 use g2048_env::{Direction, Legal};
 
-/// How an evaluator's values combine with rewards and with death.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scoring {
-    /// What a point of reward is worth: 1 for score, 0 for tile goals and heuristics.
-    pub gain: f32,
-    /// What the future is worth, a move later.
-    pub discount: f32,
-    /// The value of a board with no legal move.
-    pub death: f32,
-    /// Below the root, an afterstate is worth at least this.
-    pub floor: f32,
-    /// Added to every move below the root. With the floor, it keeps an undertrained network from
-    /// preferring death.
-    pub survival: f32,
-}
-
-impl Scoring {
-    /// Values that are taken as they are.
-    pub fn plain(gain: f32, death: f32) -> Scoring {
-        Scoring { gain, discount: 1.0, death, floor: f32::MIN, survival: 0.0 }
-    }
-
-    /// The value of a move at the root, from its reward and its afterstate's value.
-    #[inline(always)]
-    pub fn at_root(&self, reward: u64, afterstate: f32) -> f32 {
-        // Rewards fit an `i64`, which converts in one instruction.
-        self.gain * reward as i64 as f32 + self.discount * afterstate
-    }
-
-    /// The value of every move at the root, given its afterstate's value by direction number.
-    /// Illegal moves get minus infinity.
-    #[inline(always)]
-    pub(crate) fn root_values<B>(
-        &self,
-        moves: &Afterstates<B>,
-        afterstate: impl Fn(usize) -> f32,
-    ) -> [f32; 4] {
-        let mut values = [0.0; 4];
-        for (way, direction) in Direction::ALL.into_iter().enumerate() {
-            values[way] =
-                if_legal(moves.legal, direction, self.at_root(moves.rewards[way], afterstate(way)));
-        }
-        values
-    }
-
-    /// The value of a move further down.
-    #[inline(always)]
-    pub fn below_root(&self, reward: u64, afterstate: f32) -> f32 {
-        let floored = if afterstate > self.floor { afterstate } else { self.floor };
-        self.at_root(reward, floored) + self.survival
-    }
-}
+use crate::Scoring;
 
 /// Values afterstates. Each thread has its own evaluator, so it may keep scratch space.
 pub trait Evaluator: 'static {
@@ -74,13 +23,6 @@ pub trait Evaluator: 'static {
     fn announced_values<B: Board>(&mut self, _lane: usize, afterstates: &[B], values: &mut [f32]) {
         self.values(afterstates, values);
     }
-}
-
-/// `value` for a legal move and minus infinity for another, without a branch.
-#[inline(always)]
-pub(crate) fn if_legal(legal: Legal, direction: Direction, value: f32) -> f32 {
-    let ceiling = [f32::NEG_INFINITY, f32::INFINITY][usize::from(legal.contains(direction))];
-    if value < ceiling { value } else { ceiling }
 }
 
 /// A board's moves, with the legal afterstates side by side for an evaluator.

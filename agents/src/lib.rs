@@ -14,14 +14,17 @@ mod evaluator;
 mod feature;
 #[doc(hidden)]
 pub mod formats;
+mod memory;
 #[doc(hidden)]
 pub mod ntuple;
 mod player;
 #[doc(hidden)]
 pub mod policy;
+mod scoring;
 #[doc(hidden)]
 pub mod search;
 pub mod solver;
+mod unit;
 
 #[doc(hidden)]
 pub use agent::Relay;
@@ -29,7 +32,7 @@ pub use agent::{Advice, Agent, Turn};
 #[doc(hidden)]
 pub use answer::Answer;
 #[doc(hidden)]
-pub use evaluator::{Evaluator, Scoring};
+pub use evaluator::Evaluator;
 pub use feature::MissingFeature;
 #[doc(inline)]
 pub use formats::{Format, FormatError};
@@ -37,3 +40,5 @@ pub use player::stored::LoadError;
 #[doc(hidden)]
 pub use player::{Options as SearchOptions, near_miss, stored};
 pub use player::{Player, PlayerError};
+pub use scoring::Scoring;
+pub use unit::Unit;

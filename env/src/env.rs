@@ -34,7 +34,8 @@ pub struct Env {
     /// The illegal moves since the last legal one, and how many of them truncate a game.
     illegal: u64,
     max_illegal: u64,
-    history: VecDeque<Game<Grid>>,
+    /// The board and the score before each move.
+    history: VecDeque<(Grid, u64)>,
     undo_limit: usize,
 }
 
@@ -68,7 +69,7 @@ impl Env {
         Env { max_illegal, ..self }
     }
 
-    /// Keeps only this many moves for undo (about 110 bytes each), which bounds an endless game.
+    /// Keeps only this many moves for undo (80 bytes each), which bounds an endless game.
     #[must_use]
     pub fn with_undo_limit(mut self, undo_limit: usize) -> Env {
         self.history.drain(..self.history.len().saturating_sub(undo_limit));
@@ -127,7 +128,7 @@ impl Env {
         let mut reward = 0;
         if legal {
             if self.undo_limit > 0 {
-                self.history.push_back(self.game.clone());
+                self.history.push_back((self.game.board, self.game.score));
             }
             if self.history.len() > self.undo_limit {
                 self.history.pop_front();
@@ -148,7 +149,10 @@ impl Env {
 
     /// Takes the last move back, if there is one. Repeating it brings the same tile.
     pub fn undo(&mut self) -> bool {
-        self.history.pop_back().map(|game| self.set(game)).is_some()
+        let Some((board, score)) = self.history.pop_back() else { return false };
+        self.game.take_back(board, score);
+        self.look_ahead();
+        true
     }
 
     /// The rules in force.

@@ -4,6 +4,7 @@ use rand_core::Rng;
 use rand_pcg::Pcg32;
 
 use crate::board::{Afterstates, Board, Shape};
+use crate::spawn_table::KINDS;
 use crate::{Direction, Grid, Rules};
 
 /// SplitMix64's first output for a seed, so that neighbouring numbers give unrelated streams.
@@ -25,7 +26,8 @@ pub struct Game<B> {
     /// The number of moves made.
     pub moves: u64,
     tiles: Pcg32,
-    four_below: u64,
+    /// The draws below which a new tile is at least a 4, at least an 8, and so on.
+    thresholds: [u64; KINDS - 1],
 }
 
 impl<B: Board> Game<B> {
@@ -46,7 +48,7 @@ impl<B: Board> Game<B> {
             score: 0,
             moves: 0,
             tiles: Pcg32::new(mix(number), 2048),
-            four_below: (rules.four_probability() * 2f64.powi(32)).round() as u64,
+            thresholds: rules.spawn_table().thresholds(),
         }
     }
 
@@ -56,6 +58,12 @@ impl<B: Board> Game<B> {
         // Every tile took two numbers, the two opening ones included.
         game.tiles.advance(moves.wrapping_add(2).wrapping_mul(2));
         game
+    }
+
+    /// Goes back a move, to the board and score from before it.
+    pub(crate) fn take_back(&mut self, board: B, score: u64) {
+        (self.board, self.score, self.moves) = (board, score, self.moves - 1);
+        self.tiles.advance(2u64.wrapping_neg());
     }
 
     /// Plays a legal move out of the board's own `afterstates`, and returns its reward.
@@ -81,8 +89,17 @@ impl<B: Board> Game<B> {
         let kind = u64::from(self.tiles.next_u32());
         let empty = self.board.empty_mask(shape);
         let nth = (place * u64::from(empty.count_ones())) >> 32;
-        let rank = 1 + u8::from(kind < self.four_below);
+        let mut rank = 1 + u8::from(kind < self.thresholds[0]);
+        if kind < self.thresholds[1] {
+            rank = self.larger_rank(kind);
+        }
         self.board = self.board.place(B::nth_bit(empty, nth as u32), rank);
+    }
+
+    /// Out of the way of games with only 2s and 4s.
+    #[cold]
+    fn larger_rank(&self, draw: u64) -> u8 {
+        1 + self.thresholds.iter().filter(|&&threshold| draw < threshold).count() as u8
     }
 }
 
@@ -95,6 +112,6 @@ mod tests {
         let mut game = Game::from_board(&Rules::default(), Grid::empty(Default::default()), 1);
         let drawn = [(); 4].map(|()| game.tiles.next_u32());
         assert_eq!(drawn, [1488322661, 296303922, 481948383, 2538517113]);
-        assert_eq!(game.four_below, 429496730);
+        assert_eq!(game.thresholds[..2], [429496730, 0]);
     }
 }

@@ -84,8 +84,8 @@ extern "C" fn hint() -> *const u8 {
     reply(|state, input| Ok(state.hints.answer(&Question::read(input)?)))
 }
 
-/// Takes `{"size", "game", "moves"}`, and replies with the position after those moves. If they are
-/// refused, the game before goes on.
+/// Takes `{"size", "game", "moves"}` and perhaps `"spawns"`, and replies with the position after
+/// those moves. If they are refused, the game before goes on.
 #[unsafe(no_mangle)]
 extern "C" fn start_game() -> *const u8 {
     reply(|state, input| Ok(state.game.insert(Game::replay(&from_slice(input)?)?).position()))

@@ -1,7 +1,7 @@
 //! The game on the play page.
 
 use g2048_env::fast::travels;
-use g2048_env::{Direction, Env, Rules};
+use g2048_env::{Direction, Env, Rules, SpawnTable};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -19,6 +19,7 @@ pub struct Record {
     game: String,
     /// The letters U, R, D and L.
     moves: String,
+    spawns: Option<SpawnTable>,
 }
 
 pub struct Game {
@@ -31,7 +32,8 @@ impl Game {
     pub fn replay(record: &Record) -> Result<Game, Error> {
         let size = record.size.parse()?;
         let number = record.game.parse().map_err(|_| Error::GameNumber(record.game.clone()))?;
-        let env = Env::new(Rules::new(size), number).with_undo_limit(KEPT_POSITIONS);
+        let rules = Rules::new(size).with_spawn_table(record.spawns.unwrap_or_default());
+        let env = Env::new(rules, number).with_undo_limit(KEPT_POSITIONS);
         let mut game = Game { number, env, moves: Vec::new() };
         for (number, letter) in (1..).zip(record.moves.chars()) {
             game.play(letter).ok_or(Error::Move { number, letter, size })?;

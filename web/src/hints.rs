@@ -7,7 +7,7 @@ use g2048_agents::baselines::Heuristic;
 use g2048_agents::compact::{CompactEvaluator, CompactNetwork};
 use g2048_agents::{Agent, Answer, SearchOptions, search};
 use g2048_env::fast::CodePath;
-use g2048_env::{Grid, Rules, Size};
+use g2048_env::{Grid, Rules, Size, SpawnTable};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -17,22 +17,25 @@ use crate::error::Error;
 pub struct Question {
     pub board: Grid,
     options: SearchOptions,
+    spawns: Option<SpawnTable>,
 }
 
 impl Question {
-    /// Reads `{"board": text, "options": ["ms=20"]}`, both as the command line writes them.
+    /// Reads `{"board": text, "options": ["ms=20"]}`, both as the command line writes them. With
+    /// `"spawns"`, search expects those tiles and not the model's.
     pub fn read(input: &[u8]) -> Result<Question, Error> {
         #[derive(Deserialize)]
         struct Written {
             board: String,
             options: Vec<String>,
+            spawns: Option<SpawnTable>,
         }
         let written: Written = serde_json::from_slice(input)?;
         let mut options = SearchOptions::default();
         for option in &written.options {
             options.set(option).map_err(Error::Options)?;
         }
-        Ok(Question { board: written.board.parse()?, options })
+        Ok(Question { board: written.board.parse()?, options, spawns: written.spawns })
     }
 }
 
@@ -41,7 +44,7 @@ pub struct Hints {
     models: BTreeMap<Size, Arc<CompactNetwork>>,
     candidate: Option<CompactNetwork>,
     /// Only the latest agent is kept, since its caches take megabytes.
-    agent: Option<((Size, SearchOptions), Box<dyn Agent>)>,
+    agent: Option<((Rules, SearchOptions), Box<dyn Agent>)>,
 }
 
 impl Hints {
@@ -65,9 +68,11 @@ impl Hints {
     pub fn answer(&mut self, question: &Question) -> Value {
         let (size, options) = (question.board.size(), question.options);
         let model = self.models.get(&size);
-        self.agent.take_if(|(made_for, _)| *made_for != (size, options));
+        let usual = model.map_or(Rules::new(size), |model| model.design().rules);
+        let rules = question.spawns.map_or(usual, |spawns| usual.with_spawn_table(spawns));
+        self.agent.take_if(|(made_for, _)| *made_for != (rules, options));
         let (_, agent) =
-            self.agent.get_or_insert_with(|| ((size, options), agent(model, size, options)));
+            self.agent.get_or_insert_with(|| ((rules, options), agent(model, rules, options)));
         let mut answer = Answer::new(agent.as_mut(), question.board, 0).json();
         if model.is_none() {
             answer["notice"] =
@@ -80,18 +85,18 @@ impl Hints {
 
 fn agent(
     model: Option<&Arc<CompactNetwork>>,
-    size: Size,
+    rules: Rules,
     options: SearchOptions,
 ) -> Box<dyn Agent> {
     let path = CodePath::current();
     match model {
         Some(model) => {
             let evaluator = CompactEvaluator::new(model.clone());
-            search::agent(path, evaluator, model.design().rules, options.over(model.settings()))
+            search::agent(path, evaluator, rules, options.over(model.settings()))
         }
         None => {
             let settings = options.over(Heuristic::settings());
-            search::agent(path, Heuristic::new(size), Rules::new(size), settings)
+            search::agent(path, Heuristic::new(rules.size()), rules, settings)
         }
     }
 }

@@ -144,7 +144,7 @@ impl Heuristic {
 
 impl Evaluator for Heuristic {
     fn scoring(&self) -> Scoring {
-        Scoring::plain(0.0, DEATH)
+        Scoring::heuristic(DEATH)
     }
 
     #[inline(always)]

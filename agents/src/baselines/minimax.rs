@@ -3,10 +3,11 @@
 use std::marker::PhantomData;
 
 use g2048_env::Direction::{self, Down, Left, Right, Up};
-use g2048_env::Size;
+use g2048_env::Rules;
 use g2048_env::fast::{Board, BoardJob, CodePath, Shape};
 
-use crate::{Advice, Agent, Turn};
+use crate::search::{Budget, Meter, Metered, depth_for};
+use crate::{Advice, Agent, Turn, Unit};
 
 /// The likeliest best move comes first, which prunes most. It also wins ties.
 const ORDER: [Direction; 4] = [Up, Left, Right, Down];
@@ -20,10 +21,13 @@ const GROWTH: f64 = 2.25;
 /// The share of the largest tile's worth that is lost while it is outside the top left.
 const PENALTY: f64 = 0.25;
 
-/// A minimax player that looks `depth` of its own moves ahead, and at least one. Depth 3 is five
-/// plies.
-pub fn minimax(size: Size, depth: u8) -> Box<dyn Agent> {
-    struct Build(Size, u8);
+/// With more empty cells than a 4x4 board has, depth 3 is too slow to be the default.
+const WIDE_OPEN: u32 = 16;
+
+/// A minimax player. Without a budget it looks three of its own moves ahead, which is five plies,
+/// or two on a wide open board.
+pub fn minimax(rules: Rules, budget: Option<Budget>) -> Box<dyn Agent> {
+    struct Build(Rules, Option<Budget>);
 
     impl BoardJob for Build {
         type Output = Box<dyn Agent>;
@@ -33,7 +37,7 @@ pub fn minimax(size: Size, depth: u8) -> Box<dyn Agent> {
         }
     }
 
-    CodePath::current().run(size, Build(size, depth.max(1)))
+    CodePath::current().run(rules.size(), Build(rules, budget))
 }
 
 /// The values between which a search has to be exact. Outside them a bound will do.
@@ -51,7 +55,10 @@ impl Window {
 
 struct Minimax<B> {
     shape: Shape,
-    depth: u8,
+    budget: Option<Budget>,
+    meter: Meter,
+    /// The ranks that the adversary chooses from.
+    spawns: Vec<u8>,
     /// By rank.
     worths: [f64; 64],
     /// By cell. They rise towards the top row, and slightly towards the left.
@@ -60,7 +67,9 @@ struct Minimax<B> {
 }
 
 impl<B: Board> Minimax<B> {
-    fn new(size: Size, depth: u8) -> Self {
+    fn new(rules: Rules, budget: Option<Budget>) -> Self {
+        let size = rules.size();
+        let spawns = rules.spawn_table().ranks().map(|(rank, _)| rank).collect();
         let mut worths = [0.0; 64];
         let mut worth = 1.0;
         for entry in &mut worths[1..] {
@@ -74,7 +83,15 @@ impl<B: Board> Minimax<B> {
             *weight = 1.0 + up * (1.0 + up + left / 4.0);
         }
         let (shape, board) = (Shape::new(size), PhantomData);
-        Minimax { shape, depth, worths, weights, board }
+        Minimax {
+            shape,
+            budget,
+            meter: Meter::new(Budget::Nodes(0)),
+            spawns,
+            worths,
+            weights,
+            board,
+        }
     }
 
     #[inline(always)]
@@ -103,7 +120,8 @@ impl<B: Board> Minimax<B> {
     /// The value of an afterstate with `depth` moves to come, on a path that has `paid` penalties.
     /// They are carried down, not subtracted on the way up, so that the window needs no rounding.
     #[inline(always)]
-    fn afterstate(&self, board: B, depth: u8, paid: f64, window: Window) -> f64 {
+    fn afterstate(&mut self, board: B, depth: u8, paid: f64, window: Window) -> f64 {
+        self.meter.nodes += 1;
         let paid = paid + self.penalty(board, depth);
         if depth == 0 {
             self.material(board) - paid
@@ -112,13 +130,15 @@ impl<B: Board> Minimax<B> {
         }
     }
 
-    fn worst(&self, afterstate: B, depth: u8, paid: f64, mut window: Window) -> f64 {
+    /// Meaningless once the budget is spent.
+    fn worst(&mut self, afterstate: B, depth: u8, paid: f64, mut window: Window) -> f64 {
         B::tuned(
             #[inline(always)]
             || {
                 let mut empty = afterstate.empty_mask(&self.shape);
-                while empty != 0 {
-                    for rank in [1, 2] {
+                while empty != 0 && !self.meter.check() {
+                    for kind in 0..self.spawns.len() {
+                        let rank = self.spawns[kind];
                         let board = afterstate.place(empty.trailing_zeros(), rank);
                         window.beta = window.beta.min(self.best(board, depth, paid, window));
                         if window.beta <= window.alpha {
@@ -133,7 +153,7 @@ impl<B: Board> Minimax<B> {
     }
 
     #[inline(always)]
-    fn best(&self, board: B, depth: u8, paid: f64, mut window: Window) -> f64 {
+    fn best(&mut self, board: B, depth: u8, paid: f64, mut window: Window) -> f64 {
         let moves = board.afterstates(&self.shape);
         if moves.legal.is_empty() {
             return DEATH * f64::from(depth);
@@ -150,19 +170,31 @@ impl<B: Board> Minimax<B> {
         window.alpha
     }
 
+    fn think(&mut self, turn: &Turn, exact: bool) -> Advice {
+        let size = self.shape.size();
+        assert!(turn.board.size() == size, "the agent was made for another board size");
+        let board = B::from_grid(&turn.board);
+        let empty = board.empty_mask(&self.shape).count_ones();
+        let usual = if empty > WIDE_OPEN { 2 } else { 3 };
+        let budget = self.budget.unwrap_or(Budget::Depth { low: usual, high: usual });
+        self.meter = Meter::new(budget);
+        match budget {
+            Budget::Depth { low, high } => {
+                self.search(board, depth_for(low, high, empty, size.cells()), exact)
+            }
+            // Always exact, so that a hint and a move get equally far.
+            _ => self.deepen(|this, depth| this.search(board, depth, true)),
+        }
+    }
+
     /// Unless `exact`, the value of a move that is no better than an earlier one is only a bound.
-    fn search(&self, turn: &Turn, exact: bool) -> Advice {
-        assert!(
-            turn.board.size() == self.shape.size(),
-            "the agent was made for another board size"
-        );
-        let moves = B::from_grid(&turn.board).afterstates(&self.shape);
+    fn search(&mut self, board: B, depth: u8, exact: bool) -> Advice {
+        let moves = board.afterstates(&self.shape);
         let mut advice = Advice { direction: Up, values: [None; 4] };
         let mut best = f64::NEG_INFINITY;
         for direction in ORDER.into_iter().filter(|&direction| moves.legal.contains(direction)) {
             let window = Window::above(if exact { f64::NEG_INFINITY } else { best });
-            let value =
-                self.afterstate(moves.boards[direction.index()], self.depth - 1, 0.0, window);
+            let value = self.afterstate(moves.boards[direction.index()], depth - 1, 0.0, window);
             advice.values[direction.index()] = Some(value);
             if value > best {
                 (best, advice.direction) = (value, direction);
@@ -172,12 +204,22 @@ impl<B: Board> Minimax<B> {
     }
 }
 
+impl<B> Metered for Minimax<B> {
+    fn meter(&mut self) -> &mut Meter {
+        &mut self.meter
+    }
+}
+
 impl<B: Board> Agent for Minimax<B> {
     fn choose(&mut self, turn: &Turn) -> Direction {
-        self.search(turn, false).direction
+        self.think(turn, false).direction
     }
 
     fn advise(&mut self, turn: &Turn) -> Advice {
-        self.search(turn, true)
+        self.think(turn, true)
+    }
+
+    fn unit(&mut self, _: &Turn) -> Option<Unit> {
+        Some(Unit::Heuristic)
     }
 }

@@ -29,14 +29,16 @@ pub struct Training {
 /// The fields that every kind of model has.
 pub fn common_fields(rules: Rules, training: &Training) -> Fields {
     let fields = [
-        ("rules_version", RULES_VERSION.to_string()),
+        ("rules_version", rules.version().to_string()),
         ("size", rules.size().to_string()),
         ("four_probability", json!(rules.four_probability()).to_string()),
         ("episodes", training.episodes.to_string()),
         ("moves", training.moves.to_string()),
         ("config", training.config.clone()),
     ];
-    fields.map(|(key, value)| (key.to_owned(), value)).into()
+    let table = rules.spawn_table();
+    let spawns = (!table.is_twos_and_fours()).then(|| ("spawns", json!(table).to_string()));
+    fields.into_iter().chain(spawns).map(|(key, value)| (key.to_owned(), value)).collect()
 }
 
 pub fn describe(design: &Design, training: &Training) -> Fields {
@@ -71,9 +73,14 @@ pub fn check_version(what: &'static str, found: u32, known: u32) -> Result<(), F
 }
 
 pub fn rules(fields: &Fields) -> Result<Rules, FormatError> {
-    check_version("rules", field(fields, "rules_version")?, RULES_VERSION)?;
-    let size = text(fields, "size")?.parse().map_err(damaged)?;
-    Rules::new(size).with_four_probability(field(fields, "four_probability")?).map_err(damaged)
+    let has_table = fields.contains_key("spawns");
+    let known = if has_table { Rules::LATEST_VERSION } else { RULES_VERSION };
+    check_version("rules", field(fields, "rules_version")?, known)?;
+    let rules = Rules::new(text(fields, "size")?.parse().map_err(damaged)?);
+    if has_table {
+        return Ok(rules.with_spawn_table(field(fields, "spawns")?));
+    }
+    rules.with_four_probability(field(fields, "four_probability")?).map_err(damaged)
 }
 
 pub fn training(fields: &Fields) -> Result<Training, FormatError> {

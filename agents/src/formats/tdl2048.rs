@@ -19,6 +19,7 @@ pub fn write(network: &Network, mut out: impl Write) -> Result<(), FormatError> 
     let design = network.design();
     let limits = [
         (design.rules.size() != Size::CLASSIC, "a board other than 4x4"),
+        (!design.rules.spawn_table().is_twos_and_fours(), "spawns above 4"),
         (design.rules != Rules::new(design.rules.size()), "another chance of a 4 than 0.1"),
         (network.open_stages() > 1, "stages"),
         (design.ranks != RankMap::default(), "a rank mapping"),

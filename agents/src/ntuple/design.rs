@@ -4,7 +4,7 @@ use g2048_env::fast::Board;
 use g2048_env::{RankMap, Rules, Tuples, rank_of};
 
 use crate::Scoring;
-use crate::search::{SMALLEST_GAP, Settings};
+use crate::search::{SMALLEST_GAP, Settings, gap_under};
 
 const MAX_STAGES: usize = 32;
 
@@ -23,7 +23,7 @@ pub struct Design {
     pub goal: Option<u64>,
     /// What the future is worth, a move later.
     pub discount: f32,
-    /// The downgrading threshold that play uses by default.
+    /// The downgrading threshold that play uses by default. A network with a goal is not downgraded.
     pub downgrade: Option<u64>,
     /// The smallest missing tile that downgrading closes up, in training and in play.
     pub downgrade_gap: u64,
@@ -114,6 +114,11 @@ impl Design {
         }
     }
 
+    /// The smallest missing tile that downgrading closes up under these rules.
+    pub(crate) fn gap(&self) -> u64 {
+        gap_under(&self.rules, self.downgrade_gap)
+    }
+
     /// Play without search, downgraded as the network expects.
     pub(crate) fn greedy(&self) -> Settings {
         Settings {
@@ -125,7 +130,6 @@ impl Design {
 
     /// How values combine with rewards.
     pub fn scoring(&self) -> Scoring {
-        let (gain, survival) = if self.goal.is_some() { (0.0, 1e-6) } else { (1.0, 1.0) };
-        Scoring { gain, discount: self.discount, death: 0.0, floor: 0.0, survival }
+        self.goal.map_or(Scoring::points(), Scoring::chance_of).discounted(self.discount).learned()
     }
 }

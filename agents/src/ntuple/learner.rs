@@ -110,7 +110,7 @@ impl<B: Board> SelfPlay<'_, B> {
         max_moves: u64,
     ) -> Result<Episode, Diverged> {
         let (network, shape) = (self.network, &self.shape);
-        let (scoring, gap) = (network.design().scoring(), network.design().downgrade_gap);
+        let (scoring, gap) = (network.design().scoring(), network.design().gap());
         let mut updates = Updates::new(network, self.coherence, learning, game.board);
         let mut candidates = Candidates::new(game.board.afterstates(shape));
         let mut trail = Trail::new();
@@ -138,7 +138,7 @@ impl<B: Board> SelfPlay<'_, B> {
             self.ahead.all_values(network, candidates.boards(), &mut values);
             let direction = best_move(
                 moves.legal,
-                scoring.root_values(moves, |way| values[candidates.place(way)]),
+                scoring.move_values(moves, |way| values[candidates.place(way)]),
             );
             let way = direction.index();
             let (afterstate, value) = (moves.boards[way], values[candidates.place(way)]);
@@ -146,7 +146,7 @@ impl<B: Board> SelfPlay<'_, B> {
                 return Err(Diverged);
             }
 
-            let gain = scoring.at_root(moves.rewards[way], 0.0);
+            let gain = scoring.move_value(moves.rewards[way], 0.0);
             if game.moves == max_moves {
                 updates.finish(afterstate, gain, value);
                 break false;

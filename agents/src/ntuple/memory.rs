@@ -9,38 +9,9 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use g2048_env::fast::Indices;
 
+use crate::memory::{MemoryError, ensure_memory};
+
 const HUGE_PAGE: usize = 2 << 20;
-
-/// Tables that do not fit in this machine's memory.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the tables need {:.2} GB of memory, and only {:.2} GB is free", *needed as f64 / 1e9, *free as f64 / 1e9)]
-pub struct MemoryError {
-    needed: u64,
-    free: u64,
-}
-
-/// Checks that this many bytes are free. The system would grant more, and kill the process later.
-pub fn ensure_memory(needed: u64) -> Result<(), MemoryError> {
-    match free_memory() {
-        Some(free) if free < needed => Err(MemoryError { needed, free }),
-        _ => Ok(()),
-    }
-}
-
-/// The bytes that are free, where the system says.
-#[cfg(not(target_family = "wasm"))]
-pub fn free_memory() -> Option<u64> {
-    let mut system = sysinfo::System::new().ok()?;
-    system.refresh_memory();
-    let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory);
-    Some(system.available_memory().min(allowed)).filter(|&free| free > 0)
-}
-
-/// A browser does not say.
-#[cfg(target_family = "wasm")]
-pub fn free_memory() -> Option<u64> {
-    None
-}
 
 /// An `f32` that threads share.
 #[repr(transparent)]
@@ -75,7 +46,7 @@ impl<const N: usize> Table<N> {
     pub fn new(length: u64) -> Result<Table<N>, MemoryError> {
         let needed = length * size_of::<[Number; N]>() as u64;
         ensure_memory(needed)?;
-        let refused = || MemoryError { needed, free: free_memory().unwrap_or(0).min(needed / 2) };
+        let refused = || MemoryError::refused(needed);
         // Asking the allocator for the alignment would make it touch every page, too early for the
         // huge-page advice. So the block is larger, and aligned by hand.
         let bytes = usize::try_from(needed + HUGE_PAGE as u64).map_err(|_| refused())?;

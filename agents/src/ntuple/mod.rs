@@ -13,10 +13,10 @@ mod updates;
 mod usage;
 mod values;
 
+pub use crate::memory::{MemoryError, ensure_memory, free_memory};
 pub use design::{Design, DesignError};
 pub use fold::{folded, lies_within};
 pub use learner::{Diverged, Episode, Learner, learner};
-pub use memory::{MemoryError, ensure_memory, free_memory};
 pub(crate) use network::PlainTable;
 pub use network::{Coherence, Network};
 pub use presets::{PresetError, preset};

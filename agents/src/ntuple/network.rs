@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use g2048_env::fast::{Board, Indexer, Indices};
 
 use super::Design;
-use super::memory::{MemoryError, Number, Table};
+use super::memory::{Number, Table};
+use crate::memory::MemoryError;
 
 /// An n-tuple network. Threads may read and train it at once.
 pub struct Network {

@@ -86,13 +86,11 @@ impl Counter<'_> {
     fn play<B: Board>(&mut self, mut game: Game<B>, careless: bool) -> Option<B> {
         let (network, design) = (self.network, self.network.design());
         let mut candidates = Candidates::new(game.board.afterstates(&self.shape));
+        let (threshold, gap) = (design.downgrade.filter(|_| design.goal.is_none()), design.gap());
         let mut trail = Trail::new();
         while game.moves < self.max_moves && !design.has_won(game.board) {
             trail.offer(game.moves, game.board);
-            candidates.set(
-                downgraded(game.board, design.downgrade, design.downgrade_gap)
-                    .afterstates(&self.shape),
-            );
+            candidates.set(downgraded(game.board, threshold, gap).afterstates(&self.shape));
             let moves = &candidates.moves;
             if moves.legal.is_empty() {
                 return Some(trail.midpoint());
@@ -100,7 +98,7 @@ impl Counter<'_> {
             let mut values = [0.0; 4];
             self.ahead.fetch_all(network, candidates.boards());
             self.ahead.all_values(network, candidates.boards(), &mut values);
-            let values = design.scoring().root_values(moves, |way| values[candidates.place(way)]);
+            let values = design.scoring().move_values(moves, |way| values[candidates.place(way)]);
             let best = best_move(moves.legal, values);
             for place in 0..candidates.boards().len() {
                 let chosen = place == candidates.place(best.index());

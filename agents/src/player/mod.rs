@@ -14,7 +14,7 @@ use self::stored::{LoadError, Stored};
 use crate::baselines::{Alternate, Corner, Heuristic, Random, minimax};
 use crate::compact::{CompactEvaluator, CompactNetwork};
 use crate::ntuple::{Network, NetworkEvaluator};
-use crate::search::{self, Budget, Settings};
+use crate::search::{self, Settings};
 use crate::solver::{ExactEvaluator, ExactTable, Goal};
 use crate::{Agent, Evaluator, MissingFeature, builtin, policy};
 
@@ -57,7 +57,7 @@ pub enum PlayerError {
 enum Kind {
     Rule(fn() -> Box<dyn Agent>),
     Heuristic,
-    Minimax(u8),
+    Minimax,
     /// The built-in model for the size, or else the heuristic.
     Builtin,
     Network(Arc<Network>),
@@ -109,15 +109,7 @@ impl Player {
             "alternate" => Kind::Rule(|| Box::new(Alternate)),
             "expectimax" => Kind::Heuristic,
             "builtin" => Kind::Builtin,
-            "minimax" => match options {
-                Options { budget: None, cutoff: None, downgrade: None } => Kind::Minimax(3),
-                Options {
-                    budget: Some(Budget::Depth { low, high }),
-                    cutoff: None,
-                    downgrade: None,
-                } if low == high => Kind::Minimax(low),
-                _ => return refuse("minimax takes only a fixed depth"),
-            },
+            "minimax" => Kind::Minimax,
             _ if is_word && !Path::new(name).exists() => {
                 return Err(PlayerError::Unknown(name.to_owned()));
             }
@@ -140,6 +132,9 @@ impl Player {
         match kind {
             Kind::Rule(_) if options != Options::default() => {
                 return refuse("a fixed rule takes no options");
+            }
+            Kind::Minimax if options.cutoff.is_some() || options.downgrade.is_some() => {
+                return refuse("minimax takes only depth, nodes or ms");
             }
             Kind::Exact(_) if options.downgrade.is_some() => {
                 return refuse("an exact table is not downgraded");
@@ -194,15 +189,26 @@ impl Player {
 
     /// Something that the user should be told, whatever the board. See also [`Player::notice_for`].
     pub fn notice(&self) -> Option<&str> {
-        let none_built_in = matches!(self.kind, Kind::Builtin) && builtin::files().next().is_none();
-        none_built_in.then_some("this build has no built-in models, so `builtin` is `expectimax`")
+        let design = match &self.kind {
+            Kind::Builtin if builtin::files().next().is_none() => {
+                return Some("this build has no built-in models, so `builtin` is `expectimax`");
+            }
+            Kind::Network(network) => network.design(),
+            Kind::Compact(network) => network.design(),
+            _ => return None,
+        };
+        (design.goal.is_some() && self.options.over(design.greedy()).downgrade.is_some())
+            .then_some("downgrading would hide this network's goal tile, so it is off")
     }
 
     /// Something that the user should be told before it plays this size, such as a fallback.
     pub fn notice_for(&self, size: Size) -> Option<String> {
         let falls_back =
             matches!(self.kind, Kind::Builtin) && builtin::files().all(|file| file.0 != size);
-        falls_back.then(|| format!("no model is built in for {size}, so `builtin` is `expectimax`"))
+        if falls_back {
+            return Some(format!("no model is built in for {size}, so `builtin` is `expectimax`"));
+        }
+        self.notice().map(str::to_owned)
     }
 
     /// The rules that a model was made for. Baselines play any.
@@ -234,7 +240,7 @@ impl Player {
             Kind::Network(network) => network.design().goal.is_none(),
             Kind::Compact(network) => network.design().goal.is_none(),
             Kind::Exact(table) => table.goal() == Goal::Score,
-            Kind::Rule(_) | Kind::Heuristic | Kind::Minimax(_) | Kind::Policy(_) => false,
+            Kind::Rule(_) | Kind::Heuristic | Kind::Minimax | Kind::Policy(_) => false,
         }
     }
 
@@ -273,7 +279,7 @@ impl Player {
         let heuristic = || self.search(Heuristic::new(rules.size()), rules, Heuristic::settings());
         Ok(match &self.kind {
             Kind::Rule(make) => make(),
-            Kind::Minimax(depth) => minimax(rules.size(), *depth),
+            Kind::Minimax => minimax(rules, self.options.budget),
             Kind::Heuristic => heuristic(),
             Kind::Builtin => builtin::network(rules.size()).map_or_else(heuristic, |network| {
                 let defaults = network.settings();

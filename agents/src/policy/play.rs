@@ -6,8 +6,8 @@ use g2048_env::{Direction, Grid, Rules};
 
 use super::{Network, Opinion, Weights};
 use crate::evaluator::best_move;
-use crate::search::{self, Budget, Settings, downgraded};
-use crate::{Advice, Agent, Evaluator, Scoring, Turn};
+use crate::search::{self, Budget, Root, Settings};
+use crate::{Advice, Agent, Evaluator, Scoring, Turn, Unit};
 
 /// Games side by side. More would fill the matrix products better, but leave threads idle in an
 /// evaluation of a few hundred games.
@@ -17,7 +17,9 @@ const BATCH: usize = 50;
 pub(crate) fn agent(weights: &Weights, rules: Rules, settings: Settings) -> Box<dyn Agent> {
     let network = Network::new(weights, &Device::flex());
     match settings.budget {
-        Budget::Depth { high: ..=1, .. } => Box::new(PolicyHead { network, settings }),
+        Budget::Depth { high: ..=1, .. } => {
+            Box::new(PolicyHead { root: Root::new(Scoring::points(), &rules, &settings), network })
+        }
         _ => {
             let evaluator = ValueHead { network, shape: Shape::new(rules.size()) };
             search::agent(CodePath::current(), evaluator, rules, settings)
@@ -34,17 +36,12 @@ impl Opinion {
 
 struct PolicyHead {
     network: Network,
-    settings: Settings,
+    root: Root,
 }
 
 impl PolicyHead {
     fn opinions(&self, turns: &[Turn]) -> Vec<Opinion> {
-        let size = self.network.design().rules.size();
-        let board = |turn: &Turn| {
-            assert!(turn.board.size() == size, "the agent was made for another board size");
-            downgraded(turn.board, self.settings.downgrade, self.settings.downgrade_gap)
-        };
-        let boards: Vec<Grid> = turns.iter().map(board).collect();
+        let boards: Vec<Grid> = turns.iter().map(|turn| self.root.board(&turn.board)).collect();
         if boards.is_empty() { Vec::new() } else { self.network.forward(&boards).opinions() }
     }
 }
@@ -67,8 +64,12 @@ impl Agent for PolicyHead {
         let opinion = self.opinions(&[*turn])[0];
         Advice {
             direction: opinion.best(&turn.board),
-            ..search::advice(turn.legal, opinion.values)
+            ..self.root.advice(turn.legal, opinion.values)
         }
+    }
+
+    fn unit(&mut self, turn: &Turn) -> Option<Unit> {
+        Some(self.root.unit(&turn.board))
     }
 }
 
@@ -79,8 +80,7 @@ struct ValueHead {
 
 impl Evaluator for ValueHead {
     fn scoring(&self) -> Scoring {
-        let discount = self.network.design().discount;
-        Scoring { gain: 1.0, discount, death: 0.0, floor: 0.0, survival: 1.0 }
+        Scoring::points().discounted(self.network.design().discount).learned()
     }
 
     fn values<B: Board>(&mut self, afterstates: &[B], values: &mut [f32]) {

@@ -26,19 +26,21 @@ pub enum Budget {
 
 /// The depth of [`Budget::Depth`] for a board with `empty` of its `cells` empty.
 #[inline(always)]
-pub(super) fn depth_for(low: u8, high: u8, empty: u32, cells: usize) -> u8 {
+pub(crate) fn depth_for(low: u8, high: u8, empty: u32, cells: usize) -> u8 {
     let crowding = ((4.0 - 8.0 * empty as f32 / cells as f32) / 3.0).clamp(0.0, 1.0);
     low + (f32::from(high - low) * crowding + 0.5) as u8
 }
 
 /// Counts one move's nodes against its budget.
 #[derive(Debug)]
-pub(super) struct Meter {
+pub(crate) struct Meter {
     pub nodes: u64,
     /// The count at which the budget is next looked at.
     next_check: u64,
     deadline: Option<Duration>,
     spent: bool,
+    /// The count when the last search of a deepening began, and the cost of the one before it.
+    deepening: Option<(u64, u64)>,
 }
 
 impl Meter {
@@ -51,7 +53,7 @@ impl Meter {
             Budget::Nodes(nodes) => (nodes, None),
             Budget::Time(time) => (0, Some(now() + time)),
         };
-        Meter { nodes: 0, next_check, deadline, spent: false }
+        Meter { nodes: 0, next_check, deadline, spent: false, deepening: None }
     }
 
     /// Whether the search has to stop. Once true, it stays true.
@@ -68,15 +70,53 @@ impl Meter {
         self.spent
     }
 
+    /// The same before a board is evaluated on its own, which takes a neural network as long as a
+    /// batch does. It brings the next look at the clock nearer, and leaves a node budget alone.
+    #[inline(always)]
+    pub fn check_clock(&mut self) -> bool {
+        if self.deadline.is_none() {
+            return self.spent;
+        }
+        self.next_check = self.next_check.saturating_sub(Meter::NODES_PER_CLOCK_READ / 16);
+        self.check()
+    }
+
     /// Whether a check has stopped the search.
     #[inline(always)]
     pub fn is_spent(&self) -> bool {
         self.spent
     }
 
-    /// Whether a node budget has this many nodes left.
-    pub fn allows(&self, nodes: u64) -> bool {
-        self.deadline.is_some() || self.nodes.saturating_add(nodes) <= self.next_check
+    /// After each search of a deepening, whether to start the next. One that is broken off is wasted.
+    /// Each depth multiplies the cost by less than the one before, though rarely by less than a
+    /// quarter as much.
+    pub fn goes_deeper(&mut self) -> bool {
+        let cost = self.nodes - self.deepening.map_or(0, |(start, _)| start);
+        let Some((_, last_cost)) = self.deepening.replace((self.nodes, cost)) else { return true };
+        let next_at_least = cost.max(cost.saturating_mul(cost) / (4 * last_cost.max(1)));
+        self.deadline.is_some() || self.nodes.saturating_add(next_at_least) <= self.next_check
+    }
+}
+
+/// A search that counts its nodes.
+pub(crate) trait Metered {
+    fn meter(&mut self) -> &mut Meter;
+
+    /// Searches ever deeper, and answers with the last search that finished within the budget.
+    fn deepen<T: PartialEq>(&mut self, search: impl Fn(&mut Self, u8) -> T) -> T {
+        let mut answer = search(self, 1);
+        for depth in 2..=MAX_DEPTH {
+            if !self.meter().goes_deeper() {
+                break;
+            }
+            let deeper = search(self, depth);
+            // Equal answers mean that every line ends in death, a win or the cutoff.
+            if self.meter().is_spent() || deeper == answer {
+                break;
+            }
+            answer = deeper;
+        }
+        answer
     }
 }
 

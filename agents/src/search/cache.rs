@@ -4,8 +4,10 @@ use g2048_env::fast::Board;
 
 use crate::Evaluator;
 
-/// The most leaves under one chance node: 64 cells, two tiles, four moves.
-const MAX_BATCH: usize = 64 * 2 * 4;
+/// A chance node with more kinds of tile than this takes several batches.
+pub(super) const TILES_PER_BATCH: usize = 2;
+/// The most leaves in a batch, with 64 cells and four moves.
+const MAX_BATCH: usize = 64 * TILES_PER_BATCH * 4;
 
 /// Collects afterstates, evaluates the new ones in one batch, and remembers recent values.
 ///

@@ -1,9 +1,15 @@
 //! Tile downgrading (Guei, Chen and Wu 2021).
 
+use g2048_env::Rules;
 use g2048_env::fast::Board;
 
 /// A missing 2 or 4 is no gap, since the next spawn may bring it.
 pub const SMALLEST_GAP: u64 = 8;
+
+/// Nor is any other tile that spawns under these rules.
+pub(crate) fn gap_under(rules: &Rules, gap: u64) -> u64 {
+    gap.max(2 * rules.spawn_table().largest_tile())
+}
 
 /// While the distinct tiles sum to `threshold` or more, halves every tile above the largest missing
 /// one, if that is `gap` or larger. Equal tiles stay equal and others stay apart, so the same moves

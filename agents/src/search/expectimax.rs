@@ -1,25 +1,35 @@
 //! The search itself.
 //!
 //! ```text
-//! chance(x, d) = V(x) if d = 0, else the mean over spawns of best(x + tile, d)
+//! chance(x, d) = 1 if x has won, V(x) if d = 0, else the mean over spawns of best(x + tile, d)
 //! best(s, d)   = death with no legal move, else the largest gain(r) + discount * chance(x, d - 1)
 //! ```
 
 use std::hint::select_unpredictable;
 
-use g2048_env::fast::{Afterstates, Board, Shape};
-use g2048_env::{Direction, Grid, Legal, Rules};
+use g2048_env::fast::{Afterstates, Board};
+use g2048_env::{Direction, Grid, Legal, Rules, tile_of};
 
-use super::budget::{Budget, MAX_DEPTH, Meter, depth_for};
-use super::cache::{Chances, Leaves};
-use super::{Settings, advice, root_moves};
-use crate::evaluator::{best_move, if_legal};
-use crate::{Advice, Agent, Evaluator, Scoring, Turn};
+use super::budget::{Budget, Meter, Metered, depth_for};
+use super::cache::{Chances, Leaves, TILES_PER_BATCH};
+use super::{Root, Settings};
+use crate::evaluator::best_move;
+use crate::scoring::if_legal;
+use crate::{Advice, Agent, Evaluator, Turn, Unit};
+
+/// A tile that can spawn.
+#[derive(Clone, Copy)]
+struct Tile {
+    rank: u8,
+    chance: f32,
+    /// The value of a board that it leaves without a move: death, unless it is the goal itself.
+    ending: f32,
+}
 
 /// The moves after one spawn under a last chance node, waiting for their leaves' values.
 #[derive(Clone, Copy)]
 struct Reply {
-    chance: f32,
+    tile: Tile,
     legal: Legal,
     rewards: [u64; 4],
     tickets: [u64; 4],
@@ -27,11 +37,9 @@ struct Reply {
 
 pub(super) struct Expectimax<B, E> {
     evaluator: E,
-    scoring: Scoring,
-    shape: Shape,
+    root: Root,
     settings: Settings,
-    /// The ranks that can spawn, with their chances.
-    tiles: [(u8, f32); 2],
+    tiles: Vec<Tile>,
     leaves: Leaves<B>,
     chances: Chances<B>,
     replies: Vec<Reply>,
@@ -41,7 +49,11 @@ pub(super) struct Expectimax<B, E> {
 impl<B: Board, E: Evaluator> Expectimax<B, E> {
     pub fn new(evaluator: E, rules: Rules, settings: Settings) -> Self {
         let blank = B::from_grid(&Grid::empty(rules.size()));
-        let four = rules.four_probability() as f32;
+        let scoring = evaluator.scoring();
+        let tile = |(rank, chance): (u8, f64)| {
+            let wins = scoring.goal().is_some_and(|goal| tile_of(rank) >= goal);
+            Tile { rank, chance: chance as f32, ending: if wins { 1.0 } else { scoring.death } }
+        };
         // A cache larger than the search needs only pushes weights out of the processor's caches.
         let (leaf_bits, chance_bits) = match settings.budget {
             Budget::Depth { high: ..=2, .. } => (9, 1),
@@ -49,11 +61,10 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
             _ => (15, 16),
         };
         Expectimax {
-            scoring: evaluator.scoring(),
             evaluator,
-            shape: Shape::new(rules.size()),
+            root: Root::new(scoring, &rules, &settings),
             settings,
-            tiles: [(1, 1.0 - four), (2, four)],
+            tiles: rules.spawn_table().ranks().map(tile).collect(),
             leaves: Leaves::new(blank, leaf_bits),
             chances: Chances::new(blank, chance_bits),
             replies: Vec::with_capacity(128),
@@ -65,53 +76,29 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
     fn move_values(&mut self, grid: &Grid) -> [f32; 4] {
         let moves = B::tuned(
             #[inline(always)]
-            || root_moves(grid, &self.shape, &self.settings),
+            || self.root.moves(grid),
         );
-        let Budget::Depth { low, high } = self.settings.budget else { return self.deepen(&moves) };
-        let empty = B::from_grid(grid).empty_mask(&self.shape).count_ones();
+        self.meter = Meter::new(self.settings.budget);
+        let Budget::Depth { low, high } = self.settings.budget else {
+            self.chances.clear();
+            return self.deepen(|this, depth| this.search(&moves, depth));
+        };
+        let empty = B::from_grid(grid).empty_mask(&self.root.shape).count_ones();
         let depth = depth_for(low, high, empty, grid.size().cells());
         // With no cutoff a cached value is exact, so it can serve later moves too. Otherwise the
         // cache restarts, which makes the answer a function of the board alone.
         if self.settings.cutoff > 0.0 {
             self.chances.clear();
         }
-        self.meter = Meter::new(self.settings.budget);
-        self.root(&moves, depth)
+        self.search(&moves, depth)
     }
 
-    /// Searches ever deeper, and answers with the last search that finished within the budget.
-    fn deepen(&mut self, moves: &Afterstates<B>) -> [f32; 4] {
-        self.meter = Meter::new(self.settings.budget);
-        self.chances.clear();
-        let mut values = self.root(moves, 1);
-        let mut last_cost = self.meter.nodes;
-        for depth in 2..=MAX_DEPTH {
-            let before = self.meter.nodes;
-            let deeper = self.root(moves, depth);
-            if self.meter.is_spent() {
-                break;
-            }
-            // Equal values mean that every line ends in death or at the cutoff.
-            let settled = deeper == values;
-            values = deeper;
-            // A search that is broken off is wasted. Each depth multiplies the cost by less than the
-            // one before, though rarely by less than a quarter as much.
-            let cost = self.meter.nodes - before;
-            let next_at_least = cost.max(cost.saturating_mul(cost) / (4 * last_cost.max(1)));
-            if settled || !self.meter.allows(next_at_least) {
-                break;
-            }
-            last_cost = cost;
-        }
-        values
-    }
-
-    fn root(&mut self, moves: &Afterstates<B>, depth: u8) -> [f32; 4] {
+    fn search(&mut self, moves: &Afterstates<B>, depth: u8) -> [f32; 4] {
         let mut values = [0.0; 4];
         for way in moves.legal.iter().map(Direction::index) {
             values[way] = self.chance(moves.boards[way], depth - 1, 1.0);
         }
-        self.scoring.root_values(moves, |way| values[way])
+        self.root.values(moves, |way| values[way])
     }
 
     /// The value of an afterstate with `depth` moves to come, on a path of this `probability`.
@@ -129,7 +116,14 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
         B::tuned(
             #[inline(always)]
             || {
+                if self.root.scoring.has_won(afterstate) {
+                    return 1.0;
+                }
                 if depth == 0 || probability < self.settings.cutoff {
+                    // Depth 1 always finishes, so that there is an answer.
+                    if depth > 0 && self.meter.check_clock() {
+                        return 0.0;
+                    }
                     let ticket = self.leaves.request(afterstate, true);
                     self.leaves.evaluate(&mut self.evaluator);
                     return self.leaves.value(ticket);
@@ -137,7 +131,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
                 if self.meter.check() {
                     return 0.0;
                 }
-                let empty = afterstate.empty_mask(&self.shape);
+                let empty = afterstate.empty_mask(&self.root.shape);
                 let cells = empty.count_ones() as f32;
                 let per_cell = probability / cells;
                 let sum = if depth == 1 || per_cell < self.settings.cutoff {
@@ -160,27 +154,41 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
         per_cell: f32,
     ) -> f32 {
         let mut sum = 0.0;
-        while empty != 0 {
-            for (rank, chance) in self.tiles {
-                let moves = afterstate.place(empty.trailing_zeros(), rank).afterstates(&self.shape);
+        while empty != 0 && !self.meter.is_spent() {
+            for kind in 0..self.tiles.len() {
+                let tile = self.tiles[kind];
+                let board = afterstate.place(empty.trailing_zeros(), tile.rank);
+                let moves = board.afterstates(&self.root.shape);
                 let mut values = [0.0; 4];
                 for way in moves.legal.iter().map(Direction::index) {
-                    values[way] = self.chance(moves.boards[way], depth - 1, per_cell * chance);
+                    values[way] = self.chance(moves.boards[way], depth - 1, per_cell * tile.chance);
                 }
-                sum += chance * self.best(moves.legal, moves.rewards, values);
+                sum += tile.chance * self.best(tile, moves.legal, moves.rewards, values);
             }
             empty &= empty - 1;
         }
         sum
     }
 
-    /// The last chance node, where nearly all the work is: its leaves are evaluated as one batch.
+    /// The last chance node, where nearly all the work is. With 2s and 4s its leaves are one batch.
     #[inline(always)]
-    fn sum_over_leaves(&mut self, afterstate: B, mut empty: u64) -> f32 {
+    fn sum_over_leaves(&mut self, afterstate: B, empty: u64) -> f32 {
+        let (mut sum, mut first) = (0.0, 0);
+        while first < self.tiles.len() {
+            sum += self.sum_over_batch(afterstate, empty, first);
+            first += TILES_PER_BATCH;
+        }
+        sum
+    }
+
+    #[inline(always)]
+    fn sum_over_batch(&mut self, afterstate: B, mut empty: u64, first_tile: usize) -> f32 {
+        let tiles = &self.tiles[first_tile..self.tiles.len().min(first_tile + TILES_PER_BATCH)];
         self.replies.clear();
         while empty != 0 {
-            for (rank, chance) in self.tiles {
-                let moves = afterstate.place(empty.trailing_zeros(), rank).afterstates(&self.shape);
+            for &tile in tiles {
+                let board = afterstate.place(empty.trailing_zeros(), tile.rank);
+                let moves = board.afterstates(&self.root.shape);
                 let mut tickets = [0; 4];
                 for (way, direction) in Direction::ALL.into_iter().enumerate() {
                     tickets[way] =
@@ -188,7 +196,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
                 }
                 self.meter.nodes += moves.legal.len() as u64;
                 self.replies.push(Reply {
-                    chance,
+                    tile,
                     legal: moves.legal,
                     rewards: moves.rewards,
                     tickets,
@@ -200,20 +208,26 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
         let mut sum = 0.0;
         for reply in &self.replies {
             let values = reply.tickets.map(|ticket| self.leaves.value(ticket));
-            sum += reply.chance * self.best(reply.legal, reply.rewards, values);
+            sum += reply.tile.chance * self.best(reply.tile, reply.legal, reply.rewards, values);
         }
         sum
     }
 
     #[inline(always)]
-    fn best(&self, legal: Legal, rewards: [u64; 4], afterstates: [f32; 4]) -> f32 {
+    fn best(&self, tile: Tile, legal: Legal, rewards: [u64; 4], afterstates: [f32; 4]) -> f32 {
         let mut best = f32::NEG_INFINITY;
         for (way, direction) in Direction::ALL.into_iter().enumerate() {
-            let value = self.scoring.below_root(rewards[way], afterstates[way]);
+            let value = self.root.scoring.below_root(rewards[way], afterstates[way]);
             let value = if_legal(legal, direction, value);
             best = if value > best { value } else { best };
         }
-        select_unpredictable(legal.is_empty(), self.scoring.death, best)
+        select_unpredictable(legal.is_empty(), tile.ending, best)
+    }
+}
+
+impl<B, E> Metered for Expectimax<B, E> {
+    fn meter(&mut self) -> &mut Meter {
+        &mut self.meter
     }
 }
 
@@ -231,6 +245,11 @@ impl<B: Board, E: Evaluator> Agent for Expectimax<B, E> {
     }
 
     fn advise(&mut self, turn: &Turn) -> Advice {
-        advice(turn.legal, self.move_values(&turn.board))
+        let values = self.move_values(&turn.board);
+        self.root.advice(turn.legal, values)
+    }
+
+    fn unit(&mut self, turn: &Turn) -> Option<Unit> {
+        Some(self.root.unit(&turn.board))
     }
 }

@@ -1,39 +1,30 @@
 //! Depth 1: the move with the best reward plus afterstate value.
 
-use g2048_env::fast::{Board, Shape};
-use g2048_env::{Direction, Grid, Size};
+use g2048_env::fast::Board;
+use g2048_env::{Direction, Grid, Rules};
 
-use super::{Settings, advice, root_moves};
+use super::{Root, Settings};
 use crate::evaluator::{Candidates, best_move};
-use crate::{Advice, Agent, Evaluator, Relay, Scoring, Turn};
+use crate::{Advice, Agent, Evaluator, Relay, Turn, Unit};
 
 pub(super) struct Greedy<B, E> {
     evaluator: E,
-    scoring: Scoring,
-    shape: Shape,
-    settings: Settings,
+    root: Root,
     lanes: [Candidates<B>; 2],
     /// The lane whose turn awaits its answer, when relaying.
     waiting: Option<usize>,
 }
 
 impl<B: Board, E: Evaluator> Greedy<B, E> {
-    pub fn new(evaluator: E, size: Size, settings: Settings) -> Self {
-        let shape = Shape::new(size);
-        let blank = Candidates::new(B::from_grid(&Grid::empty(size)).afterstates(&shape));
-        Greedy {
-            scoring: evaluator.scoring(),
-            evaluator,
-            shape,
-            settings,
-            lanes: [blank; 2],
-            waiting: None,
-        }
+    pub fn new(evaluator: E, rules: Rules, settings: Settings) -> Self {
+        let root = Root::new(evaluator.scoring(), &rules, &settings);
+        let blank = Candidates::new(root.moves(&Grid::empty(rules.size())));
+        Greedy { evaluator, root, lanes: [blank; 2], waiting: None }
     }
 
     #[inline(always)]
     fn begin(&mut self, lane: usize, turn: &Turn) {
-        self.lanes[lane].set(root_moves(&turn.board, &self.shape, &self.settings));
+        self.lanes[lane].set(self.root.moves(&turn.board));
         self.evaluator.announce(lane, self.lanes[lane].boards());
     }
 
@@ -46,7 +37,7 @@ impl<B: Board, E: Evaluator> Greedy<B, E> {
             candidates.boards(),
             &mut values[..candidates.boards().len()],
         );
-        self.scoring.root_values(&candidates.moves, |way| values[candidates.place(way)])
+        self.root.values(&candidates.moves, |way| values[candidates.place(way)])
     }
 
     fn move_values(&mut self, turn: &Turn) -> [f32; 4] {
@@ -66,7 +57,12 @@ impl<B: Board, E: Evaluator> Agent for Greedy<B, E> {
     }
 
     fn advise(&mut self, turn: &Turn) -> Advice {
-        advice(turn.legal, self.move_values(turn))
+        let values = self.move_values(turn);
+        self.root.advice(turn.legal, values)
+    }
+
+    fn unit(&mut self, turn: &Turn) -> Option<Unit> {
+        Some(self.root.unit(&turn.board))
     }
 
     fn as_relay(&mut self) -> Option<&mut dyn Relay> {

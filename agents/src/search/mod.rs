@@ -6,16 +6,19 @@ mod clock;
 mod downgrade;
 mod expectimax;
 mod greedy;
+mod root;
 
-use g2048_env::fast::{Afterstates, Board, BoardJob, CodePath, Shape};
-use g2048_env::{Direction, Grid, Legal, Rules};
+use g2048_env::Rules;
+use g2048_env::fast::{Board, BoardJob, CodePath};
 
 pub use budget::{Budget, MAX_DEPTH};
+pub(crate) use budget::{Meter, Metered, depth_for};
 pub use clock::set_clock;
+pub(crate) use downgrade::gap_under;
 pub use downgrade::{SMALLEST_GAP, downgraded};
+pub(crate) use root::Root;
 
-use crate::evaluator::best_move;
-use crate::{Advice, Agent, Evaluator};
+use crate::{Agent, Evaluator};
 
 /// How to search.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +61,7 @@ pub fn agent<E: Evaluator>(
             let Build(evaluator, rules, settings) = self;
             match settings.budget {
                 Budget::Depth { high: ..=1, .. } => {
-                    Box::new(greedy::Greedy::<B, E>::new(evaluator, rules.size(), settings))
+                    Box::new(greedy::Greedy::<B, E>::new(evaluator, rules, settings))
                 }
                 _ => Box::new(expectimax::Expectimax::<B, E>::new(evaluator, rules, settings)),
             }
@@ -66,16 +69,4 @@ pub fn agent<E: Evaluator>(
     }
 
     path.run(rules.size(), Build(evaluator, rules, settings))
-}
-
-/// The moves of the board that is searched in place of `grid`.
-#[inline(always)]
-fn root_moves<B: Board>(grid: &Grid, shape: &Shape, settings: &Settings) -> Afterstates<B> {
-    assert!(grid.size() == shape.size(), "the agent was made for another board size");
-    downgraded(B::from_grid(grid), settings.downgrade, settings.downgrade_gap).afterstates(shape)
-}
-
-pub(crate) fn advice(legal: Legal, values: [f32; 4]) -> Advice {
-    let value = |way: Direction| legal.contains(way).then_some(values[way.index()].into());
-    Advice { direction: best_move(legal, values), values: Direction::ALL.map(value) }
 }

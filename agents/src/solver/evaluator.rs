@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use g2048_env::fast::Board;
 
-use super::ExactTable;
+use super::{ExactTable, Goal};
 use crate::{Evaluator, Scoring};
 
 /// Reads afterstate values from a table, so that a search of depth 1 under the table's rules plays
@@ -23,7 +23,10 @@ impl ExactEvaluator {
 
 impl Evaluator for ExactEvaluator {
     fn scoring(&self) -> Scoring {
-        Scoring::plain(self.table.goal().gain() as f32, 0.0)
+        match self.table.goal() {
+            Goal::Score => Scoring::points(),
+            Goal::Tile(tile) => Scoring::chance_of(tile),
+        }
     }
 
     #[inline(always)]

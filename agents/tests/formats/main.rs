@@ -154,6 +154,22 @@ fn our_own_formats_keep_every_setting_and_stage() {
 }
 
 #[test]
+fn only_a_network_with_larger_spawns_needs_a_newer_reader() {
+    for (spawns, version) in [("2:0.9,4:0.1", "1"), ("4:1", "1"), ("2:0.8,4:0.15,8:0.05", "2")] {
+        let mut design = design("3x3", &[&[0, 1]]);
+        design.rules = design.rules.with_spawn_table(spawns.parse().unwrap());
+        let network = trained(design.clone());
+        for format in [Format::Safetensors, Format::Hint] {
+            assert_eq!(open(&written(format, &network)).unwrap().design, design);
+        }
+        let header = SafeTensors::read_metadata(&written(Format::Safetensors, &network)).unwrap().1;
+        let fields = header.metadata().as_ref().unwrap();
+        assert_eq!(fields["rules_version"], version);
+        assert_eq!(fields.contains_key("spawns"), version == "2");
+    }
+}
+
+#[test]
 fn a_checkpoint_keeps_its_counters_and_also_opens_as_a_model() {
     let blank = || {
         let network = Network::new(design("3x3", &[&[0, 1, 2], &[4, 5]])).unwrap();

@@ -28,6 +28,7 @@ fn network_facts(
     let network = json!({
         "file": file, "bytes": bytes, "format": format.name(), "kind": "ntuple",
         "size": design.rules.size(), "four_probability": design.rules.four_probability(),
+        "spawns": design.rules.spawn_table(),
         "goal": design.goal.map_or("score".to_owned(), |tile| tile.to_string()),
         "tuples": design.tuples.cells(), "weights": design.weights(), "stages": design.stages,
         "rank_map": design.ranks, "discount": design.discount.to_string().parse::<f64>().ok(),
@@ -55,6 +56,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
             json!({
                 "file": file, "bytes": bytes, "format": Format::Safetensors.name(), "kind": "policy",
                 "size": design.rules.size(), "four_probability": design.rules.four_probability(),
+                "spawns": design.rules.spawn_table(),
                 "head": design.head, "ranks": design.ranks, "neighbours": design.neighbours,
                 "convolutions": design.convolutions, "layers": design.layers, "weights": design.weights(),
                 "discount": design.discount.to_string().parse::<f64>().ok(),
@@ -65,6 +67,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         Stored::Exact(table) => json!({
             "file": file, "bytes": bytes, "format": "exact", "kind": "exact",
             "size": table.rules().size(), "four_probability": table.rules().four_probability(),
+            "spawns": table.rules().spawn_table(),
             "goal": table.goal().to_string(),
             "states": table.states(), "afterstates": table.afterstates(), "value": table.value(),
         }),

@@ -17,7 +17,7 @@ pub mod sweep;
 pub mod train;
 
 use g2048_agents::Player;
-use g2048_env::{Rules, Size};
+use g2048_env::{Rules, Size, SpawnTable};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::note;
@@ -40,12 +40,17 @@ pub struct RuleFlags {
     /// The chance that a new tile is a 4 [default: the model's, or 0.1]
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
     four_probability: Option<f64>,
+    /// The chance of each new tile, such as "2:0.8,4:0.15,8:0.05" [default: the model's]
+    #[arg(long, value_name = "TABLE", allow_hyphen_values = true)]
+    #[arg(conflicts_with = "four_probability")]
+    spawns: Option<SpawnTable>,
 }
 
 impl RuleFlags {
     /// The flags' rules, with what they leave open taken from the player's model.
     fn rules(self, player: Option<&Player>) -> Outcome<Rules> {
         let implied = player.and_then(Player::rules).unwrap_or_default();
+        let implied = self.spawns.map_or(implied, |spawns| implied.with_spawn_table(spawns));
         implied.changed(self.size, self.four_probability).map_err(Failure::input)
     }
 }

@@ -59,6 +59,7 @@ fn json_gives_each_moves_afterstate_reward_and_value() {
             "down": {"afterstate": [[0, 0], [128, 128]], "reward": 0, "value": null},
             "left": {"afterstate": [[256, 0], [0, 0]], "reward": 256, "value": null},
         },
+        "unit": null,
     });
     assert_eq!(sandbox.run("hint '128 128/0 0' --agent corner --json").json(), expected);
 }

@@ -18,3 +18,4 @@ mod site;
 mod support;
 mod sweep;
 mod train;
+mod units;

@@ -4,6 +4,7 @@ mod environments;
 mod notation;
 mod packed;
 mod rules;
+mod spawns;
 
 use g2048_env::{Grid, Size};
 use proptest::prelude::*;

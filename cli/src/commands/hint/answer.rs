@@ -1,6 +1,6 @@
 //! One hint, as text and as JSON.
 
-use g2048_agents::{Agent, Answer, Player};
+use g2048_agents::{Agent, Answer, Player, Unit};
 use g2048_env::{Direction, Grid, Rules, Size};
 use g2048_eval::report::Table;
 
@@ -35,15 +35,6 @@ impl Adviser {
     }
 }
 
-/// Points to a tenth, probabilities to six places, and a heuristic's huge units in short.
-pub fn written_value(value: f64) -> String {
-    match value.abs() {
-        ..=1.5 => format!("{value:.6}"),
-        ..1e12 => format!("{value:.1}"),
-        _ => format!("{value:.3e}"),
-    }
-}
-
 fn verdict(answer: &Answer) -> &'static str {
     match answer.advice {
         Some(advice) => advice.direction.name(),
@@ -53,8 +44,9 @@ fn verdict(answer: &Answer) -> &'static str {
 }
 
 fn value_text(answer: &Answer, direction: Direction) -> String {
+    let unit = answer.unit.unwrap_or(Unit::Heuristic);
     match answer.board.slide(direction) {
-        Some(_) => answer.value(direction).map_or("-".to_owned(), written_value),
+        Some(_) => answer.value(direction).map_or("-".to_owned(), |value| unit.format(value)),
         None => "illegal".to_owned(),
     }
 }
@@ -63,6 +55,17 @@ fn value_text(answer: &Answer, direction: Direction) -> String {
 pub fn on_one_line(answer: &Answer) -> String {
     let values = Direction::ALL.map(|direction| value_text(answer, direction)).join("\t");
     format!("{}\t{values}\t{}", verdict(answer), answer.board.to_line())
+}
+
+fn unit_line(answer: &Answer) -> String {
+    match answer.unit {
+        None => String::new(),
+        Some(Unit::DowngradedPoints { board }) => format!(
+            "unit: heuristic (points and rewards of the downgraded board {})\n",
+            board.to_line()
+        ),
+        Some(unit) => format!("unit: {unit}\n"),
+    }
 }
 
 pub fn print(answer: &Answer, json: bool) -> Outcome {
@@ -79,5 +82,5 @@ pub fn print(answer: &Answer, json: bool) -> Outcome {
     table.column("reward", &Direction::ALL, |&direction| {
         board.slide(direction).map_or(String::new(), |slide| slide.reward.to_string())
     });
-    say(format!("{board}\n\n{}\nbest: {}", table.text(), verdict(answer)))
+    say(format!("{board}\n\n{}{}\nbest: {}", table.text(), unit_line(answer), verdict(answer)))
 }

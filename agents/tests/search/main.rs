@@ -1,13 +1,15 @@
 //! Search and the two search baselines, against plain versions of themselves.
 
-use std::ops::RangeInclusive;
-use std::time::Duration;
+mod budgets;
+mod goals;
 
-use g2048_agents::baselines::{Heuristic, minimax};
+use std::ops::RangeInclusive;
+
+use g2048_agents::baselines::Heuristic;
 use g2048_agents::search::{self, Budget, Settings, downgraded};
-use g2048_agents::{Agent, Evaluator, Scoring, Turn};
+use g2048_agents::{Agent, Evaluator, Player, Scoring, Turn, Unit};
 use g2048_env::fast::{Board, BoardJob, CodePath};
-use g2048_env::{Direction, Env, Grid, Rules, Size, Symmetry};
+use g2048_env::{Direction, Env, Grid, Rules, Size, SpawnTable, Symmetry};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -45,6 +47,10 @@ fn expectimax(path: CodePath, size: Size, settings: Settings) -> Box<dyn Agent> 
     search::agent(path, Heuristic::new(size), Rules::new(size), settings)
 }
 
+fn minimax(rules: Rules, depth: u8) -> Box<dyn Agent> {
+    Player::open(&format!("minimax:depth={depth}")).unwrap().agent(rules).unwrap()
+}
+
 /// The boards of a game, of at most `limit` moves, each of which has to be legal.
 fn play(agent: &mut dyn Agent, mut env: Env, limit: u64) -> Vec<Grid> {
     agent.reset();
@@ -75,7 +81,7 @@ struct Noise;
 
 impl Evaluator for Noise {
     fn scoring(&self) -> Scoring {
-        Scoring { gain: 1.0, discount: 0.9, death: -30.0, floor: 0.0, survival: 1.0 }
+        Scoring::points().discounted(0.9).learned()
     }
 
     fn values<B: Board>(&mut self, afterstates: &[B], values: &mut [f32]) {
@@ -85,21 +91,32 @@ impl Evaluator for Noise {
     }
 }
 
+/// The gain, discount, death, floor and survival of [`Noise`] or of the heuristic.
+fn terms(evaluator: &impl Evaluator) -> [f64; 5] {
+    match evaluator.scoring().unit() {
+        Unit::Points => [1.0, 0.9, 0.0, 0.0, 1.0],
+        _ => [0.0, 1.0, -1e9, f64::MIN, 0.0],
+    }
+}
+
+fn spawn_tables() -> impl Strategy<Value = SpawnTable> {
+    let tables = vec!["2:1", "2:0.9,4:0.1", "2:0.5,4:0.5", "4:1", "2:0.6,8:0.3,16:0.1"];
+    prop::sample::select(tables).prop_map(|table| table.parse().unwrap())
+}
+
 fn plain_chance(evaluator: &mut impl Evaluator, rules: &Rules, after: Grid, depth: u8) -> f64 {
     if depth == 0 {
         return value_of(evaluator, after).into();
     }
-    let Scoring { gain, discount, death, floor, survival } = evaluator.scoring();
+    let [gain, discount, death, floor, survival] = terms(evaluator);
     let mut mean = 0.0;
     for spawn in rules.spawns(&after) {
         let board = after.with_rank(spawn.cell, spawn.rank);
         let values = Direction::ALL.into_iter().filter_map(|way| board.slide(way)).map(|slide| {
             let future = plain_chance(evaluator, rules, slide.afterstate, depth - 1);
-            f64::from(gain) * slide.reward as f64
-                + f64::from(discount) * future.max(floor.into())
-                + f64::from(survival)
+            gain * slide.reward as f64 + discount * future.max(floor) + survival
         });
-        mean += spawn.probability * values.reduce(f64::max).unwrap_or(death.into());
+        mean += spawn.probability * values.reduce(f64::max).unwrap_or(death);
     }
     mean
 }
@@ -109,13 +126,13 @@ fn compare_with_plain(mut evaluator: impl Evaluator + Clone, rules: Rules, start
     let exact = Settings { cutoff: 0.0, ..Settings::depth(depth) };
     let build = |path| search::agent(path, evaluator.clone(), rules, exact);
     let mut agents: Vec<_> = CodePath::available().into_iter().map(build).collect();
-    let Scoring { gain, discount, .. } = evaluator.scoring();
+    let [gain, discount, ..] = terms(&evaluator);
     let boards = play(&mut *agents[0], game_from(rules, start), if depth < 4 { 8 } else { 3 });
     for turn in boards.into_iter().filter_map(|board| Turn::new(board, 0, 0)) {
         let expected = Direction::ALL.map(|way| {
             let slide = turn.board.slide(way)?;
             let future = plain_chance(&mut evaluator, &rules, slide.afterstate, depth - 1);
-            Some(f64::from(gain) * slide.reward as f64 + f64::from(discount) * future)
+            Some(gain * slide.reward as f64 + discount * future)
         });
         for agent in &mut agents {
             let advice = agent.advise(&turn);
@@ -161,7 +178,7 @@ fn worth(rank: u8) -> f64 {
     if rank == 0 { 0.0 } else { 2.25f64.powi(i32::from(rank) - 1) }
 }
 
-fn plain_minimax(after: Grid, depth: u8) -> f64 {
+fn plain_minimax(rules: &Rules, after: Grid, depth: u8) -> f64 {
     let top = *after.ranks().iter().max().unwrap();
     let penalty =
         if after.ranks()[0] == top { 0.0 } else { worth(top) / 4.0 * f64::from(depth + 1) };
@@ -170,10 +187,10 @@ fn plain_minimax(after: Grid, depth: u8) -> f64 {
     }
     let best = |board: Grid| {
         let slides = Direction::ALL.into_iter().filter_map(|way| board.slide(way));
-        let values = slides.map(|slide| plain_minimax(slide.afterstate, depth - 1));
+        let values = slides.map(|slide| plain_minimax(rules, slide.afterstate, depth - 1));
         values.reduce(f64::max).unwrap_or(-1e60 * f64::from(depth))
     };
-    let spawns = Rules::new(after.size()).spawns(&after);
+    let spawns = rules.spawns(&after);
     let values = spawns.iter().map(|spawn| best(after.with_rank(spawn.cell, spawn.rank)));
     values.reduce(f64::min).unwrap() - penalty
 }
@@ -192,7 +209,7 @@ impl BoardJob for HeuristicValue {
 fn check_heuristic(board: Grid) {
     let heuristic = Heuristic::new(board.size());
     let plain = heuristic.plain_value(board);
-    assert!(plain > heuristic.scoring().death);
+    assert!(plain > -1e9);
     for path in CodePath::available() {
         for symmetry in Symmetry::all(board.size()) {
             assert_eq!(path.run(board.size(), HeuristicValue(symmetry.apply(&board))), plain);
@@ -206,9 +223,9 @@ proptest! {
     #[test]
     fn expectimax_gives_the_plain_values(
         (board, depth) in searches(),
-        four in prop::sample::select(vec![0.0, 0.1, 0.5, 1.0]),
+        spawns in spawn_tables(),
     ) {
-        let rules = Rules::new(board.size()).with_four_probability(four).unwrap();
+        let rules = Rules::new(board.size()).with_spawn_table(spawns);
         prop_assume!(!board.legal().is_empty());
         compare_with_plain(Heuristic::new(board.size()), rules, board, depth);
         compare_with_plain(Noise, rules, board, depth);
@@ -219,12 +236,13 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn alpha_beta_gives_the_plain_values((board, depth) in searches()) {
+    fn alpha_beta_gives_the_plain_values((board, depth) in searches(), spawns in spawn_tables()) {
         let Some(turn) = Turn::new(board, 0, 0) else { return Ok(()) };
-        let mut agent = minimax(board.size(), depth);
+        let rules = Rules::new(board.size()).with_spawn_table(spawns);
+        let mut agent = minimax(rules, depth);
         let advice = agent.advise(&turn);
         // Small ranks leave nothing to round, so the values are equal and not only close.
-        let plain = |way| Some(plain_minimax(board.slide(way)?.afterstate, depth - 1));
+        let plain = |way| Some(plain_minimax(&rules, board.slide(way)?.afterstate, depth - 1));
         prop_assert_eq!(advice.values, Direction::ALL.map(plain));
         let best = advice.values.into_iter().flatten().reduce(f64::max);
         prop_assert_eq!(advice.values[advice.direction.index()], best);
@@ -311,24 +329,14 @@ fn downgrading_halves_the_tiles_above_the_largest_missing_one() {
 }
 
 #[test]
-fn a_time_budget_ends_with_a_legal_move_on_an_open_board() {
-    let size = size(8, 8);
-    let turn = Turn::new(Grid::empty(size).with_rank(0, 1).with_rank(1, 2), 0, 0).unwrap();
-    for time in [Duration::ZERO, Duration::from_millis(20)] {
-        let settings = Settings { cutoff: 0.0, ..settings(Budget::Time(time)) };
-        assert!(turn.legal.contains(expectimax(CodePath::current(), size, settings).choose(&turn)));
-    }
-}
-
-#[test]
 fn both_baselines_play_legal_moves_on_every_size() {
     for size in Size::all() {
         let rules = Rules::new(size);
         let huge = Grid::empty(size).with_rank(1, 40).with_rank(2, 40).with_rank(3, 40);
         let agents = [
             (expectimax(CodePath::current(), size, Settings::depth(2)), 100),
-            (minimax(size, 2), 100),
-            (minimax(size, 3), 3),
+            (minimax(rules, 2), 100),
+            (minimax(rules, 3), 3),
         ];
         for (mut agent, limit) in agents {
             for env in [Env::new(rules, 1), game_from(rules, huge)] {
@@ -355,5 +363,5 @@ fn shallow_expectimax_mostly_reaches_2048() {
 
 #[test]
 fn minimax_often_reaches_2048() {
-    assert!(wins(minimax(Size::CLASSIC, 3)) >= 10);
+    assert!(wins(minimax(Rules::default(), 3)) >= 10);
 }

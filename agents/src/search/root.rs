@@ -1,0 +1,73 @@
+//! The top of a search: which board is searched, and what becomes of its moves' values.
+
+use g2048_env::fast::{Afterstates, Board, Shape};
+use g2048_env::{Direction, Grid, Legal, Rules};
+
+use super::Settings;
+use super::downgrade::{downgraded, gap_under};
+use crate::evaluator::best_move;
+use crate::{Advice, Scoring, Unit};
+
+pub(crate) struct Root {
+    pub scoring: Scoring,
+    pub shape: Shape,
+    downgrade: Option<u64>,
+    gap: u64,
+}
+
+impl Root {
+    pub fn new(scoring: Scoring, rules: &Rules, settings: &Settings) -> Root {
+        Root {
+            scoring,
+            shape: Shape::new(rules.size()),
+            downgrade: settings.downgrade.filter(|_| scoring.goal().is_none()),
+            gap: gap_under(rules, settings.downgrade_gap),
+        }
+    }
+
+    /// The board that is searched in place of `grid`.
+    #[inline(always)]
+    pub fn board<B: Board>(&self, grid: &Grid) -> B {
+        assert!(grid.size() == self.shape.size(), "the agent was made for another board size");
+        downgraded(B::from_grid(grid), self.downgrade, self.gap)
+    }
+
+    /// That board's moves.
+    #[inline(always)]
+    pub fn moves<B: Board>(&self, grid: &Grid) -> Afterstates<B> {
+        self.board::<B>(grid).afterstates(&self.shape)
+    }
+
+    /// The value of every move, given its afterstate's. A win comes before any estimate, even one
+    /// above 1.
+    #[inline(always)]
+    pub fn values<B: Board>(
+        &self,
+        moves: &Afterstates<B>,
+        afterstate: impl Fn(usize) -> f32,
+    ) -> [f32; 4] {
+        let mut values = self.scoring.move_values(moves, afterstate);
+        if self.scoring.goal().is_some() {
+            for way in moves.legal.iter().map(Direction::index) {
+                if self.scoring.has_won(moves.boards[way]) {
+                    values[way] = f32::MAX;
+                }
+            }
+        }
+        values
+    }
+
+    pub fn advice(&self, legal: Legal, values: [f32; 4]) -> Advice {
+        let shown =
+            if self.scoring.goal().is_some() { values.map(|v| v.clamp(0.0, 1.0)) } else { values };
+        let value = |way: Direction| legal.contains(way).then_some(shown[way.index()].into());
+        Advice { direction: best_move(legal, values), values: Direction::ALL.map(value) }
+    }
+
+    pub fn unit(&self, grid: &Grid) -> Unit {
+        match (self.scoring.unit(), self.board::<Grid>(grid)) {
+            (Unit::Points, board) if board != *grid => Unit::DowngradedPoints { board },
+            (unit, _) => unit,
+        }
+    }
+}
