@@ -1,4 +1,8 @@
-//! Reads a board as people paste it.
+//! Reads a board as people paste it, and as programs print it.
+//!
+//! Colours and markup are dropped first. A table in brackets is then the board; without one, it is
+//! the block of lines that hold the most cells. Nothing that could be part of the board is left out
+//! on a guess: the text is refused instead.
 //!
 //! ```
 //! use g2048_env::{Grid, notation};
@@ -8,17 +12,22 @@
 //! # Ok::<(), notation::ParseError>(())
 //! ```
 
+mod block;
+mod brackets;
+mod cells;
 mod json;
-mod layout;
+mod line;
+mod plain;
+mod trimming;
 
 use std::str::FromStr;
 
-use crate::{Grid, GridError, MAX_RANK, Size, rank_of};
+use crate::{Grid, GridError, Size};
 
 /// Cells as they were written, row by row. An empty string is a blank cell.
 type Rows = Vec<Vec<String>>;
 
-/// Which end of a `0x` word is the top left cell.
+/// Which end of a word of hexadecimal digits is the top left cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HexOrder {
     /// The first digit written.
@@ -35,7 +44,7 @@ pub struct Options {
     pub size: Option<Size>,
     /// Cells are ranks (11) and not tiles (2048).
     pub exponents: bool,
-    /// How to read a `0x` word.
+    /// How to read a word of hexadecimal digits, with or without `0x`.
     pub hex_order: Option<HexOrder>,
 }
 
@@ -64,10 +73,26 @@ pub enum ParseError {
     LooksLikeExponents { text: String, row: usize, column: usize },
     #[error("`{text}` at row {row}, column {column} is not an exponent from 0 to 40")]
     Exponent { text: String, row: usize, column: usize },
-    #[error("`{0}` is one word and no board; if it has one rank digit a cell, add --exponents")]
+    #[error(
+        "`{0}` is one word and no board; if it has one rank digit a cell, add --exponents or --hex-order"
+    )]
     Word(String),
     #[error(
-        "programs disagree on the cell order of a 0x word: add --hex-order top-left-first or \
+        "`{word}` does not have {cells} digits, and may be decimal: if it is hexadecimal, write 0x before it"
+    )]
+    BareWord { word: String, cells: usize },
+    #[error(
+        "the dot in `{text}` at row {row}, column {column} may mark thousands or decimals: write the tile without it"
+    )]
+    Dot { text: String, row: usize, column: usize },
+    #[error(
+        "the board is {without} without {doubt}, and {with} with it: add --size {without} or --size {with}"
+    )]
+    Ambiguous { doubt: &'static str, with: Size, without: Size },
+    #[error("{0}")]
+    Guess(&'static str),
+    #[error(
+        "programs disagree on the cell order of a hexadecimal word: add --hex-order top-left-first or \
          --hex-order top-left-last"
     )]
     NeedsHexOrder,
@@ -80,24 +105,58 @@ pub enum ParseError {
 /// Reads rows of tiles in most layouts: separated by spaces, commas, semicolons, tabs or bars; in
 /// lines, slashes or brackets; as a flat list, rank digits, or the original game's saved state.
 pub fn parse(text: &str, options: &Options) -> Result<Grid, ParseError> {
-    let text = layout::normalise(text);
-    let word = text.trim();
-    let mut exponents = options.exponents;
-    let rows = if word.starts_with('{') {
-        json::rows(word)?
-    } else if let Some(digits) = hex_digits(word) {
-        exponents = true;
-        hex_rows(digits, options)?
-    } else if layout::has_several_boards(&text) {
+    let text = plain::ascii(text);
+    let object = json::object(&text).unwrap_or_default();
+    match (object.get("board"), json::saved_game(&object)) {
+        (Some(board), _) if !board.is_object() => printed(&board.to_string(), options),
+        (_, Some(rows)) => cells::board(&rows?, options),
+        _ => printed(&text, options),
+    }
+}
+
+fn printed(text: &str, options: &Options) -> Result<Grid, ParseError> {
+    let text = plain::rendered(text);
+    check_order(&text, options)?;
+    let outside = brackets::read(&text, options)?;
+    let in_lines = |options| trimming::settle(block::rows(&outside.text, options)?, options);
+    let Some(list) = brackets::choose(outside.lists)? else { return in_lines(options) };
+    // A shape or a mask beside the table has fewer cells than a second board would.
+    let any_size = Options { size: None, ..*options };
+    if in_lines(&any_size).is_ok_and(|other| other.size().cells() > 8) {
         return Err(ParseError::Several);
-    } else {
-        split_rank_digits(layout::rows(&text, exponents), exponents)?
+    }
+    let board = cells::board(&list.rows, options)?;
+    if list.is_open && options.size.is_none() && board.size().rows() != board.size().columns() {
+        return Err(ParseError::Guess("a bracket is never closed, so rows may be missing"));
+    }
+    Ok(board)
+}
+
+/// Refuses the spellings that, by their programs' custom, do not run along the rows from the top left.
+fn check_order(text: &str, options: &Options) -> Result<(), ParseError> {
+    let is_word = |piece: &str| {
+        let word = piece.split_once(']').map_or("", |(word, _)| word);
+        word.len() == 16 && word.chars().all(|digit| digit.is_ascii_hexdigit())
     };
-    let size = size_of(&rows, options.size)?;
-    let cells = rows.concat();
-    let ranks: Result<Vec<u8>, _> =
-        (0..cells.len()).map(|cell| rank_at(&cells, cell, size, exponents)).collect();
-    Ok(Grid::from_ranks(size, &ranks?)?)
+    if options.hex_order.is_none() && text.split('[').skip(1).any(is_word) {
+        return Err(ParseError::NeedsHexOrder);
+    }
+    let code = text.replace(' ', "");
+    let is_by_row = code.contains("byrow=T") || code.contains("rbind(");
+    if code.contains("(c(") && !is_by_row || code.contains(").T") || code.contains("order=F") {
+        return Err(ParseError::Guess(
+            "this code may list the cells by column: paste what it prints",
+        ));
+    }
+    Ok(())
+}
+
+/// What to tell a user who gave no size, if the board's is so unusual that a row may have been lost
+/// or gained in pasting.
+pub fn size_notice(size: Size) -> Option<String> {
+    let is_usual = size.rows() == size.columns() && size.rows() > 2;
+    (!is_usual)
+        .then(|| format!("the board was read as {size}; if that is meant, add --size {size}"))
 }
 
 impl FromStr for Grid {
@@ -106,99 +165,4 @@ impl FromStr for Grid {
     fn from_str(text: &str) -> Result<Grid, ParseError> {
         parse(text, &Options::default())
     }
-}
-
-fn hex_digits(word: &str) -> Option<&str> {
-    let digits = word.strip_prefix("0x").or_else(|| word.strip_prefix("0X"))?;
-    (!digits.is_empty() && digits.chars().all(|digit| digit.is_ascii_hexdigit())).then_some(digits)
-}
-
-fn hex_rows(digits: &str, options: &Options) -> Result<Rows, ParseError> {
-    let order = options.hex_order.ok_or(ParseError::NeedsHexOrder)?;
-    // A word is a number, so its leading zeros may be left out.
-    let width = options.size.unwrap_or_default().cells();
-    let mut cells = rank_digits(&format!("{digits:0>width$}"));
-    if order == HexOrder::TopLeftLast {
-        cells.reverse();
-    }
-    Ok(vec![cells])
-}
-
-/// One cell a character; digits run on past F, so G is 65536.
-fn rank_digits(word: &str) -> Vec<String> {
-    let cell = |digit: char| digit.to_digit(36).map_or(digit.to_string(), |rank| rank.to_string());
-    word.chars().map(cell).collect()
-}
-
-fn split_rank_digits(rows: Rows, exponents: bool) -> Result<Rows, ParseError> {
-    match rows.as_slice() {
-        [row] if row.len() == 1 && !exponents => Err(ParseError::Word(shortened(&row[0]))),
-        _ if exponents && rows.iter().all(|row| row.len() == 1) => {
-            Ok(rows.iter().map(|row| rank_digits(&row[0])).collect())
-        }
-        _ => Ok(rows),
-    }
-}
-
-fn size_of(rows: &Rows, wanted: Option<Size>) -> Result<Size, ParseError> {
-    let expected = rows.first().ok_or(ParseError::NoBoard)?.len();
-    if let Some((row, cells)) = (1..).zip(rows).find(|(_, cells)| cells.len() != expected) {
-        return Err(GridError::Ragged { row, found: cells.len(), expected }.into());
-    }
-    let count = rows.len() * expected;
-    if rows.len() > 1 && expected > 1 {
-        let found = Size::new(rows.len(), expected).map_err(GridError::from)?;
-        return match wanted {
-            Some(expected) if expected != found => {
-                Err(GridError::OtherSize { found, expected }.into())
-            }
-            _ => Ok(found),
-        };
-    }
-    let fitting = || Size::all().filter(|size| size.cells() == count);
-    match wanted {
-        Some(size) if size.cells() == count => Ok(size),
-        Some(size) => Err(GridError::CellCount { size, found: count }.into()),
-        None if fitting().next().is_none() => Err(ParseError::CellCount(count)),
-        None => {
-            fitting().find(|size| size.rows() == size.columns()).ok_or(ParseError::NeedsSize(count))
-        }
-    }
-}
-
-/// A whole number, also as floats are printed (`2.`, `2.0`, `2e+00`), or 0 for a mark of emptiness.
-fn number(cell: &str) -> Option<u64> {
-    let blank = cell.chars().all(|mark| "._-·".contains(mark));
-    if blank || cell.eq_ignore_ascii_case("null") || cell == "None" {
-        return Some(0);
-    }
-    // `2.000` may be thousands, and `2e0` a row of rank digits.
-    let thousands = cell.split_once('.').is_some_and(|(_, fraction)| fraction.len() == 3);
-    let is_float = !thousands && cell.contains(['.', '+']);
-    let is_whole = |number: &f64| is_float && *number >= 0.0 && number.fract() == 0.0;
-    cell.parse().ok().or_else(|| cell.parse().ok().filter(is_whole).map(|number| number as u64))
-}
-
-fn rank_at(cells: &[String], cell: usize, size: Size, exponents: bool) -> Result<u8, ParseError> {
-    let as_exponent = |text: &String| number(text).filter(|&rank| rank <= MAX_RANK.into());
-    let (row, column) = (cell / size.columns() + 1, cell % size.columns() + 1);
-    let text = shortened(&cells[cell]);
-    if exponents {
-        return as_exponent(&cells[cell]).map(|rank| rank as u8).ok_or(ParseError::Exponent {
-            text,
-            row,
-            column,
-        });
-    }
-    number(&cells[cell]).and_then(rank_of).ok_or_else(|| {
-        if cells.iter().all(|text| as_exponent(text).is_some()) {
-            ParseError::LooksLikeExponents { text, row, column }
-        } else {
-            ParseError::Tile { text, row, column }
-        }
-    })
-}
-
-fn shortened(text: &str) -> String {
-    text.chars().take(70).collect()
 }
