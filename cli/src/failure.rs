@@ -4,8 +4,6 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
-use crate::output::note;
-
 pub enum Failure {
     /// Bad usage or input: status 2.
     Input(String),
@@ -36,10 +34,15 @@ impl Failure {
         }
     }
 
-    pub fn report(self) -> ExitCode {
-        if let Failure::Input(message) | Failure::Job(message) = &self {
-            note(format!("error: {message}"));
+    /// What the user is told.
+    pub fn message(&self) -> Option<&str> {
+        match self {
+            Failure::Input(message) | Failure::Job(message) => Some(message),
+            Failure::Interrupted | Failure::OutputClosed => None,
         }
+    }
+
+    pub fn status(&self) -> ExitCode {
         ExitCode::from(match self {
             Failure::Input(_) => 2,
             Failure::Job(_) => 1,

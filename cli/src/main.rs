@@ -63,5 +63,9 @@ fn main() -> ExitCode {
         Command::Read(arguments) => read::run(arguments, json),
         Command::Bot(arguments) => bot::run(arguments, json),
     };
-    result.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    let Err(failure) = result else { return ExitCode::SUCCESS };
+    if let Some(message) = failure.message() {
+        output::note(format!("error: {message}"));
+    }
+    failure.status()
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use g2048_eval::files::at;
+use g2048_files::at;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
