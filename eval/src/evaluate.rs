@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use g2048_agents::{Agent, Player, PlayerError};
-use g2048_env::Rules;
 use g2048_env::fast::{CodePath, Shape};
+use g2048_env::{Rules, Size};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::runner::Worker;
@@ -21,6 +21,8 @@ const GAMES_AT_ONCE: u64 = 1 << 16;
 pub struct Entrant<'a> {
     pub(crate) name: String,
     training_moves: Option<u64>,
+    /// The one board that its agents play, if they are made for one.
+    size: Option<Size>,
     pub(crate) make: Box<dyn Fn() -> Box<dyn Agent + 'a> + Sync + 'a>,
 }
 
@@ -33,19 +35,30 @@ impl<'a> Entrant<'a> {
         Entrant {
             name: name.into(),
             training_moves: None,
+            size: None,
             make: Box::new(move || Box::new(make())),
         }
     }
 
-    /// A baseline or a model, for a plan with these rules.
+    /// A baseline or a model, for a plan with these rules. A plan for another board refuses it.
     pub fn player(player: Player, rules: Rules) -> Result<Entrant<'a>, PlayerError> {
-        player.check_size(rules.size())?;
+        player.agent(rules)?;
         let name = player.name().to_owned();
         Ok(Entrant {
             name,
             training_moves: player.training_moves(rules.size()),
-            make: Box::new(move || player.agent(rules).expect("the size was checked")),
+            size: Some(rules.size()),
+            make: Box::new(move || player.agent(rules).expect("it made an agent before")),
         })
+    }
+
+    /// Checks that it can play a plan's board. [`evaluate`] does so before any game.
+    pub fn check(&self, plan: &Plan) -> Result<(), EvalError> {
+        let size = plan.rules.size();
+        match self.size.filter(|&made_for| made_for != size) {
+            Some(made_for) => Err(EvalError::OtherSize { name: self.name.clone(), made_for, size }),
+            None => Ok(()),
+        }
     }
 }
 
@@ -76,6 +89,8 @@ pub enum EvalError {
     Interrupted,
     #[error("the exact table is for another board or another chance of a 4 than these games")]
     OtherRules,
+    #[error("{name} was entered for a {made_for} board, and these games are on {size}")]
+    OtherSize { name: String, made_for: Size, size: Size },
     #[error("the results that came back are for other games than were asked for")]
     OtherGames,
     #[error("cannot start the threads: {0}")]
@@ -111,6 +126,7 @@ pub(crate) fn add_up(
     if plan.exact.as_ref().is_some_and(|table| table.rules() != plan.rules) {
         return Err(EvalError::OtherRules);
     }
+    entrants.iter().try_for_each(|entrant| entrant.check(plan))?;
     let mut tallies: Vec<Tally> = entrants.iter().map(|_| Tally::new()).collect();
     for games in (0..).map_while(|part| plan.games.part(part, GAMES_AT_ONCE)) {
         let mut first: Option<Vec<GameResult>> = None;

@@ -11,11 +11,19 @@ use serde::{Deserialize, Serialize, Serializer};
 pub const MAX_THREADS: usize = 1024;
 
 /// Game numbers from one to another, both included. Written `1-1000`, or `7` for one game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct GameRange {
     first: u64,
     last: u64,
+    /// It was written as one number, which may have been meant as a count.
+    is_one_number: bool,
+}
+
+impl PartialEq for GameRange {
+    fn eq(&self, other: &GameRange) -> bool {
+        (self.first, self.last) == (other.first, other.last)
+    }
 }
 
 /// Text or numbers that make no range of games.
@@ -29,7 +37,7 @@ impl GameRange {
     /// Checks that `first` is not above `last`.
     pub fn new(first: u64, last: u64) -> Result<GameRange, GameRangeError> {
         (first <= last)
-            .then_some(GameRange { first, last })
+            .then_some(GameRange { first, last, is_one_number: false })
             .ok_or_else(|| GameRangeError(format!("{first}-{last}")))
     }
 
@@ -48,6 +56,14 @@ impl GameRange {
         (self.last - self.first).saturating_add(1)
     }
 
+    /// What to tell a user who wrote one number, and may have meant that many games.
+    pub fn notice(self) -> Option<String> {
+        let game = self.first;
+        (self.is_one_number && game > 1).then(|| {
+            format!("`{game}` is the one game numbered {game}; for {game} games, write 1-{game}")
+        })
+    }
+
     /// Part number `part`, when the range is cut into parts of `length` games.
     pub(crate) fn part(self, part: u64, length: u64) -> Option<GameRange> {
         let first = self.first.checked_add(part.checked_mul(length)?)?;
@@ -57,7 +73,7 @@ impl GameRange {
 
 impl Default for GameRange {
     fn default() -> GameRange {
-        GameRange { first: 1, last: 1000 }
+        GameRange { first: 1, last: 1000, is_one_number: false }
     }
 }
 
@@ -67,6 +83,9 @@ impl FromStr for GameRange {
     fn from_str(text: &str) -> Result<GameRange, GameRangeError> {
         let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
         match (first.trim().parse(), last.trim().parse()) {
+            (Ok(first), Ok(last)) if !text.contains(['-', '–']) => {
+                Ok(GameRange { first, last, is_one_number: true })
+            }
             (Ok(first), Ok(last)) => GameRange::new(first, last),
             _ => Err(GameRangeError(text.to_owned())),
         }

@@ -21,6 +21,7 @@ pub fn play_slice(
     entrant: &Entrant,
     observer: &dyn Observer,
 ) -> Result<Slice, EvalError> {
+    entrant.check(plan)?;
     let mut stopwatch = Stopwatch::new();
     let results = play(&thread_pool(plan)?, plan, games, entrant, observer, &mut stopwatch);
     if observer.stopped() {

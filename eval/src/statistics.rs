@@ -4,13 +4,17 @@ use serde::Serialize;
 
 const Z: f64 = 1.959_963_984_540_054;
 
+/// Fewer equal values than this may be chance, and say nothing of the spread.
+const ENOUGH_TO_BE_CONSTANT: u64 = 30;
+
 /// A mean over games.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The mean.
     pub mean: f64,
-    /// Its Student's t interval. One game gives none: NaN here, and nulls in JSON.
+    /// Its Student's t interval, or Tango's for a difference of rates. One game gives no t interval,
+    /// and nor do a few with one result: NaN here, and nulls in JSON.
     pub ci95: [f64; 2],
 }
 
@@ -26,11 +30,40 @@ pub struct Rate {
 
 impl Estimate {
     /// The mean of some values, with its interval.
-    #[doc(hidden)]
+    ///
+    /// ```
+    /// let estimate = g2048_eval::Estimate::of([1.0, 2.0, 6.0]);
+    /// assert!(estimate.mean == 3.0 && estimate.ci95[0] < 0.0);
+    /// ```
     pub fn of(values: impl IntoIterator<Item = f64>) -> Estimate {
         let mut moments = Moments::default();
         values.into_iter().for_each(|value| moments.add(value));
         moments.estimate()
+    }
+
+    /// One rate less another on the same games, of which only the first was reached in `gains` and
+    /// only the second in `losses`. The interval holds each difference that the score test of Tango
+    /// (1998) accepts, so it has a width even when every game went the same way.
+    pub(crate) fn paired(gains: u64, losses: u64, games: u64) -> Estimate {
+        let [gains, losses, n] = [gains, losses, games].map(|count| count as f64);
+        let is_accepted = |difference: f64| {
+            // The likeliest chance of a loss, given the difference, is the root of a quadratic.
+            let b = (2.0 * n - gains + losses) * difference - gains - losses;
+            let c = -losses * difference * (1.0 - difference);
+            let loss = ((b * b - 8.0 * n * c).max(0.0).sqrt() - b) / (4.0 * n);
+            let variance = n * (2.0 * loss + difference * (1.0 - difference));
+            (gains - losses - n * difference).powi(2) <= Z * Z * variance
+        };
+        let mean = (gains - losses) / n;
+        let end_towards = |mut outside: f64| {
+            let mut inside = mean;
+            for _ in 0..60 {
+                let middle = inside.midpoint(outside);
+                *(if is_accepted(middle) { &mut inside } else { &mut outside }) = middle;
+            }
+            inside
+        };
+        Estimate { mean, ci95: [-1.0, 1.0].map(end_towards) }
     }
 }
 
@@ -71,6 +104,7 @@ impl Moments {
         let mean = self.sum / self.count as f64;
         let half =
             student_t(self.count.saturating_sub(1)) * self.deviation() / (self.count as f64).sqrt();
+        let half = if half == 0.0 && self.count < ENOUGH_TO_BE_CONSTANT { f64::NAN } else { half };
         Estimate { mean, ci95: [mean - half, mean + half] }
     }
 }
@@ -87,6 +121,8 @@ fn student_t(freedom: u64) -> f64 {
 
 #[cfg(test)]
 mod tests {
+    use g2048_env::fast::mix;
+
     use super::*;
 
     fn assert_near(found: [f64; 2], expected: [f64; 2]) {
@@ -98,6 +134,38 @@ mod tests {
         assert_near(Rate::new(5, 10).ci95, [0.2366, 0.7634]);
         assert_near(Rate::new(0, 10).ci95, [0.0, 0.2775]);
         assert_near(Rate::new(200, 200).ci95, [0.9812, 1.0]);
+    }
+
+    #[test]
+    fn paired_intervals_have_a_width_when_all_games_agree() {
+        // With no losses possible, or nothing but gains and losses, the ends are Wilson's.
+        assert_near(Estimate::paired(0, 0, 10).ci95, [-0.2775, 0.2775]);
+        assert_near(Estimate::paired(10, 0, 10).ci95, [1.0 - 2.0 * 0.2775, 1.0]);
+        assert_near(Estimate::paired(0, 2, 2).ci95, [-1.0, 0.3152]);
+        assert!(Estimate::of([8.0, 8.0]).ci95[0].is_nan());
+    }
+
+    #[test]
+    fn paired_intervals_cover_the_true_difference() {
+        const TRIALS: u32 = 2000;
+        let mut draws = (0..).map(|seed| mix(seed) as f64 / 2f64.powi(64));
+        let mut coverages = Vec::new();
+        for (gain, loss) in [(0.95, 0.0), (0.5, 0.05), (0.2, 0.2), (0.02, 0.01), (0.0, 0.1)] {
+            for games in [2, 5, 20, 100, 400] {
+                let covers = |_: &u32| {
+                    let draws: Vec<f64> = draws.by_ref().take(games).collect();
+                    let gains = draws.iter().filter(|&&draw| draw < gain).count();
+                    let losses = draws.iter().filter(|&&draw| draw > 1.0 - loss).count();
+                    let [low, high] =
+                        Estimate::paired(gains as u64, losses as u64, games as u64).ci95;
+                    (low..=high).contains(&(gain - loss))
+                };
+                let coverage = (0..TRIALS).filter(covers).count() as f64 / f64::from(TRIALS);
+                assert!(coverage > 0.92, "{gain} and {loss} in {games} games: {coverage}");
+                coverages.extend((games == 400).then_some(coverage));
+            }
+        }
+        assert!(coverages.iter().all(|&coverage| coverage < 0.975), "too wide: {coverages:?}");
     }
 
     #[test]

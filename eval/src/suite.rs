@@ -36,6 +36,8 @@ pub struct Prepared {
     pub plan: Plan,
     /// Its agents.
     pub players: Vec<Player>,
+    /// The file that the plan's exact table was read from, unless it is an agent's.
+    pub exact: Option<PathBuf>,
 }
 
 impl Prepared {
@@ -82,7 +84,12 @@ impl Request {
         self.check_limits()?;
         let open = |spec: &String| Player::open(spec).map_err(|error| Fault::new("agents", error));
         let players = self.agents.iter().map(open).collect::<Result<Vec<_>, _>>()?;
-        Ok(Prepared { title: self.title.clone(), plan: self.plan(&players)?, players })
+        Ok(Prepared {
+            title: self.title.clone(),
+            plan: self.plan(&players)?,
+            players,
+            exact: self.exact.clone(),
+        })
     }
 
     fn check_limits(&self) -> Result<(), Fault> {

@@ -120,7 +120,9 @@ pub(crate) struct Tally {
     goal_moves: Moments,
     goal_score: Moments,
     score_difference: Moments,
-    goal_difference: Moments,
+    /// The games in which only this agent reached the goal tile, and only the first agent.
+    goal_gains: u64,
+    goal_losses: u64,
     loss: Moments,
 }
 
@@ -138,7 +140,8 @@ impl Tally {
             goal_moves: none,
             goal_score: none,
             score_difference: none,
-            goal_difference: none,
+            goal_gains: 0,
+            goal_losses: 0,
             loss: none,
         }
     }
@@ -158,9 +161,9 @@ impl Tally {
         }
         if let Some(first) = first {
             self.score_difference.add(result.score as f64 - first.score as f64);
-            self.goal_difference.add(
-                f64::from(result.first_goal.is_some()) - f64::from(first.first_goal.is_some()),
-            );
+            let [reached, first_reached] = [result, first].map(|game| game.first_goal.is_some());
+            self.goal_gains += u64::from(reached && !first_reached);
+            self.goal_losses += u64::from(first_reached && !reached);
         }
     }
 
@@ -200,7 +203,7 @@ impl Tally {
             move_seconds: self.stopwatch.times(),
             difference: (self.score_difference.count > 0).then(|| Difference {
                 score: self.score_difference.estimate(),
-                goal_rate: self.goal_difference.estimate(),
+                goal_rate: Estimate::paired(self.goal_gains, self.goal_losses, games),
             }),
             loss: plan.exact.is_some().then(|| self.loss.estimate()),
             training_moves,

@@ -274,3 +274,12 @@ fn a_slow_agent_is_stopped_at_its_next_move() {
     assert!(matches!(result, Err(EvalError::Interrupted)));
     assert_eq!(asked.load(Relaxed), 18);
 }
+
+#[test]
+fn an_entrant_for_another_board_is_an_error() {
+    let small = Rules::new("3x3".parse().unwrap());
+    let entrant = Entrant::player(Player::open("expectimax").unwrap(), small).unwrap();
+    let plan = Plan::new(Rules::default(), "1-2".parse().unwrap());
+    let message = evaluate(&plan, &[entrant], &mut ()).unwrap_err().to_string();
+    assert!(message.contains("3x3") && message.contains("4x4"), "{message}");
+}

@@ -203,6 +203,15 @@ impl Player {
 
     /// Something that the user should be told before it plays this size, such as a fallback.
     pub fn notice_for(&self, size: Size) -> Option<String> {
+        if let (Kind::Compact(network), Some(path), None) =
+            (&self.kind, &self.path, self.options.budget)
+            && let Budget::Nodes(nodes) = network.settings().budget
+        {
+            let path = path.display();
+            return Some(format!(
+                "{path} plays at depth=1 here; a browser plays it as {path}:nodes={nodes}"
+            ));
+        }
         let falls_back =
             matches!(self.kind, Kind::Builtin) && builtin::files().all(|file| file.0 != size);
         if falls_back {

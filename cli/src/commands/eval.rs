@@ -1,18 +1,18 @@
 //! `g2048 eval`.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use g2048_agents::Player;
 use g2048_agents::stored::model_path;
 use g2048_env::Size;
-use g2048_eval::files::AtomicFile;
 use g2048_eval::game_csv::GameCsv;
 use g2048_eval::report::{Curve, Section};
 use g2048_eval::suite::{Prepared, Request, prepare_all};
 use g2048_eval::{EvalError, GameRange, GameResult, Observer, Report, evaluate, report};
-use g2048_train::{learning_curve, shipped};
+use g2048_files::{AtomicFile, Claims};
+use g2048_train::{claim_model, learning_curve, shipped};
 
 use super::RuleFlags;
 use crate::failure::{Failure, Outcome};
@@ -74,6 +74,7 @@ impl<'a> Watch<'a> {
     ) -> Watch<'a> {
         let size = plan.rules.size();
         players.iter().for_each(|player| super::introduce(player, size));
+        plan.games.notice().into_iter().for_each(|notice| note(format!("note: {notice}")));
         let total = plan.games.count() as f64 * players.len() as f64;
         Watch { meter: Mutex::new((Meter::new(), 0)), total, size, csv, interrupt }
     }
@@ -169,44 +170,58 @@ fn page(evaluations: &[Prepared], reports: &[Report]) -> String {
     report::html(&(0..reports.len()).map(section).collect::<Vec<_>>())
 }
 
-pub fn run(arguments: Arguments, json: bool) -> Outcome {
-    if arguments.html.is_some() && arguments.html == arguments.csv {
-        return Err(Failure::input("--csv and --html name the same file"));
+/// The files that the evaluations read, which no output may replace.
+fn inputs(arguments: &Arguments, evaluations: &[Prepared]) -> Claims {
+    let mut claims = Claims::default();
+    if let Some(config) = arguments.config.as_ref().filter(|name| Path::new(name).is_file()) {
+        claims.read("the config", config);
     }
+    for Prepared { players, exact, .. } in evaluations {
+        let models = players.iter().filter_map(Player::path).chain(exact.as_deref());
+        models.for_each(|model| claim_model(&mut claims, model));
+    }
+    claims
+}
+
+fn tables(evaluation: &Prepared, report: &Report, markdown: bool) -> String {
+    match (&evaluation.title, markdown) {
+        (Some(title), true) => {
+            format!("### {}\n\n{}", report::markdown_text(title), report::markdown(report))
+        }
+        (None, true) => report::markdown(report),
+        (Some(title), false) => format!("{}\n{}", report::printable(title), report::text(report)),
+        (None, false) => report::text(report),
+    }
+}
+
+pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let (evaluations, sections) = prepare(&arguments)?;
     let interrupt = Interrupt::catch()?;
-    let csv = arguments.csv.as_deref().map(|path| AtomicFile::create(path).and_then(GameCsv::new));
-    let mut csv = csv.transpose().map_err(Failure::input)?;
-    let html = arguments.html.as_deref().map(AtomicFile::create);
-    let html = html.transpose().map_err(Failure::input)?;
+    let mut claims = inputs(&arguments, &evaluations);
+    let mut create = |flag: &str, path: &Option<PathBuf>| {
+        path.as_ref().map(|path| claims.create(flag, path)).transpose().map_err(Failure::input)
+    };
+    let (csv, html) = (create("--csv", &arguments.csv)?, create("--html", &arguments.html)?);
+    let mut csv = csv.map(GameCsv::new).transpose().map_err(Failure::input)?;
 
     let mut reports = Vec::new();
     for evaluation in &evaluations {
         reports.push(play(evaluation, csv.as_mut(), &interrupt)?);
     }
-    // Files come first, so that they are whole even if nobody reads the output.
-    if let Some(csv) = csv {
-        csv.finish().and_then(AtomicFile::commit).map_err(Failure::writing)?;
-    }
-    if let Some(html) = html {
-        html.commit_with(page(&evaluations, &reports).as_bytes()).map_err(Failure::writing)?;
-    }
-
-    match (json, sections) {
-        (true, true) => return say_json(&serde_json::json!({ "evaluations": reports })),
-        (true, false) => return say_json(&reports[0]),
-        _ => {}
-    }
-    let section = |(evaluation, report): (&Prepared, &Report)| match (
-        &evaluation.title,
-        arguments.markdown,
-    ) {
-        (Some(title), true) => {
-            format!("### {}\n\n{}", report::markdown_text(title), report::markdown(report))
+    // Files come first, so that they are whole even if nobody reads the output. A file that fails
+    // costs neither the other nor the printed results.
+    let csv = csv.map_or(Ok(()), |csv| csv.finish()?.commit());
+    let html =
+        html.map_or(Ok(()), |html| html.commit_with(page(&evaluations, &reports).as_bytes()));
+    let printed = match (json, sections) {
+        (true, true) => say_json(&serde_json::json!({ "evaluations": reports })),
+        (true, false) => say_json(&reports[0]),
+        (false, _) => {
+            let both = evaluations.iter().zip(&reports);
+            let parts =
+                both.map(|(evaluation, report)| tables(evaluation, report, arguments.markdown));
+            say(parts.collect::<Vec<_>>().join("\n").trim_end())
         }
-        (None, true) => report::markdown(report),
-        (Some(title), false) => format!("{title}\n{}", report::text(report)),
-        (None, false) => report::text(report),
     };
-    say(evaluations.iter().zip(&reports).map(section).collect::<Vec<_>>().join("\n").trim_end())
+    csv.and(html).map_err(Failure::writing).and(printed)
 }

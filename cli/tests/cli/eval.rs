@@ -72,6 +72,57 @@ fn bad_flags_are_refused_before_any_game() {
 }
 
 #[test]
+fn no_output_replaces_an_input_or_another_output() {
+    let sandbox = Sandbox::trained();
+    sandbox.run("solve --size 2x2 --out small.exact").ok();
+    sandbox.write("own.toml", "agents = ['corner']\nexact = 'small.exact'");
+    std::os::unix::fs::symlink("run/model.safetensors", sandbox.path("link")).unwrap();
+    let stored =
+        || (sandbox.snapshot("run"), sandbox.bytes("small.exact"), sandbox.bytes("own.toml"));
+    let before = stored();
+    let lines = [
+        "run/model.safetensors --csv run/model.safetensors",
+        "corner run:depth=2 --html link",
+        "run --csv run/../run/metrics.csv",
+        "corner --exact small.exact --csv ./small.exact",
+        "--config own.toml --html small.exact",
+        "--config own.toml --csv own.toml",
+        "corner --csv x --html ./x",
+    ];
+    for line in lines {
+        sandbox.run(&format!("eval {line}")).refused(&["would replace"]);
+    }
+    assert!(stored() == before && !sandbox.has("x"));
+    sandbox.assert_nothing_half_written(".");
+}
+
+#[test]
+fn results_are_printed_even_if_the_page_cannot_be_written() {
+    let sandbox = Sandbox::new();
+    let ran =
+        sandbox.run_limited("-f 8", "eval corner --games 1-5 --csv g.csv --html r.html --json");
+    assert_eq!(ran.ends(1, &["r.html"]).objects()[0]["agents"][0]["games"], 5);
+    assert!(sandbox.numbers("g.csv", "game").len() == 5 && !sandbox.has("r.html"));
+}
+
+#[test]
+fn few_games_claim_no_certainty() {
+    let sandbox = Sandbox::new();
+    let text = sandbox.run("eval corner builtin:depth=1 corner --games 1-2").ok().stdout;
+    assert_names(&text, &["+100.0 (-31.5 to +100.0)", "+0.0 (-65.8 to +65.8)"]);
+    assert!(!text.contains("± 0"), "{text}");
+}
+
+#[test]
+fn a_lone_game_number_and_a_hint_file_get_notes() {
+    let sandbox = Sandbox::trained();
+    sandbox.run("eval corner --games 100").ends(0, &["note:", "numbered 100", "1-100"]);
+    sandbox.run("export run --out site.hint --nodes 70").ok();
+    sandbox.run("eval site.hint --games 1-2").ends(0, &["depth=1", "site.hint:nodes=70"]);
+    assert_eq!(sandbox.run("eval site.hint:depth=1 --games 7-7").ok().stderr, "");
+}
+
+#[test]
 fn billions_of_games_run_in_bounded_memory_until_interrupted() {
     let sandbox = Sandbox::new();
     sandbox.write("games.csv", "old");
@@ -123,6 +174,17 @@ fn names_stay_text_in_csv_and_markdown() {
     assert_names(&sandbox.text("games.csv"), &["\n'=1+1,1,", "\n\"'@sum,\"\"x\"\"\",1,"]);
     assert_names(&markdown, &["| agent | mean score |", "|---|---:|", "| &lt;script>\\|a |"]);
     assert!(!markdown.contains("<script>"));
+
+    sandbox.write("~~$a$\x1b[2J\r", sandbox.bytes("run/model.safetensors"));
+    sandbox.write(
+        "c.toml",
+        r#"title = "\u0007~~t~~"
+agents = ["~~$a$\u001b[2J\r"]"#,
+    );
+    let print =
+        |flag: &str| sandbox.run(&format!("eval --config c.toml --games 1-1 {flag}")).ok().stdout;
+    assert_names(&print("--markdown"), &[r"\~\~t\~\~", r"| \~\~\$a\$ \[2J  |"]);
+    assert!(!(print("") + &print("--markdown")).contains(['\x07', '\r']));
 }
 
 const SIZES: &str = r#"agents = ["random", "corner"]

@@ -16,7 +16,7 @@ pub use charts::learning::learning_curves_svg;
 pub use html::sweep_html;
 pub use html::{Section, html};
 #[doc(hidden)]
-pub use table::{Table, escaped as markdown_text};
+pub use table::{Table, escaped as markdown_text, printable};
 
 use crate::Report;
 

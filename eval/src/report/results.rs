@@ -38,15 +38,26 @@ pub fn tiles(report: &Report) -> Vec<u64> {
     tiles
 }
 
+/// Games that all gave one result show no interval, and one that rounds to nothing shows a bound.
 fn with_interval(estimate: Estimate, write: impl Fn(f64) -> String) -> String {
-    match estimate.ci95[1] - estimate.mean {
-        half if half.is_nan() => write(estimate.mean),
-        half => format!("{} ± {}", write(estimate.mean), write(half)),
+    let (mean, half) = (write(estimate.mean), estimate.ci95[1] - estimate.mean);
+    match write(half).as_str() {
+        _ if half.is_nan() || half == 0.0 => mean,
+        "0" => format!("{mean} ± <1"),
+        "0.0" => format!("{mean} ± <0.1"),
+        half => format!("{mean} ± {half}"),
     }
 }
 
 fn signed(estimate: Estimate, write: impl Fn(f64) -> String) -> String {
     format!("{}{}", if estimate.mean > 0.0 { "+" } else { "" }, with_interval(estimate, write))
+}
+
+/// A difference of rates has a lopsided interval, which is given by its ends.
+fn with_ends(Estimate { mean, ci95: [low, high] }: Estimate) -> String {
+    let places = if high - low < 0.002 { 3 } else { 1 };
+    let [mean, low, high] = [mean, low, high].map(|rate| format!("{:+.places$}", 100.0 * rate));
+    format!("{mean} ({low} to {high})")
 }
 
 fn or_dash<T>(value: Option<T>, write: impl Fn(T) -> String) -> String {
@@ -98,8 +109,8 @@ pub fn tables(report: &Report) -> Vec<Table> {
         against.column("score against first", agents, |agent| {
             or_dash(agent.difference, |paired| signed(paired.score, grouped))
         });
-        against.column(format!("{goal} against first (% points)"), agents, |agent| {
-            or_dash(agent.difference, |paired| signed(paired.goal_rate, points))
+        against.column(format!("{goal} against first (% points, 95% interval)"), agents, |agent| {
+            or_dash(agent.difference, |paired| with_ends(paired.goal_rate))
         });
     }
     match report.exact_goal.as_deref().zip(report.exact_value) {

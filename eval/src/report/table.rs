@@ -17,7 +17,7 @@ impl Table {
     ) {
         self.rows.resize(items.len() + 1, Vec::new());
         let cells = [title.into()].into_iter().chain(items.iter().map(cell));
-        self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(cell));
+        self.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.push(printable(&cell)));
     }
 
     /// Aligned with spaces.
@@ -69,7 +69,7 @@ impl Table {
 
 /// Text that HTML shows as it is, between tags.
 pub(super) fn html_text(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// Text that Markdown shows as it is.
@@ -77,9 +77,15 @@ pub fn escaped(text: &str) -> String {
     let plain = |c: char| match c {
         '<' => "&lt;".to_owned(),
         '&' => "&amp;".to_owned(),
-        '\n' => " ".to_owned(),
-        '|' | '*' | '_' | '`' | '[' | '\\' => format!("\\{c}"),
+        '|' | '*' | '_' | '`' | '[' | '\\' | '~' | '$' | '#' => format!("\\{c}"),
         _ => c.to_string(),
     };
-    text.chars().map(plain).collect()
+    printable(text).chars().map(plain).collect()
+}
+
+/// Text on one line, without the characters that steer a terminal or turn the writing round.
+pub fn printable(text: &str) -> String {
+    let steers =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(steers, " ")
 }
