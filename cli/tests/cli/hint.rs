@@ -30,6 +30,33 @@ fn pasted_forms_are_read_from_an_argument_and_from_standard_input() {
 }
 
 #[test]
+fn an_unusual_size_gets_a_note_unless_it_was_asked_for() {
+    let sandbox = Sandbox::new();
+    let tall = "2 0 0 0\n".repeat(8);
+    sandbox.pipe(&tall, "hint --agent corner").ends(0, &["note:", "read as 8x4", "--size 8x4"]);
+    assert_eq!(sandbox.pipe(&tall, "hint --agent corner --size 8x4").ok().stderr, "");
+    assert_eq!(sandbox.pipe("2 0 0 0\n".repeat(4), "hint --agent corner").ok().stderr, "");
+    let batch = sandbox.pipe("2 0 0/0 0 0\n".repeat(3), "hint --agent corner --batch").ok();
+    assert_eq!(batch.stderr.matches("read as 2x3").count(), 1);
+}
+
+#[test]
+fn follow_reads_its_first_board_whole_and_passes_over_blank_lines() {
+    let sandbox = Sandbox::new();
+    let follow = |input: String| sandbox.pipe(input, "hint --follow --agent corner --json");
+    let (board, blanks) =
+        ("{{2,0,0,0},\n{0,0,0,0},\n{0,0,0,0},\n{0,0,0,0}}\n", "\n".repeat(900_000));
+    let ran = follow(format!("{blanks}{board}{blanks}1 1\n")).ok();
+    assert_eq!(
+        ran.objects()[1]["board"],
+        json!([[2, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0], [2, 0, 0, 0]])
+    );
+    assert_eq!(ran.stderr.matches("new tile (").count(), 2);
+    follow(blanks.repeat(2)).refused(&["1 MiB"]);
+    follow("a/b\n".repeat(300_000)).refused(&["1 MiB"]);
+}
+
+#[test]
 fn flags_count_before_and_after_the_board() {
     let sandbox = Sandbox::new();
     let lines = [

@@ -3,7 +3,8 @@
 use g2048_env::{Direction, Grid};
 
 use super::answer::{Adviser, print};
-use super::{Reader, input};
+use super::input::Input;
+use super::reader::Reader;
 use crate::failure::{Failure, Outcome};
 use crate::output::note;
 
@@ -16,7 +17,13 @@ enum Reply {
     Quit,
 }
 
-pub fn run(first: Grid, reader: &Reader, adviser: &mut Adviser, json: bool) -> Outcome {
+pub fn run(
+    first: Grid,
+    input: &mut Input,
+    reader: &Reader,
+    adviser: &mut Adviser,
+    json: bool,
+) -> Outcome {
     note(HELP);
     let mut boards = vec![first];
     loop {
@@ -25,7 +32,7 @@ pub fn run(first: Grid, reader: &Reader, adviser: &mut Adviser, json: bool) -> O
         let answer = adviser.answer(board)?;
         print(&answer, json)?;
         let Some(advice) = answer.advice else { return Ok(()) };
-        match ask(board, advice.direction, reader)? {
+        match ask(board, advice.direction, input, reader)? {
             Reply::Next(board) => boards.push(board),
             Reply::Undo => boards.truncate((boards.len() - 1).max(1)),
             Reply::Quit => return Ok(()),
@@ -34,11 +41,18 @@ pub fn run(first: Grid, reader: &Reader, adviser: &mut Adviser, json: bool) -> O
 }
 
 /// Asks until the reply makes sense, so that a slip does not lose the game.
-fn ask(board: Grid, mut direction: Direction, reader: &Reader) -> Outcome<Reply> {
+fn ask(
+    board: Grid,
+    mut direction: Direction,
+    input: &mut Input,
+    reader: &Reader,
+) -> Outcome<Reply> {
     loop {
         let afterstate = board.slide(direction).map_or(board, |slide| slide.afterstate);
         note(format!("\nafter {direction}:\n{afterstate}\nnew tile (row column [2|4])?"));
-        let Some(line) = input::line()? else { return Ok(Reply::Quit) };
+        let mut lines = std::iter::from_fn(|| input.line().transpose());
+        let reply = lines.find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()));
+        let Some(line) = reply.transpose()? else { return Ok(Reply::Quit) };
         let word = line.trim().to_lowercase();
         let named =
             Direction::ALL.into_iter().find(|way| word == way.name() || word == way.name()[..1]);

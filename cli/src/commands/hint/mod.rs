@@ -3,14 +3,16 @@
 mod answer;
 mod follow;
 mod input;
+mod reader;
 
 use std::path::PathBuf;
 
-use g2048_env::notation::{self, HexOrder, Options};
-use g2048_env::{Grid, GridError};
+use g2048_env::notation::{HexOrder, Options};
 use serde_json::json;
 
 use self::answer::{Adviser, on_one_line, print};
+use self::input::Input;
+use self::reader::Reader;
 use super::RuleFlags;
 use crate::failure::{Failure, Outcome};
 use crate::output::{note, say, say_json};
@@ -35,7 +37,7 @@ pub struct Arguments {
     /// Cells are exponents (11), not tiles (2048)
     #[arg(long)]
     exponents: bool,
-    /// Which end of a 0x word is the top left cell
+    /// Which end of a hexadecimal word is the top left cell
     #[arg(long, value_name = "ORDER")]
     hex_order: Option<Order>,
     /// Read a board a line from standard input, and answer each on a line
@@ -60,62 +62,32 @@ enum Order {
     TopLeftLast,
 }
 
-/// Reads boards. A model's size settles a flat list's shape.
-struct Reader {
-    options: Options,
-    model_size: Option<g2048_env::Size>,
-}
-
-impl Reader {
-    fn parse(&self, text: &str) -> Outcome<Grid> {
-        let mut options = self.options;
-        match notation::parse(text, &options) {
-            Err(notation::ParseError::NeedsSize(_)) if self.model_size.is_some() => {
-                options.size = self.model_size;
-                notation::parse(text, &options)
-            }
-            parsed => parsed,
-        }
-        .map_err(Failure::input)
-    }
-
-    fn check_size(&self, board: Grid) -> Outcome<Grid> {
-        match self.options.size.filter(|&size| size != board.size()) {
-            Some(expected) => {
-                Err(Failure::input(GridError::OtherSize { found: board.size(), expected }))
-            }
-            None => Ok(board),
-        }
-    }
-}
-
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let player = super::open_player(&arguments.agent)?;
-    let mut reader = Reader {
-        options: Options::default(),
-        model_size: player.rules().map(|rules| rules.size()),
-    };
-    reader.options.size = arguments.rules.size;
-    reader.options.exponents = arguments.exponents;
-    reader.options.hex_order = arguments.hex_order.map(|order| match order {
+    let mut options = Options::default();
+    options.size = arguments.rules.size;
+    options.exponents = arguments.exponents;
+    options.hex_order = arguments.hex_order.map(|order| match order {
         Order::TopLeftFirst => HexOrder::TopLeftFirst,
         Order::TopLeftLast => HexOrder::TopLeftLast,
     });
+    let (mut input, reader) =
+        (Input::new(), Reader::new(options, player.rules().map(|rules| rules.size())));
     let mut adviser = Adviser::new(arguments.rules.rules(Some(&player))?, player);
     if arguments.batch {
-        return batch(&reader, &mut adviser, json);
+        return batch(&mut input, &reader, &mut adviser, json);
     }
     let words: Vec<String> = arguments.board.into_iter().chain(arguments.rest).collect();
-    let board = match (&arguments.image, words.join(" ")) {
-        (Some(image), _) => reader.check_size(super::read::board(image)?)?,
+    let board = reader.check_size(match (&arguments.image, words.join(" ")) {
+        (Some(image), _) => super::read::board(image)?,
         (_, text) if !words.is_empty() && text != "-" => reader.parse(&text)?,
         _ if arguments.follow => {
-            reader.parse(&input::one_board(|text| reader.parse(text).is_ok())?)?
+            reader.parse(&input.one_board(|text| reader.parse(text).is_ok())?)?
         }
-        _ => reader.parse(&input::everything()?)?,
-    };
+        _ => reader.parse(&input.everything()?)?,
+    })?;
     if arguments.follow {
-        follow::run(board, &reader, &mut adviser, json)
+        follow::run(board, &mut input, &reader, &mut adviser, json)
     } else {
         print(&adviser.answer(board)?, json)
     }
@@ -123,19 +95,20 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
 
 /// Prints the hint for one board.
 #[cfg(feature = "bot")]
-pub fn advise(player: g2048_agents::Player, board: Grid, json: bool) -> Outcome {
+pub fn advise(player: g2048_agents::Player, board: g2048_env::Grid, json: bool) -> Outcome {
     print(&Adviser::new(player.rules().unwrap_or_default(), player).answer(board)?, json)
 }
 
 /// A bad line gets an error in its place, so answers stay in step with boards.
-fn batch(reader: &Reader, adviser: &mut Adviser, json: bool) -> Outcome {
+fn batch(input: &mut Input, reader: &Reader, adviser: &mut Adviser, json: bool) -> Outcome {
     let (mut number, mut refused) = (0, 0);
-    while let Some(line) = input::line()? {
+    while let Some(line) = input.line()? {
         number += 1;
-        if line.trim_start_matches('\u{feff}').trim().is_empty() {
+        if line.trim().is_empty() {
             continue;
         }
-        match reader.parse(&line).and_then(|board| adviser.answer(board)) {
+        let board = reader.parse(&line).and_then(|board| reader.check_size(board));
+        match board.and_then(|board| adviser.answer(board)) {
             Ok(answer) if json => print(&answer, true)?,
             Ok(answer) => say(on_one_line(&answer))?,
             Err(Failure::Input(cause)) => {
