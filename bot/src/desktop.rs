@@ -17,19 +17,28 @@ fn failed(cause: impl Display) -> ScreenError {
 pub struct Desktop {
     camera: Camera,
     hands: Enigo,
+    /// The pointer's units to a pixel of the last picture.
+    pointer_scale: f32,
 }
 
 impl Desktop {
     /// Connects to the display.
     pub fn open() -> Result<Desktop, ScreenError> {
         let camera = Camera::open()?;
-        Ok(Desktop { camera, hands: Enigo::new(&Settings::default()).map_err(failed)? })
+        let hands = Enigo::new(&Settings::default()).map_err(failed)?;
+        Ok(Desktop { camera, hands, pointer_scale: 1.0 })
     }
 }
 
 impl Screen for Desktop {
     fn capture(&mut self) -> Result<Picture, ScreenError> {
-        self.camera.capture()
+        let picture = self.camera.capture()?;
+        // On a scaled display, only the pointer's own width of it tells its units. X11 points in pixels.
+        if cfg!(any(windows, target_os = "macos")) {
+            let (width, _) = self.hands.main_display().map_err(failed)?;
+            self.pointer_scale = width as f32 / picture.width() as f32;
+        }
+        Ok(picture)
     }
 
     fn press(&mut self, direction: Direction) -> Result<(), ScreenError> {
@@ -39,7 +48,7 @@ impl Screen for Desktop {
     }
 
     fn click(&mut self, x: f32, y: f32) -> Result<(), ScreenError> {
-        let [x, y] = [x, y].map(|pixels| (pixels * self.camera.pointer_scale) as i32);
+        let [x, y] = [x, y].map(|pixels| (pixels * self.pointer_scale) as i32);
         self.hands.move_mouse(x, y, Coordinate::Abs).map_err(failed)?;
         self.hands.button(Button::Left, enigo::Direction::Click).map_err(failed)
     }
@@ -59,8 +68,6 @@ mod camera {
         connection: RustConnection,
         root: u32,
         layout: PixelLayout,
-        /// The pointer's units to a pixel.
-        pub pointer_scale: f32,
     }
 
     impl Camera {
@@ -72,7 +79,7 @@ mod camera {
             let visual = visuals.find(|visual| visual.visual_id == screen.root_visual);
             let layout = visual.and_then(|&visual| PixelLayout::from_visual_type(visual).ok());
             let layout = layout.ok_or_else(|| failed("the display is not in true colour"))?;
-            Ok(Camera { root: screen.root, connection, layout, pointer_scale: 1.0 })
+            Ok(Camera { root: screen.root, connection, layout })
         }
 
         pub fn capture(&mut self) -> Result<Picture, ScreenError> {
@@ -98,19 +105,15 @@ mod camera {
 
     pub struct Camera {
         monitor: Monitor,
-        /// The pointer's units to a pixel.
-        pub pointer_scale: f32,
     }
 
     impl Camera {
         pub fn open() -> Result<Camera, ScreenError> {
-            Ok(Camera { monitor: Monitor::from_point(0, 0).map_err(failed)?, pointer_scale: 1.0 })
+            Ok(Camera { monitor: Monitor::from_point(0, 0).map_err(failed)? })
         }
 
         pub fn capture(&mut self) -> Result<Picture, ScreenError> {
             let image = self.monitor.capture_image().map_err(failed)?;
-            self.pointer_scale =
-                self.monitor.width().map_err(failed)? as f32 / image.width() as f32;
             Ok(Picture(image::DynamicImage::from(image).into_rgb8()))
         }
     }

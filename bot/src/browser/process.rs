@@ -79,18 +79,15 @@ impl Process {
     /// Waits until it listens on 127.0.0.1, and gives the port and the path to ask for.
     pub fn endpoint(&mut self) -> Result<(u16, String), ScreenError> {
         for _ in 0..START_POLLS {
-            let text = self.file("DevToolsActivePort");
-            if let Some((port, path)) = text.split_once('\n')
-                && let Ok(port) = port.parse()
-            {
-                return Ok((port, path.trim().to_owned()));
+            if let Some(endpoint) = announced(&self.log()) {
+                return Ok(endpoint);
             }
             if self.has_ended() {
                 break;
             }
             sleep(POLL);
         }
-        let log = self.file(LOG);
+        let log = self.log();
         let lines: Vec<&str> = log.lines().filter(|line| !line.is_empty()).collect();
         let cause = match lines[lines.len().saturating_sub(2)..].join("; ") {
             words if words.is_empty() => "it opened no DevTools port".to_owned(),
@@ -113,9 +110,19 @@ impl Process {
         !matches!(self.child.try_wait(), Ok(None))
     }
 
-    fn file(&self, name: &str) -> String {
-        fs::read_to_string(self.profile.path().join(name)).unwrap_or_default()
+    fn log(&self) -> String {
+        let log = fs::read(self.profile.path().join(LOG)).unwrap_or_default();
+        String::from_utf8_lossy(&log).into_owned()
     }
+}
+
+/// The port and path that the browser gives on its standard error. It also writes them to its
+/// profile, but a snap has a `/tmp` of its own, in which that file is hidden.
+fn announced(log: &str) -> Option<(u16, String)> {
+    let (_, rest) = log.split_once("DevTools listening on ws://")?;
+    let address = rest.split_once('\n')?.0.trim();
+    let (host, path) = address.split_at(address.find('/')?);
+    Some((host.rsplit_once(':')?.1.parse().ok()?, path.to_owned()))
 }
 
 impl Drop for Process {

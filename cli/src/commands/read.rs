@@ -24,7 +24,7 @@ mod with {
 
     use g2048_bot::{Overlay, Picture, Reading, Scene};
     use g2048_env::Grid;
-    use g2048_eval::files::AtomicFile;
+    use g2048_files::Claims;
     use serde_json::json;
 
     use super::Arguments;
@@ -53,10 +53,10 @@ mod with {
 
     fn read(image: &Path, debug: Option<&Path>) -> Outcome<Reading> {
         let picture = Picture::open(image).map_err(|cause| refuse(image, cause))?;
-        if debug.is_some_and(|debug| debug.canonicalize().ok() == image.canonicalize().ok()) {
-            return Err(refuse(image, "--debug would overwrite the screenshot"));
-        }
-        let file = debug.map(AtomicFile::create).transpose().map_err(Failure::input)?;
+        let mut claims = Claims::default();
+        claims.read("the screenshot", image);
+        let file = debug.map(|debug| claims.create("--debug", debug));
+        let file = file.transpose().map_err(Failure::input)?;
         let scene = Scene::new(&picture);
         if let Some(file) = file {
             file.commit_with(&scene.sketch(&picture).png()).map_err(Failure::writing)?;

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use g2048_agents::Player;
 use g2048_bot::{Bot, Browser, BrowserOptions, Options, Picture, PlayError, Screen, ScreenError};
-use g2048_eval::files::AtomicFile;
+use g2048_files::Claims;
+use g2048_train::claim_model;
+use percent_encoding::percent_decode_str;
 
 use super::report::Reporter;
 use super::{Arguments, OnWin};
@@ -24,10 +26,12 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
 }
 
 fn play(arguments: &Arguments, player: Player, interrupt: &Interrupt, json: bool) -> Outcome {
-    let create =
-        |path: Option<&Path>| path.map(AtomicFile::create).transpose().map_err(Failure::input);
-    let log = create(arguments.log.as_deref())?;
-    let frame_file = create(arguments.frame.as_deref())?;
+    let mut claims = inputs(arguments, &player);
+    let mut create = |flag: &str, path: Option<&Path>| {
+        path.map(|path| claims.create(flag, path)).transpose().map_err(Failure::input)
+    };
+    let log = create("--log", arguments.log.as_deref())?;
+    let frame_file = create("--frame", arguments.frame.as_deref())?;
     let is_cancelled = || interrupt.is_set();
     let mut screen = match &arguments.url {
         Some(url) => browser(url, arguments, &is_cancelled)?,
@@ -55,17 +59,28 @@ fn play(arguments: &Arguments, player: Player, interrupt: &Interrupt, json: bool
     match (played, bot.frame()) {
         (Ok(()), _) => reported,
         (Err(PlayError::Player(cause)), _) => Err(Failure::input(cause)),
-        (Err(cause), Some(frame)) if !interrupt.is_set() => {
-            Err(Failure::job(format!("{cause}\n{}", keep(frame, arguments.frame.as_deref()))))
-        }
+        (Err(cause), Some(frame)) if !interrupt.is_set() => Err(Failure::job(format!(
+            "{cause}\n{}",
+            keep(frame, arguments.frame.as_deref(), claims)
+        ))),
         (Err(cause), _) => Err(Failure::job(cause)),
     }
 }
 
+fn inputs(arguments: &Arguments, player: &Player) -> Claims {
+    let mut claims = Claims::default();
+    player.path().into_iter().for_each(|model| claim_model(&mut claims, model));
+    let file = arguments.url.as_deref().and_then(|url| url.strip_prefix("file://"));
+    if let Some(file) = file.and_then(|file| file.split(['?', '#']).next()) {
+        claims.read("the page", &*percent_decode_str(file).decode_utf8_lossy());
+    }
+    claims
+}
+
 /// Saves the frame on which play failed, unless `--frame` has, and says where it is.
-fn keep(frame: &Picture, saved: Option<&Path>) -> String {
+fn keep(frame: &Picture, saved: Option<&Path>, mut claims: Claims) -> String {
     let path = Path::new(FAILED_FRAME);
-    let save = || AtomicFile::create(path)?.commit_with(&frame.png()).map(|()| path);
+    let save = || claims.create("it", path)?.commit_with(&frame.png()).map(|()| path);
     match saved.map_or_else(save, Ok) {
         Ok(path) => format!("The last frame is in {}", path.display()),
         Err(error) => format!("The last frame could not be saved: {error}"),

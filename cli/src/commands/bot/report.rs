@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use g2048_agents::Player;
 use g2048_bot::{Event, GameRecord};
-use g2048_eval::files::AtomicFile;
 use g2048_eval::report::Table;
+use g2048_files::AtomicFile;
 use serde_json::{Value, json};
 
 use crate::commands::introduce;

@@ -1,5 +1,7 @@
 //! `g2048 bot --url`, in headless Chromium.
 
+use std::os::unix::fs::PermissionsExt;
+
 use serde_json::{Value, json};
 
 use super::game::{Game, STRONG};
@@ -41,6 +43,19 @@ fn a_dry_run_touches_nothing_and_its_frame_gives_the_same_hint() {
     let reading = sandbox.run("read shot.png --debug seen.png --json").json();
     assert_eq!(reading, json!({"board": opening, "overlay": Value::Null}));
     assert!(sandbox.bytes("seen.png") != sandbox.bytes("shot.png"));
+}
+
+#[test]
+fn a_browser_that_keeps_its_profile_elsewhere_is_found() {
+    let game = Game::new("3x3", 5);
+    // Like a snap, it never writes to the folder that it was given.
+    let script = "#!/bin/sh\nexec \"${REAL:-chromium}\" \"$@\" --user-data-dir=\"$PWD/private\"\n";
+    game.sandbox.write("snap", script);
+    std::fs::set_permissions(game.sandbox.path("snap"), PermissionsExt::from_mode(0o755)).unwrap();
+    let line = format!("bot --url {} --dry-run --json", game.url);
+    let mut bot = game.sandbox.start_under("env REAL=\"$CHROMIUM\" CHROMIUM=./snap", &line);
+    assert_eq!(bot.finish().json()["board"], game.replay("")["board"]);
+    assert!(game.sandbox.has("private/Default"));
 }
 
 #[test]

@@ -64,5 +64,22 @@ fn files_that_hold_no_board_are_refused() {
 
     sandbox.run("read blank.png --debug seen.png").refused(&["no board found"]);
     assert!(sandbox.bytes("seen.png").starts_with(b"\x89PNG"));
-    sandbox.run("read blank.png --debug ./blank.png").refused(&["overwrite"]);
+    sandbox.run("read blank.png --debug ./blank.png").refused(&["would replace"]);
+}
+
+#[test]
+#[cfg(feature = "bot")]
+fn no_output_of_the_bot_replaces_an_input_or_another_output() {
+    let sandbox = Sandbox::trained();
+    sandbox.write("my page.html", "page");
+    let address = format!("file://{}?seed=1", sandbox.path("my%20page.html").display());
+    for flags in [
+        "--url 'my page.html' --log './my page.html'",
+        &format!("--url '{address}' --frame 'my page.html'"),
+        "--url 'my page.html' --agent run --frame run/model.safetensors",
+        "--url 'my page.html' --log x --frame ./x",
+    ] {
+        sandbox.run(&format!("bot {flags}")).refused(&["would replace"]);
+    }
+    assert_eq!(sandbox.text("my page.html"), "page");
 }
