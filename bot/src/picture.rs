@@ -34,6 +34,15 @@ impl From<ImageError> for PictureError {
 }
 
 /// A screenshot.
+///
+/// ```
+/// use g2048_bot::{Picture, ReadError, Scene};
+///
+/// let white = Picture::from_rgb(40, 30, vec![255; 40 * 30 * 3]).expect("three bytes a pixel");
+/// assert!(Picture::decode(&white.png())? == white);
+/// assert_eq!(Scene::new(&white).reading(), Err(ReadError::NoBoard));
+/// # Ok::<(), g2048_bot::PictureError>(())
+/// ```
 #[derive(Clone, PartialEq)]
 pub struct Picture(pub(crate) RgbImage);
 

@@ -24,6 +24,28 @@ pub enum ScreenError {
 }
 
 /// Something that shows a game, and takes keys and clicks.
+///
+/// ```
+/// use g2048_bot::{Bot, Options, Picture, Screen, ScreenError};
+/// use g2048_env::Direction;
+///
+/// struct Blank;
+///
+/// impl Screen for Blank {
+///     fn capture(&mut self) -> Result<Picture, ScreenError> {
+///         Ok(Picture::from_rgb(8, 8, vec![0; 8 * 8 * 3]).expect("three bytes a pixel"))
+///     }
+///     fn press(&mut self, _: Direction) -> Result<(), ScreenError> {
+///         Ok(())
+///     }
+///     fn click(&mut self, _x: f32, _y: f32) -> Result<(), ScreenError> {
+///         Ok(())
+///     }
+///     fn pause(&mut self, _: std::time::Duration) {}
+/// }
+///
+/// assert!(Bot::new(&mut Blank, Options::default(), &|| false).look().is_err());
+/// ```
 pub trait Screen {
     /// What it shows now.
     fn capture(&mut self) -> Result<Picture, ScreenError>;

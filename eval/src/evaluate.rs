@@ -18,6 +18,25 @@ use crate::{GameRange, GameResult, MAX_THREADS, Plan, Report};
 const GAMES_AT_ONCE: u64 = 1 << 16;
 
 /// A name, and a way to make an agent for each thread.
+///
+/// ```
+/// use g2048_agents::{Agent, Turn};
+/// use g2048_env::{Direction, Rules};
+/// use g2048_eval::{Entrant, Plan, evaluate};
+///
+/// struct Stubborn;
+///
+/// impl Agent for Stubborn {
+///     fn choose(&mut self, _: &Turn) -> Direction {
+///         Direction::Left
+///     }
+/// }
+///
+/// let plan = Plan::new(Rules::default(), "1-10".parse()?);
+/// let report = evaluate(&plan, &[Entrant::new("stubborn", || Stubborn)], &mut ())?;
+/// assert_eq!(report.agents[0].illegal, 10);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Entrant<'a> {
     pub(crate) name: String,
     training_moves: Option<u64>,
@@ -63,6 +82,26 @@ impl<'a> Entrant<'a> {
 }
 
 /// Follows an evaluation. `()` ignores it.
+///
+/// ```
+/// use g2048_agents::Player;
+/// use g2048_eval::{Entrant, GameResult, Observer, Plan, evaluate};
+///
+/// struct Scores(Vec<u64>);
+///
+/// impl Observer for Scores {
+///     fn results(&mut self, _agent: &str, results: &[GameResult]) -> std::io::Result<()> {
+///         self.0.extend(results.iter().map(|result| result.score));
+///         Ok(())
+///     }
+/// }
+///
+/// let plan = Plan::new(Default::default(), "1-10".parse()?);
+/// let mut scores = Scores(Vec::new());
+/// evaluate(&plan, &[Entrant::player(Player::open("random")?, plan.rules)?], &mut scores)?;
+/// assert_eq!(scores.0.len(), 10);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Observer: Sync {
     /// An agent has finished this many more games. Called from the playing threads.
     fn progress(&self, _agent: &str, _games: u64) {}
@@ -87,7 +126,7 @@ impl Observer for () {}
 pub enum EvalError {
     #[error("interrupted")]
     Interrupted,
-    #[error("the exact table is for another board or another chance of a 4 than these games")]
+    #[error("the exact table is for another board or other new tiles than these games")]
     OtherRules,
     #[error("{name} was entered for a {made_for} board, and these games are on {size}")]
     OtherSize { name: String, made_for: Size, size: Size },
@@ -148,6 +187,7 @@ pub(crate) fn add_up(
         size: plan.rules.size(),
         game_range: plan.games,
         four_probability: plan.rules.four_probability(),
+        spawns: plan.rules.spawn_table(),
         max_moves: plan.max_moves,
         stop_at: plan.stop_at,
         goal_tile: plan.rules.size().goal_tile(),

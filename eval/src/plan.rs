@@ -11,6 +11,12 @@ use serde::{Deserialize, Serialize, Serializer};
 pub const MAX_THREADS: usize = 1024;
 
 /// Game numbers from one to another, both included. Written `1-1000`, or `7` for one game.
+///
+/// ```
+/// let games: g2048_eval::GameRange = "101-200".parse()?;
+/// assert_eq!((games.first(), games.count()), (101, 100));
+/// # Ok::<(), g2048_eval::GameRangeError>(())
+/// ```
 #[derive(Clone, Copy, Debug, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct GameRange {
@@ -113,10 +119,22 @@ impl Serialize for GameRange {
 }
 
 /// An evaluation's settings. Only timings depend on `threads`.
+///
+/// ```
+/// use g2048_agents::Player;
+/// use g2048_env::Rules;
+/// use g2048_eval::{Entrant, Plan, evaluate};
+///
+/// let mut plan = Plan::new(Rules::new("5x5".parse()?), "1-20".parse()?);
+/// plan.stop_at = Some(64);
+/// let report = evaluate(&plan, &[Entrant::player(Player::open("corner")?, plan.rules)?], &mut ())?;
+/// assert_eq!(report.agents[0].stopped, 20);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Plan {
-    /// The board and the chance of a 4.
+    /// The board and its new tiles.
     pub rules: Rules,
     /// The games that every agent plays.
     pub games: GameRange,

@@ -4,13 +4,23 @@ use std::path::{Path, PathBuf};
 
 use g2048_agents::stored::{self, Stored};
 use g2048_agents::{Player, PlayerError};
-use g2048_env::{Size, rank_of};
+use g2048_env::{Size, SpawnTable, rank_of};
 use serde::Deserialize;
 
 use crate::config_file::{ConfigError, ConfigFile, Fault};
 use crate::{Entrant, GameRange, MAX_THREADS, Plan};
 
 /// One evaluation's settings, as far as they were given.
+///
+/// ```
+/// use g2048_eval::{evaluate, suite::Request};
+///
+/// let request: Request = toml::from_str("agents = ['corner']\ngames = '1-5'\nspawns = { 8 = 1 }")?;
+/// let prepared = request.prepare().map_err(|fault| fault.cause)?;
+/// let report = evaluate(&prepared.plan, &prepared.entrants()?, &mut ())?;
+/// assert_eq!(report.spawns.largest_tile(), 8);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[allow(missing_docs, reason = "the fields are the documented config keys")]
@@ -20,6 +30,7 @@ pub struct Request {
     pub size: Option<Size>,
     pub games: Option<GameRange>,
     pub four_probability: Option<f64>,
+    pub spawns: Option<SpawnTable>,
     pub max_moves: Option<u64>,
     pub stop_at: Option<u64>,
     pub threads: Option<usize>,
@@ -29,6 +40,7 @@ pub struct Request {
 }
 
 /// An evaluation with its models loaded.
+#[non_exhaustive]
 pub struct Prepared {
     /// A heading for its table.
     pub title: Option<String>,
@@ -50,12 +62,16 @@ impl Prepared {
 impl Request {
     /// This request, with its gaps filled from another.
     fn or(&self, other: &Request) -> Request {
+        // Either key settles the new tiles, so the other is not filled in beside it.
+        let tiles =
+            if self.gives("four_probability") || self.gives("spawns") { self } else { other };
         Request {
             title: self.title.clone().or(other.title.clone()),
             agents: if self.agents.is_empty() { other.agents.clone() } else { self.agents.clone() },
             size: self.size.or(other.size),
             games: self.games.or(other.games),
-            four_probability: self.four_probability.or(other.four_probability),
+            four_probability: tiles.four_probability,
+            spawns: tiles.spawns,
             max_moves: self.max_moves.or(other.max_moves),
             stop_at: self.stop_at.or(other.stop_at),
             threads: self.threads.or(other.threads),
@@ -69,6 +85,7 @@ impl Request {
         match key {
             "agents" => !self.agents.is_empty(),
             "four_probability" => self.four_probability.is_some(),
+            "spawns" => self.spawns.is_some(),
             "max_moves" => self.max_moves.is_some(),
             "stop_at" => self.stop_at.is_some(),
             "threads" => self.threads.is_some(),
@@ -77,7 +94,7 @@ impl Request {
         }
     }
 
-    /// Checks the settings and loads the models. A size or chance of a 4 that was not given comes
+    /// Checks the settings and loads the models. A size or new tiles that were not given come
     /// from the first model, and an exact table among the agents also measures loss.
     pub fn prepare(&self) -> Result<Prepared, Fault> {
         Fault::unless(!self.agents.is_empty(), "agents", "name at least one agent")?;
@@ -99,6 +116,11 @@ impl Request {
             "stop_at",
             "the tile to stop at must be a power of two, such as 2048",
         )?;
+        Fault::unless(
+            self.spawns.is_none() || self.four_probability.is_none(),
+            "spawns",
+            "give only one of spawns and four_probability",
+        )?;
         Fault::unless(self.max_moves != Some(0), "max_moves", "the move limit must be at least 1")?;
         Fault::unless(
             self.threads.unwrap_or(0) <= MAX_THREADS,
@@ -116,7 +138,9 @@ impl Request {
             .find_map(Player::rules)
             .or(given.as_ref().map(|table| table.rules()))
             .unwrap_or_default();
-        let rules = implied
+        let rules = self
+            .spawns
+            .map_or(implied, |spawns| implied.with_spawn_table(spawns))
             .changed(self.size, self.four_probability)
             .map_err(|error| Fault::new("four_probability", error))?;
         for player in players {

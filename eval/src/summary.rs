@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use g2048_env::Size;
+use g2048_env::{Size, SpawnTable};
 use serde::Serialize;
 
 use crate::statistics::Moments;
@@ -10,6 +10,18 @@ use crate::timing::Stopwatch;
 use crate::{Ending, Estimate, GameRange, GameResult, MoveTimes, Plan, Rate};
 
 /// The results of one plan. It serialises to the JSON of `g2048 eval`.
+///
+/// ```
+/// use g2048_agents::Player;
+/// use g2048_eval::{Entrant, Plan, evaluate, report};
+///
+/// let plan = Plan::new(Default::default(), "1-50".parse()?);
+/// let entrant = |name| Entrant::player(Player::open(name)?, plan.rules);
+/// let results = evaluate(&plan, &[entrant("random")?, entrant("corner")?], &mut ())?;
+/// let gain = results.agents[1].difference.expect("it is not the first").score;
+/// assert!(gain.ci95[0] > 0.0, "{}", report::text(&results));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Report {
@@ -19,6 +31,8 @@ pub struct Report {
     pub game_range: GameRange,
     /// The chance of a 4.
     pub four_probability: f64,
+    /// The chance of each new tile.
+    pub spawns: SpawnTable,
     /// The move limit.
     pub max_moves: u64,
     /// The tile at which games were stopped.

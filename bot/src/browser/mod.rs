@@ -37,6 +37,14 @@ impl Default for BrowserOptions {
 
 /// The browser that the variable `CHROMIUM` names, or else the installed Chromium or Chrome. Dropping
 /// this closes it.
+///
+/// ```no_run
+/// use g2048_bot::{Browser, BrowserOptions, Screen};
+///
+/// let mut browser = Browser::open("file:///srv/2048/index.html", &BrowserOptions::default(), &|| false)?;
+/// std::fs::write("page.png", browser.capture()?.png())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Browser<'a> {
     tools: DevTools<'a>,
     process: Process,

@@ -122,6 +122,7 @@ fn prepare(arguments: &Arguments) -> Outcome<(Vec<Prepared>, bool)> {
         size: arguments.rules.size,
         games: arguments.games,
         four_probability: arguments.rules.four_probability,
+        spawns: arguments.rules.spawns,
         max_moves: arguments.max_moves,
         stop_at: arguments.stop_at,
         threads: arguments.threads,

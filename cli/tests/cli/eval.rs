@@ -106,6 +106,22 @@ fn results_are_printed_even_if_the_page_cannot_be_written() {
 }
 
 #[test]
+fn new_tiles_come_from_the_flag_or_else_the_config() {
+    let sandbox = Sandbox::new();
+    sandbox.write("c.toml", "agents = ['corner']\ngames = '1-20'\nspawns = { 8 = 1 }");
+    let report = |flags: &str| sandbox.run(&format!("eval --config c.toml --json {flags}")).json();
+    let score = |flags: &str| report(flags)["agents"][0]["score"]["max"].as_u64().unwrap();
+    // A game of 8s is the game of 2s with every tile four times as large.
+    assert_eq!(score(""), 4 * score("--four-probability 0"));
+    assert_eq!(score("--spawns 16:1"), 2 * score(""));
+    assert_eq!(report("")["spawns"], serde_json::json!({"8": 1.0}));
+    assert_names(&sandbox.run("eval --config c.toml").ok().stdout, &["new tiles 8:1"]);
+    sandbox.write("c.toml", "agents = ['corner']\nfour_probability = 0\nspawns = '8:1'");
+    sandbox.run("eval --config c.toml").refused(&["c.toml", "only one of"]);
+    sandbox.run("eval corner --spawns 2:0.5,6:0.5").refused(&["`6` cannot spawn"]);
+}
+
+#[test]
 fn few_games_claim_no_certainty() {
     let sandbox = Sandbox::new();
     let text = sandbox.run("eval corner builtin:depth=1 corner --games 1-2").ok().stdout;

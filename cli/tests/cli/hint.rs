@@ -57,6 +57,14 @@ fn follow_reads_its_first_board_whole_and_passes_over_blank_lines() {
 }
 
 #[test]
+fn follow_takes_the_tiles_that_spawn() {
+    let line = "hint '8 0 0/0 0 0/0 0 0' --follow --agent corner --spawns 8:0.5,16:0.5 --json";
+    let ran = Sandbox::new().pipe("1 2 32\n1 2 16\n1 3\n", line);
+    let ran = ran.ends(0, &["[8|16]", "the new tiles are 8:0.5,16:0.5"]);
+    assert_eq!(ran.objects()[2]["board"], json!([[0, 0, 8], [0, 0, 0], [8, 16, 0]]));
+}
+
+#[test]
 fn flags_count_before_and_after_the_board() {
     let sandbox = Sandbox::new();
     let lines = [

@@ -2,20 +2,15 @@
 
 mod charts;
 mod html;
-#[doc(hidden)]
 pub mod numbers;
 mod results;
 mod table;
 
-#[doc(hidden)]
 pub use charts::bands::Band;
 pub use charts::learning::Curve;
-#[doc(hidden)]
 pub use charts::learning::learning_curves_svg;
-#[doc(hidden)]
 pub use html::sweep_html;
 pub use html::{Section, html};
-#[doc(hidden)]
 pub use table::{Table, escaped as markdown_text, printable};
 
 use crate::Report;

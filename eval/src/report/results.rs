@@ -14,7 +14,9 @@ pub fn heading(report: &Report) -> String {
     if report.agents.iter().any(|agent| agent.truncated > agent.stopped) {
         heading += &format!(", at most {} moves", grouped(report.max_moves as f64));
     }
-    if report.four_probability != 0.1 {
+    if !report.spawns.is_twos_and_fours() {
+        heading += &format!(", new tiles {}", report.spawns);
+    } else if report.four_probability != 0.1 {
         heading += &format!(", chance of a 4 {}", report.four_probability);
     }
     heading + " (± is a 95% interval)"

@@ -1,6 +1,12 @@
 //! A table of text, laid out for a terminal, as Markdown or as HTML.
 
 /// A header and rows. The first column holds names, and the others numbers.
+///
+/// ```
+/// let mut table = g2048_eval::report::Table::default();
+/// table.column("tile", &[2, 4], u64::to_string);
+/// assert!(table.markdown().ends_with("| 2 |\n| 4 |\n"));
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Table {
     /// The header, and then the rows.

@@ -1,7 +1,7 @@
 //! One hint, as text and as JSON.
 
 use g2048_agents::{Agent, Answer, Player, Unit};
-use g2048_env::{Direction, Grid, Rules, Size};
+use g2048_env::{Direction, Grid, Rules, Size, SpawnTable};
 use g2048_eval::report::Table;
 
 use crate::failure::{Failure, Outcome};
@@ -19,6 +19,10 @@ pub struct Adviser {
 impl Adviser {
     pub fn new(rules: Rules, player: Player) -> Adviser {
         Adviser { player, rules, agent: None, moves: 0 }
+    }
+
+    pub fn spawn_table(&self) -> SpawnTable {
+        self.rules.spawn_table()
     }
 
     pub fn answer(&mut self, board: Grid) -> Outcome<Answer> {
