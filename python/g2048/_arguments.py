@@ -3,13 +3,27 @@
 import json
 import operator
 import os
-from typing import Any, SupportsIndex
+from collections.abc import Mapping
+from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 StrPath = str | os.PathLike[str]
 Json = dict[str, Any]
+Spawns = str | Mapping[int, float] | Mapping[str, float]
+
+
+class NewTiles(NamedTuple):
+    four_probability: float | None
+    spawns: str | None
+
+
+def spawns_text(spawns: Spawns | None) -> str | None:
+    """`{2: 0.8, 8: 0.2}` as the command line writes it."""
+    if isinstance(spawns, Mapping):
+        return ",".join(f"{tile}:{chance}" for tile, chance in spawns.items())
+    return spawns
 
 
 def whole(name: str, value: SupportsIndex, low: int, high: int = 2**63 - 1) -> int:

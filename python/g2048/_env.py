@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native, _settings
-from ._arguments import Json
+from ._arguments import Json, NewTiles, Spawns, spawns_text
 from ._boards import Afterstates, afterstates
 from ._picture import picture
 
@@ -28,19 +28,32 @@ class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
         *,
         observation: _settings.ObservationKind = "ranks",
         planes: int = 18,
-        four_probability: float = 0.1,
+        four_probability: float | None = None,
+        spawns: Spawns | None = None,
         max_moves: int = 100_000,
         max_illegal: int = 100,
         render_mode: str | None = None,
     ) -> None:
+        new_tiles = NewTiles(four_probability, spawns_text(spawns))
         settings = _settings.checked(
-            size, observation, planes, four_probability, max_moves, max_illegal, render_mode
+            size, observation, planes, new_tiles, max_moves, max_illegal, render_mode
         )
         self._game = _native.Game(settings)
         self._number = 0
+        self._reseeded = False
         self.render_mode = render_mode
         self.observation_space = settings.space(self._game.observation().shape)
         self.action_space = gymnasium.spaces.Discrete(4)
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        """Draws game numbers. Setting it also gives the game in progress other tiles."""
+        return super().np_random
+
+    @np_random.setter
+    def np_random(self, value: np.random.Generator) -> None:
+        # Nothing is drawn before the next step, so a reset still takes the first number.
+        self._np_random, self._np_random_seed, self._reseeded = value, -1, True
 
     def reset(
         self, *, seed: int | None = None, options: Json | None = None
@@ -51,9 +64,13 @@ class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
         super().reset(seed=number)
         self._number = _settings.drawn_game(self.np_random) if number is None else number
         self._game.reset(self._number)
+        self._reseeded = False
         return self._game.observation(), self._info(legal=True)
 
     def step(self, action: int | np.integer) -> tuple[NDArray[np.uint8], float, bool, bool, Json]:
+        if self._reseeded:
+            self._game.draw_from(_settings.drawn_game(self.np_random))
+            self._reseeded = False
         reward, legal, terminated, truncated = self._game.step(action)
         return self._game.observation(), reward, terminated, truncated, self._info(legal)
 
@@ -81,7 +98,7 @@ class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
         return picture(self._game.ranks()) if self.render_mode == "rgb_array" else None
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Env":
-        """A copy goes on with the same tiles, so a planner can try moves on it."""
+        """A copy goes on with the real game's tiles, until its `np_random` is set."""
         memo[id(self._game)] = self._game.copy()
         twin = memo[id(self)] = copy.copy(self)
         twin.__dict__ = copy.deepcopy(self.__dict__, memo)

@@ -7,7 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import Json, StrPath, actions_of, from_json, given, path_text, to_json, whole
+from ._arguments import (
+    Json,
+    Spawns,
+    StrPath,
+    actions_of,
+    from_json,
+    given,
+    path_text,
+    spawns_text,
+    to_json,
+    whole,
+)
 from ._players import Player, load
 
 Policy = Callable[[NDArray[np.uint8], NDArray[np.bool_]], ArrayLike]
@@ -51,9 +62,11 @@ def evaluate(
     games: str | range = "1-1000",
     size: str | int | None = None,
     four_probability: float | None = None,
+    spawns: Spawns | None = None,
     max_moves: int | None = None,
     stop_at: int | None = None,
     threads: int | None = None,
+    exact: StrPath | None = None,
     batch_size: int = 1024,
     csv: StrPath | None = None,
     html: StrPath | None = None,
@@ -63,6 +76,8 @@ def evaluate(
     An agent may also be a callable. It gets the ranks of up to `batch_size` boards, shaped
     (boards, rows, columns), and their legal actions, shaped (boards, 4). It returns one action
     a board, and is always called on this thread.
+
+    If a file fails after the games, the `OSError` has the results as its `report`.
     """
     if threads is None and any(map(callable, agents)):
         # Batches then come in one order, so a callable with a seeded random stream repeats itself.
@@ -71,9 +86,15 @@ def evaluate(
         games,
         size=size,
         four_probability=four_probability,
+        spawns=spawns_text(spawns),
         max_moves=max_moves,
         stop_at=stop_at,
         threads=threads,
+        exact=exact,
     )
     evaluation = prepare(agents, settings, whole("batch_size", batch_size, 1, 2**16))
-    return from_json(evaluation.run(path_text(csv), path_text(html), None)[0])
+    report, _, unwritten = evaluation.run(path_text(csv), path_text(html), None)
+    if unwritten:
+        vars(unwritten)["report"] = from_json(report)
+        raise unwritten
+    return from_json(report)

@@ -2,11 +2,20 @@
 
 import os
 import warnings
+from typing import Literal, NamedTuple
 
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arguments import Json, StrPath, from_json, to_json
+from ._arguments import Json, NewTiles, Spawns, StrPath, from_json, spawns_text, to_json
+
+HexOrder = Literal["top-left-first", "top-left-last"]
+
+
+class Reading(NamedTuple):
+    size: str | None
+    exponents: bool
+    hex_order: HexOrder | None
 
 
 class Player:
@@ -25,14 +34,25 @@ class Player:
         """The board that a model was made for, such as "4x4". Baselines play any."""
         return self._native.size
 
-    def hint(self, board: ArrayLike, *, exponents: bool = False) -> Json:
+    def hint(
+        self,
+        board: ArrayLike,
+        *,
+        exponents: bool = False,
+        size: str | int | None = None,
+        hex_order: HexOrder | None = None,
+        four_probability: float | None = None,
+        spawns: Spawns | None = None,
+    ) -> Json:
         """The object of `g2048 hint --json`, for rows of tiles or a board as text.
 
         With `exponents`, the cells are ranks, as in an observation.
         """
         text = board if isinstance(board, str) else to_json(board)
-        answer, notice = self._native.hint(text, exponents)
-        if notice:
+        reading = Reading(None if size is None else str(size), exponents, hex_order)
+        new_tiles = NewTiles(four_probability, spawns_text(spawns))
+        answer, notices = self._native.hint(text, reading, new_tiles)
+        for notice in notices:
             warnings.warn(notice, stacklevel=2)
         return from_json(answer)
 
@@ -45,6 +65,22 @@ def load(agent: StrPath | Player = "builtin") -> Player:
     return agent if isinstance(agent, Player) else Player(agent)
 
 
-def hint(board: ArrayLike, agent: StrPath | Player = "builtin", *, exponents: bool = False) -> Json:
+def hint(
+    board: ArrayLike,
+    agent: StrPath | Player = "builtin",
+    *,
+    exponents: bool = False,
+    size: str | int | None = None,
+    hex_order: HexOrder | None = None,
+    four_probability: float | None = None,
+    spawns: Spawns | None = None,
+) -> Json:
     """The best move for a board, and the value of each. See `Player.hint`."""
-    return load(agent).hint(board, exponents=exponents)
+    return load(agent).hint(
+        board,
+        exponents=exponents,
+        size=size,
+        hex_order=hex_order,
+        four_probability=four_probability,
+        spawns=spawns,
+    )

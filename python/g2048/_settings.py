@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 
 from . import _native
-from ._arguments import whole
+from ._arguments import NewTiles, whole
 
 RENDER_MODES = ["ansi", "rgb_array"]
 ObservationKind = Literal["ranks", "one_hot"]
@@ -16,7 +16,7 @@ ObservationKind = Literal["ranks", "one_hot"]
 @dataclass(frozen=True)
 class Settings:
     size: str
-    four_probability: float
+    new_tiles: NewTiles
     max_moves: int
     max_illegal: int
     planes: int | None
@@ -29,7 +29,7 @@ def checked(
     size: str | int,
     observation: ObservationKind,
     planes: int,
-    four_probability: float,
+    new_tiles: NewTiles,
     max_moves: int,
     max_illegal: int,
     render_mode: str | None,
@@ -40,7 +40,7 @@ def checked(
         raise ValueError(f"render_mode must be one of {RENDER_MODES}, not {render_mode!r}")
     return Settings(
         str(size),
-        four_probability,
+        new_tiles,
         whole("max_moves", max_moves, 1),
         whole("max_illegal", max_illegal, 1),
         whole("planes", planes, 2, _native.MAX_RANK + 1) if observation == "one_hot" else None,

@@ -10,7 +10,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _settings
-from ._arguments import Json, actions_of, whole
+from ._arguments import Json, NewTiles, Spawns, actions_of, spawns_text, whole
 from ._boards import Afterstates, afterstates
 from ._picture import picture
 
@@ -20,8 +20,9 @@ MOST_GAMES = 2**22
 class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLike, NDArray[Any]]):
     """The games of `Env`, side by side.
 
-    A game that ends is replaced in the same step, by one numbered from 2^32 up. Its last
-    observation is then in `info["final_obs"]`, and its score in `info["score"]`.
+    A game that ends is replaced by one numbered from 2^32 up. With `AutoresetMode.SAME_STEP` that
+    happens at once, and its last observation is in `info["final_obs"]`. With `NEXT_STEP`, which
+    Gymnasium's vector wrappers expect, it takes the following step, whose action is ignored.
     """
 
     metadata = {  # noqa: RUF012 (Gymnasium's)
@@ -37,16 +38,23 @@ class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLike, NDArray
         *,
         observation: _settings.ObservationKind = "ranks",
         planes: int = 18,
-        four_probability: float = 0.1,
+        four_probability: float | None = None,
+        spawns: Spawns | None = None,
         max_moves: int = 100_000,
         max_illegal: int = 100,
         render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
     ) -> None:
+        mode = AutoresetMode(autoreset_mode)
+        if mode is AutoresetMode.DISABLED:
+            raise ValueError("autoreset_mode must be SAME_STEP or NEXT_STEP")
+        self.metadata = {**self.metadata, "autoreset_mode": mode}
+        new_tiles = NewTiles(four_probability, spawns_text(spawns))
         settings = _settings.checked(
-            size, observation, planes, four_probability, max_moves, max_illegal, render_mode
+            size, observation, planes, new_tiles, max_moves, max_illegal, render_mode
         )
         self.num_envs = whole("num_envs", num_envs, 1, MOST_GAMES)
-        self._games = _native.Batch(settings, self.num_envs)
+        self._games = _native.Batch(settings, self.num_envs, mode is AutoresetMode.NEXT_STEP)
         self._started = False
         self.render_mode = render_mode
         self.single_observation_space = settings.space(self._games.observations().shape[1:])

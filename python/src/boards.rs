@@ -7,10 +7,22 @@ use pyo3::prelude::*;
 
 use crate::errors::refused;
 
-pub fn rules(size: &str, four_probability: f64) -> PyResult<Rules> {
-    Rules::new(size.parse().map_err(refused)?)
-        .with_four_probability(four_probability)
-        .map_err(refused)
+/// The keywords that choose the new tiles.
+#[derive(FromPyObject)]
+pub struct NewTiles {
+    four_probability: Option<f64>,
+    spawns: Option<String>,
+}
+
+impl NewTiles {
+    /// These rules, with the new tiles that were asked for.
+    pub fn applied_to(&self, rules: Rules) -> PyResult<Rules> {
+        match (&self.spawns, self.four_probability) {
+            (Some(_), Some(_)) => Err(refused("give only one of spawns and four_probability")),
+            (Some(table), None) => Ok(rules.with_spawn_table(table.parse().map_err(refused)?)),
+            (None, four) => rules.changed(None, four).map_err(refused),
+        }
+    }
 }
 
 pub fn direction(action: i64) -> PyResult<Direction> {

@@ -1,11 +1,11 @@
 //! One game, and a batch of games, under the Gymnasium classes.
 
-use g2048_env::{Env, Grid, VecEnv, VecStep};
+use g2048_env::{Direction, Env, Grid, Rules, Step};
 use ndarray::Axis;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::boards::{Observations, direction, observations, rules};
+use crate::boards::{NewTiles, Observations, direction, masks, observations};
 use crate::errors::refused;
 
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
@@ -14,36 +14,69 @@ type Column<'py, T> = Bound<'py, PyArray1<T>>;
 #[derive(FromPyObject)]
 pub struct Settings {
     size: String,
-    four_probability: f64,
+    new_tiles: NewTiles,
     max_moves: u64,
     max_illegal: u64,
     planes: Option<usize>,
 }
 
+impl Settings {
+    fn env(&self) -> PyResult<Env> {
+        let rules = self.new_tiles.applied_to(Rules::new(self.size.parse().map_err(refused)?))?;
+        let env = Env::new(rules, 0).with_undo_limit(0);
+        Ok(env.with_max_moves(self.max_moves).with_max_illegal(self.max_illegal))
+    }
+}
+
 #[pyclass(module = "g2048._native")]
+#[derive(Clone)]
 pub struct Game {
     env: Env,
     planes: Option<usize>,
+    max_moves: u64,
+    /// The game number whose tiles are to come from the next move on.
+    other_tiles: Option<u64>,
+    /// `env` counts from where its tiles last changed.
+    earlier_score: u64,
+    earlier_moves: u64,
 }
 
 #[pymethods]
 impl Game {
     #[new]
     fn new(settings: Settings) -> PyResult<Game> {
-        let env = Env::new(rules(&settings.size, settings.four_probability)?, 0)
-            .with_undo_limit(0)
-            .with_max_moves(settings.max_moves)
-            .with_max_illegal(settings.max_illegal);
-        Ok(Game { env, planes: settings.planes })
+        Ok(Game {
+            env: settings.env()?,
+            planes: settings.planes,
+            max_moves: settings.max_moves,
+            other_tiles: None,
+            earlier_score: 0,
+            earlier_moves: 0,
+        })
     }
 
     fn reset(&mut self, game: u64) {
+        (self.other_tiles, self.earlier_score, self.earlier_moves) = (None, 0, 0);
         self.env.reset(game);
+        self.env = self.env.clone().with_max_moves(self.max_moves);
+    }
+
+    /// Goes on with the tiles of another game number.
+    fn draw_from(&mut self, game: u64) {
+        self.other_tiles = Some(game);
     }
 
     /// The reward, and whether the move was legal, the game is over, and it was cut short.
     fn step(&mut self, action: i64) -> PyResult<(f64, bool, bool, bool)> {
-        let step = self.env.step(direction(action)?);
+        let direction = direction(action)?;
+        // Only a move that is made draws a tile, and it ends any run of illegal ones too.
+        let is_made = self.env.legal().contains(direction) && !self.env.truncated();
+        if let Some(game) = self.other_tiles.take_if(|_| is_made) {
+            (self.earlier_score, _, self.earlier_moves) = self.standing();
+            self.env = self.env.clone().with_max_moves(self.max_moves - self.earlier_moves);
+            self.env.reset_to(*self.env.board(), game).map_err(refused)?;
+        }
+        let step = self.env.step(direction);
         Ok((step.reward as f64, step.legal, step.terminated, step.truncated))
     }
 
@@ -61,7 +94,8 @@ impl Game {
 
     /// The score, the largest tile and the moves made.
     fn standing(&self) -> (u64, u64, u64) {
-        (self.env.score(), self.env.board().max_tile(), self.env.moves())
+        let (score, moves) = (self.env.score(), self.env.moves());
+        (self.earlier_score + score, self.env.board().max_tile(), self.earlier_moves + moves)
     }
 
     fn text(&self) -> String {
@@ -69,18 +103,22 @@ impl Game {
     }
 
     fn copy(&self) -> Game {
-        Game { env: self.env.clone(), planes: self.planes }
+        self.clone()
     }
 }
 
 #[pyclass(module = "g2048._native")]
 pub struct Batch {
-    games: VecEnv,
+    envs: Vec<Env>,
+    games: Vec<u64>,
+    next_game: u64,
     planes: Option<usize>,
+    /// A finished game stays for one step, and the next action is spent on replacing it.
+    resets_late: bool,
 }
 
 /// By slot: the reward, the score, and whether the move was legal, the game is over, and it was cut
-/// short. Then the last observations of just the games that ended.
+/// short. Then the last observations of just the games that ended and were replaced at once.
 type Steps<'py> = (
     Column<'py, f64>,
     Column<'py, i64>,
@@ -90,58 +128,98 @@ type Steps<'py> = (
     Observations<'py>,
 );
 
+#[derive(Default)]
+struct Outcome {
+    reward: u64,
+    score: u64,
+    illegal: bool,
+    terminated: bool,
+    truncated: bool,
+}
+
+impl Batch {
+    fn boards(&self) -> Vec<Grid> {
+        self.envs.iter().map(|env| *env.board()).collect()
+    }
+
+    fn replace(&mut self, slot: usize) {
+        self.envs[slot].reset(self.next_game);
+        self.games[slot] = self.next_game;
+        self.next_game = self.next_game.wrapping_add(1);
+    }
+
+    fn step_slot(&mut self, slot: usize, direction: Direction, last: &mut Vec<Grid>) -> Outcome {
+        let env = &mut self.envs[slot];
+        if env.terminated() || env.truncated() {
+            self.replace(slot);
+            return Outcome::default();
+        }
+        let Step { board, reward, legal, terminated, truncated, .. } = env.step(direction);
+        let score = env.score();
+        if (terminated || truncated) && !self.resets_late {
+            last.push(board);
+            self.replace(slot);
+        }
+        Outcome { reward, score, illegal: !legal, terminated, truncated }
+    }
+}
+
 #[pymethods]
 impl Batch {
     #[new]
-    fn new(settings: Settings, count: usize) -> PyResult<Batch> {
-        let games = VecEnv::new(rules(&settings.size, settings.four_probability)?, count, 0)
-            .with_max_moves(settings.max_moves)
-            .with_max_illegal(settings.max_illegal);
-        Ok(Batch { games, planes: settings.planes })
+    fn new(settings: Settings, count: usize, resets_late: bool) -> PyResult<Batch> {
+        let (envs, games) = (vec![settings.env()?; count], vec![0; count]);
+        Ok(Batch { envs, games, next_game: 0, planes: settings.planes, resets_late })
     }
 
-    fn reset(&mut self, games: Vec<u64>, next_game: u64) -> PyResult<()> {
-        self.games.reset_to(&games, next_game).map_err(refused)
+    /// Takes one game number a slot. Those that replace them count up from `next_game`.
+    fn reset(&mut self, games: Vec<u64>, next_game: u64) {
+        for (env, &game) in self.envs.iter_mut().zip(&games) {
+            env.reset(game);
+        }
+        (self.games, self.next_game) = (games, next_game);
     }
 
+    /// Takes one action a slot.
     fn step<'py>(
         &mut self,
         py: Python<'py>,
         actions: PyReadonlyArray1<i64>,
     ) -> PyResult<Steps<'py>> {
         let actions = actions.as_array();
-        let actions = actions.iter().map(|&action| direction(action));
-        let steps = self.games.step(&actions.collect::<PyResult<Vec<_>>>()?).map_err(refused)?;
-        let flags = |flag: fn(&VecStep) -> bool| PyArray1::from_iter(py, steps.iter().map(flag));
-        let ended = steps.iter().filter(|each| each.step.terminated || each.step.truncated);
-        let last: Vec<Grid> = ended.map(|each| each.step.board).collect();
+        let directions: Vec<Direction> =
+            actions.iter().map(|&action| direction(action)).collect::<PyResult<_>>()?;
+        let mut last = Vec::new();
+        let step = |(slot, direction)| self.step_slot(slot, direction, &mut last);
+        let steps: Vec<Outcome> = directions.into_iter().enumerate().map(step).collect();
+        let flags = |flag: fn(&Outcome) -> bool| PyArray1::from_iter(py, steps.iter().map(flag));
         Ok((
-            PyArray1::from_iter(py, steps.iter().map(|each| each.step.reward as f64)),
-            PyArray1::from_iter(py, steps.iter().map(|each| each.score as i64)),
-            flags(|each| each.step.legal),
-            flags(|each| each.step.terminated),
-            flags(|each| each.step.truncated),
+            PyArray1::from_iter(py, steps.iter().map(|step| step.reward as f64)),
+            PyArray1::from_iter(py, steps.iter().map(|step| step.score as i64)),
+            flags(|step| !step.illegal),
+            flags(|step| step.terminated),
+            flags(|step| step.truncated),
             observations(&last, self.planes).into_pyarray(py),
         ))
     }
 
     fn observations<'py>(&self, py: Python<'py>) -> Observations<'py> {
-        observations(&self.games.boards(), self.planes).into_pyarray(py)
+        observations(&self.boards(), self.planes).into_pyarray(py)
     }
 
     fn ranks<'py>(&self, py: Python<'py>) -> Observations<'py> {
-        observations(&self.games.boards(), None).into_pyarray(py)
+        observations(&self.boards(), None).into_pyarray(py)
     }
 
     fn masks<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray2<bool>> {
-        self.games.legal_masks().into_pyarray(py)
+        masks(&self.envs.iter().map(Env::legal).collect::<Vec<_>>()).into_pyarray(py)
     }
 
     fn games<'py>(&self, py: Python<'py>) -> Column<'py, u64> {
-        PyArray1::from_slice(py, self.games.games())
+        PyArray1::from_slice(py, &self.games)
     }
 
     fn texts(&self) -> Vec<String> {
-        self.games.boards().iter().map(Grid::to_string).collect()
+        self.envs.iter().map(|env| env.board().to_string()).collect()
     }
 }

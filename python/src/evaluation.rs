@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use g2048_agents::{Agent, Turn};
 use g2048_env::{Direction, Size, features};
-use g2048_eval::files::AtomicFile;
 use g2048_eval::game_csv::GameCsv;
 use g2048_eval::report::{self, Section};
 use g2048_eval::slices::{evaluate_in_slices, play_slice};
 use g2048_eval::suite::Request;
 use g2048_eval::{Entrant, EvalError, GameRange, GameResult, Observer, Plan, Report, evaluate};
+use g2048_files::{AtomicFile, Claims};
+use g2048_train::claim_model;
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -84,6 +85,15 @@ impl Observer for Recorder {
 pub struct Evaluation {
     plan: Plan,
     contestants: Vec<Contestant>,
+    inputs: Claims,
+}
+
+/// A file that cannot be written is an `OSError` at any stage.
+fn stopped_by(error: EvalError) -> PyErr {
+    match error {
+        EvalError::Observer(error) => error.into(),
+        error => failed(error),
+    }
 }
 
 #[pymethods]
@@ -106,7 +116,10 @@ impl Evaluation {
         let request: toml::Table = serde_json::from_str(request).map_err(refused)?;
         let request: Request = request.try_into().map_err(refused)?;
         let plan = request.plan(&players).map_err(|fault| refused(fault.cause))?;
-        Ok(Evaluation { plan, contestants })
+        let mut inputs = Claims::default();
+        let models = players.iter().filter_map(g2048_agents::Player::path);
+        models.chain(request.exact.as_deref()).for_each(|model| claim_model(&mut inputs, model));
+        Ok(Evaluation { plan, contestants, inputs })
     }
 
     fn notices(&self) -> Vec<String> {
@@ -114,20 +127,22 @@ impl Evaluation {
             Contestant::Player(player) => player.notice_for(self.plan.rules.size()),
             Contestant::Callable(..) => None,
         };
-        self.contestants.iter().filter_map(notice).collect()
+        self.contestants.iter().filter_map(notice).chain(self.plan.games.notice()).collect()
     }
 
-    /// The report as JSON and as text. `elsewhere` is a number of slices, and a callable from an
-    /// agent's number and ranges of games to what [`Evaluation::play_slice`] makes of each.
+    /// The report as JSON and as text, and the error of a file that failed after the games.
+    /// `elsewhere` is a number of slices, and a callable from an agent's number and ranges of games
+    /// to what [`Evaluation::play_slice`] makes of each.
     fn run(
         &self,
         py: Python,
         csv: Option<PathBuf>,
         html: Option<PathBuf>,
         elsewhere: Option<(u64, Py<PyAny>)>,
-    ) -> PyResult<(String, String)> {
-        if csv.is_some() && csv == html {
-            return Err(refused("csv and html name the same file"));
+    ) -> PyResult<(String, String, Option<PyErr>)> {
+        let mut claims = self.inputs.clone();
+        for (keyword, path) in [("csv", &csv), ("html", &html)] {
+            path.iter().try_for_each(|path| claims.write(keyword, path)).map_err(refused)?;
         }
         let csv = csv.map(|path| AtomicFile::create(&path).and_then(GameCsv::new)).transpose()?;
         let html = html.map(|path| AtomicFile::create(&path)).transpose()?;
@@ -135,14 +150,13 @@ impl Evaluation {
         wait_for(py, OnInterrupt::Wait, move |caller| {
             let mut recorder = Recorder { caller, size: this.plan.rules.size(), csv };
             let report = this.report(&mut recorder, elsewhere)?;
-            if let Some(csv) = recorder.csv {
-                csv.finish()?.commit()?;
-            }
-            if let Some(html) = html {
+            let csv = recorder.csv.map_or(Ok(()), |csv| csv.finish()?.commit());
+            let html = html.map_or(Ok(()), |html| {
                 let page = report::html(&[Section { title: None, report: &report, curves: &[] }]);
-                html.commit_with(page.as_bytes())?;
-            }
-            Ok((serde_json::to_string(&report).map_err(failed)?, report::text(&report)))
+                html.commit_with(page.as_bytes())
+            });
+            let json = serde_json::to_string(&report).map_err(failed)?;
+            Ok((json, report::text(&report), csv.and(html).err().map(PyErr::from)))
         })
     }
 
@@ -182,7 +196,7 @@ impl Evaluation {
         let caller = recorder.caller.clone();
         let entrants = self.entrants(&caller)?;
         let Some((slices, function)) = elsewhere else {
-            return evaluate(&self.plan, &entrants, recorder).map_err(failed);
+            return evaluate(&self.plan, &entrants, recorder).map_err(stopped_by);
         };
         let function = Arc::new(function);
         let play = |agent: usize, ranges: Vec<GameRange>| {
@@ -194,6 +208,6 @@ impl Evaluation {
             };
             caller.ask(question).ok_or(EvalError::Interrupted)
         };
-        evaluate_in_slices(&self.plan, &entrants, recorder, slices, play).map_err(failed)
+        evaluate_in_slices(&self.plan, &entrants, recorder, slices, play).map_err(stopped_by)
     }
 }

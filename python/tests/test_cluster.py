@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -10,6 +11,8 @@ from conftest import PATIENCE, TINY, command, untimed, wait_until
 from distributed import Client, LocalCluster
 
 import g2048
+from g2048.cluster import _evaluation, _sweep
+from g2048.cluster.__main__ import _parser
 
 
 @pytest.fixture(scope="module")
@@ -86,8 +89,42 @@ def test_an_evaluation_gives_the_local_games(cluster, kill):
 
 
 def test_without_an_address_a_local_cluster_is_started():
-    words = ["eval", "corner", "--size", "3x3", "--games", "1-20"]
+    words = ["eval", "corner", "--size", "3x3", "--games", "1-20", "--spawns", "2:0.5,8:0.5"]
     assert untimed(finish(start(*words, "--workers", "1"))) == untimed(command(*words))
+
+
+def test_the_local_cluster_keeps_to_the_cores_that_the_job_may_use():
+    script = """
+import argparse, os
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+os.cpu_count = lambda: 3
+from g2048.cluster._connection import connected
+with connected(argparse.Namespace(scheduler=None, workers=None)) as client:
+    print(len(client.nthreads()))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], timeout=PATIENCE) == b"1\n"
+
+
+def test_workers_are_sent_no_path_objects(cluster, monkeypatch):
+    sent = {}
+
+    def watch(name):
+        send = getattr(Client, name)
+
+        def watched(client, *given, **keywords):
+            sent[name] = sent.get(name, b"") + pickle.dumps((given, keywords))
+            return send(client, *given, **keywords)
+
+        monkeypatch.setattr(Client, name, watched)
+
+    for name in ("submit", "map", "register_plugin"):
+        watch(name)
+    command("train", "tiny.toml", "--out", "start")
+    Path("tiny.toml").write_text(TINY.replace("run = {", 'run = { init = "start",'))
+    for module, line in [(_sweep, "sweep tiny.toml"), (_evaluation, "eval start --games 1-4")]:
+        words = [*line.split(), "--scheduler", cluster.scheduler_address]
+        assert module.run(_parser().parse_args(words))[2] is None
+    assert len(sent) == 3 and not any(b"pathlib" in payload for payload in sent.values())
 
 
 def test_bad_input_is_refused_before_any_run_starts():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from conftest import command
 from gymnasium.utils.env_checker import check_env
+from gymnasium.wrappers import vector as wrappers
 
 import g2048
 
@@ -85,6 +86,97 @@ def test_the_vector_environment_plays_the_games_of_single_ones(observation):
     assert len(endings) == 3, "death, the move limit and illegal actions"
 
 
+def test_next_step_games_are_those_of_gymnasiums_own_vector_environment():
+    settings = {"size": "3x3", "max_moves": 40, "max_illegal": 3}
+    ours = g2048.VectorEnv(8, autoreset_mode=gymnasium.vector.AutoresetMode.NEXT_STEP, **settings)
+
+    class Following(gymnasium.Wrapper):
+        def reset(self, **_):
+            return self.env.reset(seed=int(ours.games[theirs.envs.index(self)]))
+
+    theirs = gymnasium.vector.SyncVectorEnv([lambda: Following(g2048.Env(**settings))] * 8)
+    assert (ours.reset(seed=11)[0] == theirs.reset()[0]).all()
+    endings = np.zeros(2)
+    for actions in np.random.default_rng(0).integers(4, size=(400, 8)):
+        (*found, info), (*expected, own) = ours.step(actions), theirs.step(actions)
+        assert all(map(np.array_equal, found, expected)) and "final_obs" not in info
+        assert all(np.array_equal(info[key], own[key]) for key in ("score", "legal"))
+        assert (ours.action_masks() == [env.env.action_masks() for env in theirs.envs]).all()
+        endings += [found[2].sum(), found[3].sum()]
+    assert endings.all()
+    assert g2048.VectorEnv().metadata["autoreset_mode"].value == "SameStep"
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        wrappers.NormalizeObservation,
+        wrappers.FlattenObservation,
+        wrappers.NormalizeReward,
+        lambda envs: wrappers.DtypeObservation(envs, np.float32),
+    ],
+)
+def test_gymnasiums_vector_wrappers_count_whole_games(wrap):
+    inner = gymnasium.make_vec("g2048/2x2-v0", 4, autoreset_mode="NextStep")
+    envs = wrap(wrappers.RecordEpisodeStatistics(inner))
+    envs.reset(seed=1)
+    moves, games = np.zeros(4), 0
+    for _ in range(100):
+        masks = inner.action_masks()
+        moves = np.where(masks.any(axis=1), moves + 1, 0)
+        boards, _, ended, _, info = envs.step(masks.argmax(axis=1))
+        assert boards.shape == envs.observation_space.shape
+        for slot in np.flatnonzero(ended):
+            assert info["episode"]["r"][slot] == info["score"][slot]
+            assert info["episode"]["l"][slot] == moves[slot]
+            games += 1
+    assert games > 8
+
+
+def play_on(env, moves):
+    return [env.step(env.unwrapped.action_masks().argmax()) for _ in range(moves)]
+
+
+def test_a_copy_has_the_same_tiles_until_it_is_reseeded():
+    env = gymnasium.make("g2048/4x4-v0", max_moves=30)
+    env.reset(seed=1)
+    score = play_on(env, 20)[-1][4]["score"]
+
+    def future(random=None):
+        twin = copy.deepcopy(env)
+        if random:
+            twin.np_random = random
+        steps = play_on(twin, 10)
+        assert [step[3] for step in steps] == [False] * 9 + [True]
+        assert steps[-1][4]["moves"] == 30
+        assert steps[-1][4]["score"] == score + sum(step[1] for step in steps)
+        twin.reset(seed=1)
+        assert play_on(twin, 20)[-1][4]["score"] == score and not play_on(twin, 9)[-1][3]
+        return np.array([step[0] for step in steps]).tobytes()
+
+    shared = np.random.default_rng(0)
+    assert len({future(), *(future(shared) for _ in range(5))}) == 6
+    assert future(np.random.default_rng(1)) == future(np.random.default_rng(1))
+    assert future() == np.array([step[0] for step in play_on(env, 10)]).tobytes()
+
+
+def test_a_generator_that_is_set_before_a_reset_draws_the_game():
+    env = g2048.Env()
+    env.np_random = np.random.default_rng(3)
+    number = env.reset()[1]["game"]
+    assert number == np.random.default_rng(3).integers(2**32, 2**63)
+    board = play_on(env, 10)[-1][0]
+    env.reset(seed=number)
+    assert (play_on(env, 10)[-1][0] == board).all()
+
+
+@pytest.mark.parametrize("spawns", ["8:0.5,16:0.5", {8: 0.5, 16: np.float32(0.5)}])
+def test_other_new_tiles(spawns):
+    boards, _ = g2048.VectorEnv(20, spawns=spawns).reset(seed=1)
+    assert set(tiles(boards).ravel()) == {0, 8, 16}
+    assert (g2048.Env(spawns=spawns).reset(seed=1)[0] == boards[0]).all()
+
+
 def test_one_hot_planes_are_the_ranks():
     ranks, planes = (g2048.Env(observation=kind).reset(seed=1)[0] for kind in ("ranks", "one_hot"))
     assert planes.shape == (18, 4, 4) and (planes.sum(axis=0) == 1).all()
@@ -118,6 +210,10 @@ def test_both_render_modes_show_the_board():
         (lambda: g2048.Env("9x9"), "9x9"),
         (lambda: g2048.Env(observation="pixels"), "one_hot"),
         (lambda: g2048.Env(four_probability=2), "0 to 1"),
+        (lambda: g2048.Env(spawns={2: 0.5, 6: 0.5}), "`6` cannot spawn"),
+        (lambda: g2048.Env(spawns={2: 0.5}), "sum to 1"),
+        (lambda: g2048.Env(spawns="8:1", four_probability=0.1), "only one"),
+        (lambda: g2048.VectorEnv(autoreset_mode="Disabled"), "NEXT_STEP"),
         (lambda: g2048.Env(max_moves=0), "max_moves"),
         (lambda: g2048.Env().reset(seed=2**64), "seed"),
         (lambda: g2048.Env().step(4), "no action"),

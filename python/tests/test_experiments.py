@@ -1,4 +1,5 @@
 import _thread
+import resource
 import threading
 from pathlib import Path
 
@@ -20,7 +21,59 @@ def test_a_hint_is_the_commands():
     expected = command("hint", str(BOARD))
     assert g2048.hint(BOARD) == g2048.load().hint(np.array(BOARD)) == expected
     with pytest.warns(UserWarning, match="no model is built in for 2x2"):
-        g2048.hint("2 0/0 2")
+        g2048.hint([[2, 0], [0, 2]])
+    assert expected["unit"] == "points"
+
+
+def test_keywords_settle_a_pasted_board():
+    with pytest.raises(ValueError, match="hex_order=top-left-last"):
+        g2048.hint("0x21")
+    assert g2048.hint("0x21", hex_order="top-left-last")["board"][0] == [2, 4, 0, 0]
+    assert g2048.hint("2 0 0 0 0 4", "corner", size="2x3")["board"] == [[2, 0, 0], [0, 0, 4]]
+    with pytest.warns(UserWarning, match="read as 2x3.*size=2x3"):
+        g2048.hint("2 0 0/0 0 4", "corner")
+
+
+def test_other_new_tiles_give_the_commands_results():
+    table, flags = {2: 0.5, 16: 0.5}, ["--spawns", "2:0.5,16:0.5"]
+    hint = g2048.hint(BOARD, "builtin:depth=2", spawns=table)
+    assert hint == command("hint", str(BOARD), "--agent", "builtin:depth=2", *flags)
+    assert hint != g2048.hint(BOARD, "builtin:depth=2")
+    report = g2048.evaluate("corner", games="1-20", spawns=table)
+    assert untimed(report) == untimed(command("eval", "corner", "--games", "1-20", *flags))
+    assert report["spawns"] == {"2": 0.5, "16": 0.5}
+
+
+def test_no_output_replaces_an_input_or_the_other_output():
+    model = Path(g2048.train("tiny.toml", "run")["model"])
+    command("solve", "--size", "2x2", "--out", "small.exact")
+    stored = model.read_bytes(), Path("small.exact").read_bytes()
+    for agent, keywords in [
+        ("run", {"csv": model.absolute()}),
+        (g2048.load(f"{model}:depth=2"), {"html": "run/../run/metrics.csv"}),
+        ("corner", {"exact": Path("small.exact"), "csv": "./small.exact"}),
+        ("corner", {"csv": "x", "html": "./x"}),
+    ]:
+        with pytest.raises(ValueError, match="would replace"):
+            g2048.evaluate(agent, **keywords)
+    assert stored == (model.read_bytes(), Path("small.exact").read_bytes())
+    assert g2048.evaluate("corner", exact="small.exact")["agents"][0]["loss"]["mean"] > 0
+
+
+def test_results_outlive_a_page_that_cannot_be_written():
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4096, limits[1]))
+    try:
+        with pytest.raises(OSError, match=r"r\.html") as raised:
+            g2048.evaluate("corner", games="1-5", csv="g.csv", html="r.html")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert raised.value.report["agents"][0]["games"] == 5 and Path("g.csv").exists()
+
+
+def test_a_lone_game_number_gets_a_warning():
+    with pytest.warns(UserWarning, match="write 1-100"):
+        assert g2048.evaluate("corner", games="100")["agents"][0]["games"] == 1
 
 
 def test_a_callable_is_judged_on_the_same_games_and_on_the_calling_thread():

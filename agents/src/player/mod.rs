@@ -205,7 +205,7 @@ impl Player {
     pub fn notice_for(&self, size: Size) -> Option<String> {
         if let (Kind::Compact(network), Some(path), None) =
             (&self.kind, &self.path, self.options.budget)
-            && let Budget::Nodes(nodes) = network.settings().budget
+            && let crate::search::Budget::Nodes(nodes) = network.settings().budget
         {
             let path = path.display();
             return Some(format!(

@@ -2,7 +2,6 @@
 
 import argparse
 import importlib.util
-import json
 import signal
 import sys
 
@@ -36,6 +35,7 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--size")
     evaluate.add_argument("--games", metavar="FIRST-LAST")
     evaluate.add_argument("--four-probability", type=float, metavar="P")
+    evaluate.add_argument("--spawns", metavar="TABLE")
     evaluate.add_argument("--max-moves", type=_count, metavar="N")
     evaluate.add_argument("--stop-at", type=_count, metavar="TILE")
     evaluate.add_argument("--csv", metavar="FILE")
@@ -52,7 +52,8 @@ def main() -> int:
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        report, text = (_sweep if arguments.command == "sweep" else _evaluation).run(arguments)
+        command = _sweep if arguments.command == "sweep" else _evaluation
+        report, text, failure = command.run(arguments)
     except KeyboardInterrupt:
         print("interrupted", file=sys.stderr)
         return 130
@@ -61,10 +62,9 @@ def main() -> int:
         refused = isinstance(error, ValueError | FileNotFoundError | PermissionError)
         return 2 if refused else 1
     print(report if arguments.json else text.rstrip())
-    failed = [run for run in json.loads(report).get("runs", []) if run["error"]]
-    if failed:
-        print(f"error: {len(failed)} of the runs failed", file=sys.stderr)
-    return 1 if failed else 0
+    if failure:
+        print(f"error: {failure}", file=sys.stderr)
+    return 1 if failure else 0
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import argparse
 import contextlib
 import logging
-import os
 import shutil
 import sys
 import tempfile
@@ -12,6 +11,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from dask.system import CPU_COUNT
 from distributed import Client, LocalCluster, Worker, WorkerPlugin, get_worker
 
 from .. import _native
@@ -27,7 +27,8 @@ def connected(arguments: argparse.Namespace) -> Iterator[Client]:
         warnings.filterwarnings("ignore", "Sending large graph")
         place = arguments.scheduler or stack.enter_context(
             LocalCluster(
-                n_workers=arguments.workers or os.cpu_count(),
+                # The cores that a batch system or container allows, and not all of the host's.
+                n_workers=arguments.workers or CPU_COUNT,
                 threads_per_worker=1,
                 processes=True,
                 host="127.0.0.1",
@@ -45,12 +46,15 @@ def connected(arguments: argparse.Namespace) -> Iterator[Client]:
 
 
 class Delivery(WorkerPlugin):
-    """Files on each worker's own disk. Dask also gives them to workers that join later."""
+    """Files on each worker's own disk. Dask also gives them to workers that join later.
 
-    def __init__(self, files: Mapping[Path, bytes]) -> None:
+    They go by their paths as text, since a `Path` unpickles only on a like system and Python.
+    """
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
         self.version = _native.VERSION
         self.files = dict(files)
-        self.places: dict[Path, Path] = {}
+        self.places: dict[str, Path] = {}
         self.evaluation: _native.Evaluation | None = None
 
     def setup(self, worker: Worker) -> None:
@@ -67,7 +71,7 @@ class Delivery(WorkerPlugin):
 
 
 @contextlib.contextmanager
-def delivered(client: Client, files: Mapping[Path, bytes]) -> Iterator[str]:
+def delivered(client: Client, files: Mapping[str, bytes]) -> Iterator[str]:
     """Sends the files, and gives the name by which a task finds them."""
     name = f"g2048-{uuid.uuid4()}"
     client.register_plugin(Delivery(files), name=name)

@@ -17,7 +17,7 @@ from ._connection import RETRIES, connected, delivered, delivery
 SLICES_PER_THREAD = 8
 
 # A baseline's name, or a model's file and its options.
-Source = str | tuple[Path, str]
+Source = str | tuple[str, str]
 _loading = threading.Lock()
 
 
@@ -33,13 +33,15 @@ def _play(games: str, agent: int, name: str, sources: list[Source], settings: st
     return files.evaluation.play_slice(agent, games)
 
 
-def run(arguments: argparse.Namespace) -> tuple[str, str]:
-    keys = ("size", "four_probability", "max_moves", "stop_at")
+def run(arguments: argparse.Namespace) -> tuple[str, str, OSError | None]:
+    keys = ("size", "four_probability", "spawns", "max_moves", "stop_at")
     settings = request(arguments.games, threads=1, **{key: getattr(arguments, key) for key in keys})
     players = [Player(agent) for agent in arguments.agents]
     evaluation = prepare(players, settings)
     sources: list[Source] = [player._native.source or player.name for player in players]
-    files = {source[0]: source[0].read_bytes() for source in sources if isinstance(source, tuple)}
+    files = {
+        source[0]: Path(source[0]).read_bytes() for source in sources if isinstance(source, tuple)
+    }
 
     with connected(arguments) as client, delivered(client, files) as name:
 

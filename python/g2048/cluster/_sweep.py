@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import json
 import os
 import sys
 import tempfile
@@ -10,6 +11,7 @@ from pathlib import Path
 from distributed import as_completed
 
 from .. import _native
+from .._arguments import path_text
 from ._connection import RETRIES, connected, delivered, delivery
 
 Files = dict[str, bytes]
@@ -35,27 +37,29 @@ def _write(folder: Path, files: Files) -> None:
             partial.unlink(missing_ok=True)
 
 
-def _train(trial: str, so_far: Files, init: Path | None, name: str) -> tuple[float | None, Files]:
+def _train(trial: str, so_far: Files, init: str | None, name: str) -> tuple[float | None, Files]:
     files = delivery(name)
     with tempfile.TemporaryDirectory(dir=files.folder) as scratch:
         folder = Path(scratch)
         _write(folder, so_far)
-        return _native.run_trial(trial, folder, init and files.places[init]), _read(folder)
+        return _native.run_trial(trial, folder, files.places[init] if init else None), _read(folder)
 
 
-def run(arguments: argparse.Namespace) -> tuple[str, str]:
+def run(arguments: argparse.Namespace) -> tuple[str, str, str | None]:
     opened = _native.Sweep(arguments.config, arguments.out, arguments.resume)
     with contextlib.closing(opened) as sweep:
         pending = sweep.pending()
         inits = {init for *_, init in pending if init}
         models = {
-            init: (init / "model.safetensors" if init.is_dir() else init).read_bytes()
+            str(init): (init / "model.safetensors" if init.is_dir() else init).read_bytes()
             for init in inits
         }
         failures = {}
         with connected(arguments) as client, delivered(client, models) as name:
             runs = {
-                client.submit(_train, trial, _read(folder), init, name, retries=RETRIES): (
+                client.submit(
+                    _train, trial, _read(folder), path_text(init), name, retries=RETRIES
+                ): (
                     folder,
                     config,
                 )
@@ -73,4 +77,6 @@ def run(arguments: argparse.Namespace) -> tuple[str, str]:
                 # The worker's config names its own copy of the model that the run started from.
                 _write(folder, {**files, "config.toml": config.encode()})
                 print(f"{folder}: mean {score:,.0f}", file=sys.stderr)
-        return sweep.report(failures)
+        report, text = sweep.report(failures)
+    failed = sum(bool(run["error"]) for run in json.loads(report)["runs"])
+    return report, text, f"{failed} of the runs failed" if failed else None
