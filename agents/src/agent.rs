@@ -28,9 +28,8 @@ impl Turn {
         (!legal.is_empty()).then_some(Turn { legal, moves, ..Turn::blank(board, game) })
     }
 
-    /// A turn for the runner to fill in, move after move. Writing it in place matters: copying a
-    /// turn that was just built piece by piece stalls the processor.
-    #[doc(hidden)]
+    /// A turn with no legal move yet, for a runner to fill in before each move. Writing it in place
+    /// matters: copying a turn that was just built piece by piece stalls the processor.
     pub fn blank(board: Grid, game: u64) -> Turn {
         Turn { board, legal: Legal::default(), moves: 0, stream: !game }
     }
@@ -49,7 +48,7 @@ pub struct Advice {
     /// The move that the agent plays.
     pub direction: Direction,
     /// By direction number, the move's value, in the [`Agent::unit`] of the turn. `None` for illegal
-    /// moves, and where the agent has no values.
+    /// moves, for boards that are not in its table, and where the agent has no values.
     pub values: [Option<f64>; 4],
 }
 
@@ -57,6 +56,23 @@ pub struct Advice {
 ///
 /// The runner makes one agent a thread and reuses it. For results that do not depend on threads,
 /// carry nothing that affects a move from one game to the next.
+///
+/// ```
+/// use g2048_agents::{Agent, Turn};
+/// use g2048_env::Direction;
+///
+/// struct FirstLegal;
+///
+/// impl Agent for FirstLegal {
+///     fn choose(&mut self, turn: &Turn) -> Direction {
+///         turn.legal.iter().next().expect("a turn has a legal move")
+///     }
+/// }
+///
+/// let turn = Turn::new("2 0/0 0".parse()?, 1, 0).expect("the board has a move");
+/// assert_eq!(FirstLegal.choose(&turn), Direction::Right);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Agent {
     /// Picks a move. An illegal one ends the game.
     fn choose(&mut self, turn: &Turn) -> Direction;
@@ -86,7 +102,6 @@ pub trait Agent {
     }
 
     /// The agent as a relay, if it is faster that way.
-    #[doc(hidden)]
     fn as_relay(&mut self) -> Option<&mut dyn Relay> {
         None
     }

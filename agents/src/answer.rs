@@ -22,7 +22,9 @@ impl Answer {
     pub fn new(agent: &mut dyn Agent, board: Grid, moves: u64) -> Answer {
         let turn = Turn::new(board, 0, moves);
         let advice = turn.map(|turn| agent.advise(&turn));
-        Answer { board, advice, unit: turn.and_then(|turn| agent.unit(&turn)) }
+        let has_values = advice.is_some_and(|advice| advice.values != [None; 4]);
+        let unit = turn.filter(|_| has_values).and_then(|turn| agent.unit(&turn));
+        Answer { board, advice, unit }
     }
 
     /// A move's value, if it is legal and the agent has values.

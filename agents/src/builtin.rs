@@ -3,10 +3,13 @@
 use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
-use g2048_env::Size;
+use g2048_env::{Rules, Size};
 
-use crate::compact::CompactNetwork;
+use crate::Agent;
+use crate::baselines::Heuristic;
+use crate::compact::{CompactEvaluator, CompactNetwork};
 use crate::formats::{NetworkFile, Training};
+use crate::search::Options;
 
 #[cfg(feature = "builtin")]
 macro_rules! embed {
@@ -23,6 +26,15 @@ static FILES: &[(&str, &[u8])] = &[];
 /// Each board size that has a model, with its `.hint` file.
 pub fn files() -> impl Iterator<Item = (Size, &'static [u8])> {
     FILES.iter().map(|(size, file)| (size.parse().expect("the files are named by size"), *file))
+}
+
+/// The agent that gives hints: search over a hint model within its node budget, or over the
+/// heuristic if there is no model for the board.
+pub fn agent(model: Option<Arc<CompactNetwork>>, rules: Rules, options: Options) -> Box<dyn Agent> {
+    match model {
+        Some(model) => options.over(model.settings()).agent(CompactEvaluator::new(model), rules),
+        None => options.over(Heuristic::settings()).agent(Heuristic::new(rules.size()), rules),
+    }
 }
 
 /// The model for a size. It is read on first use.

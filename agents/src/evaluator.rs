@@ -6,13 +6,44 @@ use g2048_env::{Direction, Legal};
 use crate::Scoring;
 
 /// Values afterstates. Each thread has its own evaluator, so it may keep scratch space.
+///
+/// ```
+/// use g2048_agents::search::Settings;
+/// use g2048_agents::{Answer, Evaluator, Scoring};
+/// use g2048_env::fast::Board;
+/// use g2048_env::{Direction, Rules};
+///
+/// /// Expects nothing of the future, so search maximises the rewards that it can see.
+/// struct Zero;
+///
+/// impl Evaluator for Zero {
+///     fn scoring(&self) -> Scoring {
+///         Scoring::points()
+///     }
+///
+///     fn values<B: Board>(&mut self, _afterstates: &[B], values: &mut [f32]) {
+///         values.fill(0.0);
+///     }
+/// }
+///
+/// let mut agent = Settings::depth(1).agent(Zero, Rules::new("2x2".parse()?));
+/// let answer = Answer::new(agent.as_mut(), "8 8/2 0".parse()?, 0);
+/// assert_eq!(answer.value(Direction::Left), Some(16.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Evaluator: 'static {
     /// How the values are to be read.
     fn scoring(&self) -> Scoring;
 
     /// Writes one value for each afterstate. A value depends on its board alone, since search
-    /// caches it. Implementations are `#[inline(always)]`: see [`Board`].
+    /// caches it. For full speed, make it `#[inline(always)]`: see [`Board`].
     fn values<B: Board>(&mut self, afterstates: &[B], values: &mut [f32]);
+
+    /// Whether it has a value for this afterstate, which a table may not. If not, the move's value
+    /// is reported as `None`, and the number from [`Evaluator::values`] only ranks it.
+    fn knows<B: Board>(&mut self, _afterstate: B) -> bool {
+        true
+    }
 
     /// Announces up to four afterstates in lane 0 or 1, so that their memory can be fetched early.
     #[inline(always)]
@@ -23,6 +54,38 @@ pub trait Evaluator: 'static {
     fn announced_values<B: Board>(&mut self, _lane: usize, afterstates: &[B], values: &mut [f32]) {
         self.values(afterstates, values);
     }
+}
+
+/// The move that [`greedy`] picks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Choice<B> {
+    /// The move.
+    pub direction: Direction,
+    /// The board that it slides to.
+    pub afterstate: B,
+    /// Its [`Scoring::move_value`]: for points, the reward plus the afterstate's value.
+    pub value: f32,
+}
+
+/// The legal move with the largest value, or `None` on a dead board. This is the step of a training
+/// loop of your own; to play, use [`Settings::agent`](crate::search::Settings::agent).
+#[inline(always)]
+pub fn greedy<B: Board>(
+    evaluator: &mut impl Evaluator,
+    moves: &Afterstates<B>,
+) -> Option<Choice<B>> {
+    if moves.legal.is_empty() {
+        return None;
+    }
+    let candidates = Candidates::new(*moves);
+    let (boards, mut values) = (candidates.boards(), [0.0; 4]);
+    evaluator.announce(0, boards);
+    evaluator.announced_values(0, boards, &mut values[..boards.len()]);
+    let values = evaluator.scoring().move_values(moves, |way| values[candidates.place(way)]);
+    let direction = best_move(moves.legal, values);
+    let way = direction.index();
+    Some(Choice { direction, afterstate: moves.boards[way], value: values[way] })
 }
 
 /// A board's moves, with the legal afterstates side by side for an evaluator.

@@ -3,11 +3,8 @@
 use std::fmt::Debug;
 
 use crate::grid::Lines;
-use crate::indexer::{Indexer, Lanes};
+use crate::lookups::{Lanes, Lookups, NO_CELL};
 use crate::{Direction, Grid, Legal, Size};
-
-/// A shuffle entry that yields zero, on x86 and on Arm.
-pub(crate) const NO_CELL: u8 = 0x80;
 
 /// What a [`Board`] needs to know about its size, worked out once.
 #[derive(Clone, Debug)]
@@ -80,12 +77,27 @@ impl<B: Board> Afterstates<B> {
 }
 
 /// Keeps [`Board`] to this crate's types, since unchecked table reads rely on their indices.
-pub trait Sealed {}
+pub trait Sealed {
+    /// Writes the board's table indices, each raised by `base`.
+    fn write_indices(self, lookups: &Lookups, base: u32, out: &mut [Lanes]);
+}
 
-/// A board with one byte a cell. [`crate::fast::CodePath::run`] picks the type.
+/// A board with one byte a cell. [`CodePath::run`](crate::fast::CodePath::run) picks the fastest type
+/// for a size, and a [`Grid`] serves for any.
 ///
 /// Vector instructions are only emitted inside [`Board::tuned`], so everything between that call
 /// and these methods has to be `#[inline(always)]`. Code that is not stays correct, but is slow.
+///
+/// ```
+/// use g2048_env::fast::{Board, Shape};
+/// use g2048_env::{Direction, Grid};
+///
+/// let board: Grid = "2 2/4 0".parse()?;
+/// let moves = board.afterstates(&Shape::new(board.size()));
+/// assert_eq!(moves.rewards[Direction::Left.index()], 4);
+/// assert!(!moves.legal.contains(Direction::Up));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub trait Board: Sealed + Copy + Eq + Debug + Send + Sync + 'static {
     /// Runs `work`, compiled for this board's instruction set.
     #[inline(always)]
@@ -102,7 +114,7 @@ pub trait Board: Sealed + Copy + Eq + Debug + Send + Sync + 'static {
     /// All four moves at once.
     fn afterstates(self, shape: &Shape) -> Afterstates<Self>;
 
-    /// Fills an empty cell.
+    /// Fills an empty cell with a rank up to [`MAX_RANK`](crate::MAX_RANK).
     fn place(self, cell: u32, rank: u8) -> Self;
 
     /// Halves every tile above `rank`.
@@ -164,15 +176,14 @@ pub trait Board: Sealed + Copy + Eq + Debug + Send + Sync + 'static {
         }
         digest
     }
-
-    /// Writes the board's table indices, each raised by `base`.
-    #[inline(always)]
-    fn write_indices(self, indexer: &Indexer, base: u32, out: &mut [Lanes]) {
-        indexer.write_plainly(self.bytes(), base, out);
-    }
 }
 
-impl Sealed for Grid {}
+impl Sealed for Grid {
+    #[inline(always)]
+    fn write_indices(self, lookups: &Lookups, base: u32, out: &mut [Lanes]) {
+        lookups.write_plainly(self.bytes(), base, out);
+    }
+}
 
 impl Board for Grid {
     #[inline(always)]

@@ -24,6 +24,14 @@ pub struct Step {
 }
 
 /// A gym-style environment. It never resets by itself.
+///
+/// ```
+/// use g2048_env::{Direction, Env, Rules};
+///
+/// let mut env = Env::new(Rules::default(), 1).with_max_moves(1);
+/// let step = env.step(Direction::Left);
+/// assert!(step.truncated && !step.terminated);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Env {
     rules: Rules,

@@ -27,7 +27,6 @@ pub fn one_hot(boards: &[Grid], planes: usize) -> Array4<f32> {
 }
 
 /// [`one_hot`] in another type, whose default is zero.
-#[doc(hidden)]
 pub fn one_hot_as<T: Copy + Default>(boards: &[Grid], planes: usize, one: T) -> Array4<T> {
     assert!(planes > 0, "there must be at least one plane");
     let ranks = ranks(boards);

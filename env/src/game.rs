@@ -16,7 +16,7 @@ pub fn mix(seed: u64) -> u64 {
     z ^ z >> 31
 }
 
-/// A board with its score and its stream of new tiles.
+/// A board with its score and its stream of new tiles. The [module](crate::fast) has an example.
 #[derive(Clone, Debug)]
 pub struct Game<B> {
     /// The board on which the player moves next.
@@ -74,6 +74,7 @@ impl<B: Board> Game<B> {
         afterstates: &Afterstates<B>,
         direction: Direction,
     ) -> u64 {
+        debug_assert!(afterstates.legal.contains(direction), "the move is not legal");
         let reward = afterstates.rewards[direction.index()];
         self.board = afterstates.boards[direction.index()];
         self.score += reward;

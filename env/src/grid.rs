@@ -22,6 +22,15 @@ pub fn rank_of(tile: u64) -> Option<u8> {
 }
 
 /// A board of any size. Cells are numbered row by row from the top left.
+///
+/// ```
+/// use g2048_env::{Direction, Grid};
+///
+/// let board: Grid = "2 2 4/0 0 0".parse()?;
+/// let slide = board.slide(Direction::Left).expect("the move is legal");
+/// assert_eq!((slide.afterstate.to_line().as_str(), slide.reward), ("4 4 0/0 0 0", 4));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Grid {
     /// Cells beyond the size are always 0.

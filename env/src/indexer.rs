@@ -8,35 +8,15 @@
 //! entries get the same updates, so memory keeps only the one at the lower place, and it counts double.
 //! That spares an eighth of the look-ups of the 4x6 network (12% faster).
 
-use crate::board::{Board, NO_CELL};
+use crate::board::Board;
+use crate::lookups::{Block, Lanes, Lookups, NO_CELL};
 use crate::{RankMap, Size, Tuples};
 
-/// Eight indices: one vector register.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(32))]
-pub struct Lanes(pub(crate) [u32; 8]);
-
-/// Eight look-ups. Unused bytes are [`NO_CELL`].
-#[derive(Clone, Debug)]
-#[repr(C, align(32))]
-pub(crate) struct Block {
-    /// Cells 0 to 3 of each look-up.
-    pub front: [[u8; 4]; 8],
-    /// Cells 4 to 7.
-    pub back: [[u8; 4]; 8],
-    /// Where the high bits start: twice the number of cells.
-    pub shift: [u32; 8],
-    /// Where the table starts.
-    pub offset: [u32; 8],
-}
-
-/// Turns boards into indices of one array that holds all tables end to end.
+/// Turns boards into indices of one array that holds all tables end to end. Their order is tuned
+/// and may change; [`tuple_indices`](crate::features::tuple_indices) has the order of files.
 #[derive(Clone, Debug)]
 pub struct Indexer {
-    pub(crate) blocks: Vec<Block>,
-    /// The table entry of each rank, with its two high bits moved up to bit 4. Higher ranks read
-    /// the last.
-    pub(crate) halves: [u8; 32],
+    lookups: Lookups,
     /// For each tuple, the order in which memory takes its cells, and its mirror.
     orders: Vec<(Vec<usize>, Option<Vec<usize>>)>,
     /// The look-ups of tuples without a mirror. Each other tuple has one block, after theirs.
@@ -111,7 +91,8 @@ impl Indexer {
         }
         let entries = std::array::from_fn(|rank| ranks.entry(rank as u8));
         let halves = entries.map(|entry| entry & 3 | (entry >> 2) << 4);
-        Indexer { blocks, halves, orders, singles: tuples.lookups() - 8 * mirrored.len(), length }
+        let singles = tuples.lookups() - 8 * mirrored.len();
+        Indexer { lookups: Lookups { blocks, halves }, orders, singles, length }
     }
 
     /// The entries of all tables together.
@@ -122,7 +103,7 @@ impl Indexer {
 
     /// Room for one board's indices.
     pub fn indices(&self) -> Indices {
-        let lanes = vec![Lanes::default(); self.blocks.len()].into();
+        let lanes = vec![Lanes::default(); self.lookups.blocks.len()].into();
         Indices { lanes, single_fours: self.singles / 4, bound: 1 }
     }
 
@@ -130,38 +111,15 @@ impl Indexer {
     /// [`Indexer::indices`].
     #[inline(always)]
     pub fn index<B: Board>(&self, board: B, stage: u32, out: &mut Indices) {
-        assert!(out.lanes.len() == self.blocks.len(), "the indices are another network's");
+        assert!(out.lanes.len() == self.lookups.blocks.len(), "the indices are another network's");
         let base = u64::from(stage) * self.length;
         out.bound = base + self.length;
-        board.write_indices(self, base as u32, &mut out.lanes);
+        board.write_indices(&self.lookups, base as u32, &mut out.lanes);
         for Lanes(lanes) in &mut out.lanes[self.singles.div_ceil(8)..] {
             let both = *lanes;
             for lane in 0..4 {
                 (lanes[lane], lanes[lane + 4]) =
                     (both[lane].min(both[lane + 4]), both[lane].max(both[lane + 4]));
-            }
-        }
-    }
-
-    /// The portable twin of the vector index code.
-    #[inline(always)]
-    pub(crate) fn write_plainly(&self, ranks: &[u8], base: u32, out: &mut [Lanes]) {
-        // Low bits in the low half and high bits in the high half, so one sum gathers both.
-        let mut halves = [0u32; NO_CELL as usize + 1];
-        for (half, &rank) in halves.iter_mut().zip(ranks) {
-            let entry = u32::from(self.halves[usize::from(rank.min(31))]);
-            *half = entry & 3 | (entry >> 4) << 16;
-        }
-        let half = |cell: u8| halves[usize::from(cell.min(NO_CELL))];
-        let gather = |[a, b, c, d]: [u8; 4]| half(a) | half(b) << 2 | half(c) << 4 | half(d) << 6;
-        for (block, lanes) in self.blocks.iter().zip(out) {
-            for (lane, index) in lanes.0.iter_mut().enumerate() {
-                let mut both = gather(block.front[lane]);
-                if block.shift[lane] > 8 {
-                    both |= gather(block.back[lane]) << 8;
-                }
-                let within = both & 0xFFFF | (both >> 16) << block.shift[lane];
-                *index = base.wrapping_add(block.offset[lane] + within);
             }
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! A *tile* is the number shown (2048) and its *rank* the exponent (11; 0 is an empty cell). A move
 //! slides the board to an *afterstate* and pays a *reward*; then a tile *spawns*. A *game number*
-//! decides every spawn.
+//! decides every spawn. Start with [`Env`], and turn to [`fast`] for millions of moves a second.
 //!
 //! ```
 //! use g2048_env::{Direction, Env, Rules};
@@ -17,10 +17,12 @@
 mod board;
 mod direction;
 mod env;
+pub mod fast;
 pub mod features;
 mod game;
 mod grid;
 mod indexer;
+mod lookups;
 pub mod notation;
 mod packed;
 mod rules;
@@ -40,14 +42,3 @@ pub use spawn_table::{SpawnError, SpawnTable};
 pub use symmetry::Symmetry;
 pub use tuples::{RankMap, TupleError, Tuples};
 pub use vec_env::{ActionCountError, VecEnv, VecStep};
-
-/// The tuned path that the other g2048 crates build on. It is not part of the stable interface.
-#[doc(hidden)]
-pub mod fast {
-    pub use crate::board::{Afterstates, Board, Shape};
-    pub use crate::game::{Game, mix};
-    pub use crate::indexer::{Indexer, Indices};
-    pub use crate::packed::{BoardJob, CodePath};
-    pub use crate::travel::{Travel, travels};
-    pub use crate::vec_env::{Slot, Snapshot, SnapshotError};
-}

@@ -34,7 +34,6 @@ impl Symmetry {
     }
 
     /// Where each of `cells` goes, as a position in `within`, if they all land there.
-    #[doc(hidden)]
     pub fn positions(self, cells: &[usize], within: &[usize]) -> Option<Vec<usize>> {
         cells
             .iter()

@@ -30,6 +30,14 @@ pub enum TupleError {
 }
 
 /// Groups of cells on a board of one size. Each has a table with 16 entries a cell.
+///
+/// ```
+/// use g2048_env::{Size, Tuples};
+///
+/// let rows = Tuples::new(Size::CLASSIC, vec![vec![0, 1, 2, 3], vec![4, 5, 6, 7]])?;
+/// assert_eq!(rows.lookups(), 16);
+/// # Ok::<(), g2048_env::TupleError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tuples {
     size: Size,

@@ -10,6 +10,16 @@ use crate::{Direction, Env, Grid, Rules, Step};
 ///
 /// The step that ends a game reports that game's last board, and the slot then holds the opening of
 /// the next unused game number. So no transition crosses a reset, and no action is ignored.
+///
+/// ```
+/// use g2048_env::{Direction, Rules, VecEnv};
+///
+/// let mut batch = VecEnv::new(Rules::default(), 2, 1).with_max_moves(1);
+/// let steps = batch.step(&[Direction::Left, Direction::Down])?;
+/// assert!(steps[0].step.truncated && steps[0].game == 1);
+/// assert_eq!(batch.games()[0], 3);
+/// # Ok::<(), g2048_env::ActionCountError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct VecEnv {
     envs: Vec<Env>,
@@ -87,7 +97,6 @@ impl VecEnv {
     }
 
     /// Restarts each slot with its own game. Those that replace them count up from `next_game`.
-    #[doc(hidden)]
     pub fn reset_to(&mut self, games: &[u64], next_game: u64) -> Result<(), ActionCountError> {
         if games.len() != self.envs.len() {
             return Err(ActionCountError { actions: games.len(), games: self.envs.len() });
@@ -141,7 +150,6 @@ impl VecEnv {
     }
 
     /// All that [`VecEnv::restore`] needs.
-    #[doc(hidden)]
     pub fn snapshot(&self) -> Snapshot {
         let slot = |(env, &game): (&Env, &u64)| Slot {
             game,
@@ -155,7 +163,6 @@ impl VecEnv {
 
     /// Carries on from a snapshot, with the tiles that would have come. A game that is past the move
     /// limit, which may have been lowered since, is replaced.
-    #[doc(hidden)]
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
         let fits = |(slot, env): (&Slot, &Env)| {
             slot.board.size() == env.rules().size() && !slot.board.legal().is_empty()

@@ -4,8 +4,8 @@ use std::io::{self, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use g2048_agents::compact::{self, CompactNetwork, ShrinkError, USUAL_NODES};
-use g2048_agents::formats::{self, FormatError, Training};
+use g2048_agents::compact::{self, CompactNetwork, USUAL_NODES};
+use g2048_agents::formats::{self, FormatError, ShrinkError, Training};
 use g2048_agents::ntuple::{Network, folded};
 use g2048_agents::stored::{self, LoadError, Stored};
 use g2048_agents::{Format, Player};
@@ -122,7 +122,7 @@ impl Export {
                     !monitor.stopped()
                 };
                 let shrunk =
-                    compact::shrunk(&network, &training, nodes, limit, plan.max_moves, &mut go_on);
+                    formats::shrunk(&network, &training, nodes, limit, plan.max_moves, &mut go_on);
                 let shrunk = shrunk.map_err(|error| match error {
                     ShrinkError::TooSmall(least) => ExportError::TooSmall { limit, least },
                     ShrinkError::Interrupted => ExportError::Interrupted,

@@ -1,6 +1,6 @@
 //! Which settings hold when. Points are absolute, so raising a run's total rescales nothing.
 
-use g2048_agents::ntuple::Learning;
+use g2048_agents::ntuple::UpdateRule;
 use g2048_eval::config_file::Fault;
 use serde::{Deserialize, Serialize};
 
@@ -86,7 +86,7 @@ impl Mark {
 /// What an episode is played and learned with.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
-    pub learning: Learning,
+    pub learning: UpdateRule,
     pub restarts: u64,
     pub carousel: bool,
     /// How many phases so far renew the last stage.
@@ -142,7 +142,7 @@ fn settings(
         "downgrade",
         "would hide the goal tile",
     )?;
-    let learning = Learning {
+    let learning = UpdateRule {
         coherent: keys.rule == Rule::Tc,
         alpha: alpha as f32,
         lambda: keys.lambda as f32,

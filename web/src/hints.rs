@@ -3,10 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use g2048_agents::baselines::Heuristic;
-use g2048_agents::compact::{CompactEvaluator, CompactNetwork};
-use g2048_agents::{Agent, Answer, SearchOptions, search};
-use g2048_env::fast::CodePath;
+use g2048_agents::compact::CompactNetwork;
+use g2048_agents::{Agent, Answer, SearchOptions, builtin};
 use g2048_env::{Grid, Rules, Size, SpawnTable};
 use serde::Deserialize;
 use serde_json::Value;
@@ -71,8 +69,9 @@ impl Hints {
         let usual = model.map_or(Rules::new(size), |model| model.design().rules);
         let rules = question.spawns.map_or(usual, |spawns| usual.with_spawn_table(spawns));
         self.agent.take_if(|(made_for, _)| *made_for != (rules, options));
-        let (_, agent) =
-            self.agent.get_or_insert_with(|| ((rules, options), agent(model, rules, options)));
+        let (_, agent) = self.agent.get_or_insert_with(|| {
+            ((rules, options), builtin::agent(model.cloned(), rules, options))
+        });
         let mut answer = Answer::new(agent.as_mut(), question.board, 0).json();
         if model.is_none() {
             answer["notice"] =
@@ -80,23 +79,5 @@ impl Hints {
                     .into();
         }
         answer
-    }
-}
-
-fn agent(
-    model: Option<&Arc<CompactNetwork>>,
-    rules: Rules,
-    options: SearchOptions,
-) -> Box<dyn Agent> {
-    let path = CodePath::current();
-    match model {
-        Some(model) => {
-            let evaluator = CompactEvaluator::new(model.clone());
-            search::agent(path, evaluator, rules, options.over(model.settings()))
-        }
-        None => {
-            let settings = options.over(Heuristic::settings());
-            search::agent(path, Heuristic::new(rules.size()), rules, settings)
-        }
     }
 }

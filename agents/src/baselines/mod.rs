@@ -4,8 +4,6 @@ mod heuristic;
 mod minimax;
 mod rules;
 
-#[doc(hidden)]
 pub use heuristic::Heuristic;
-#[doc(hidden)]
-pub use minimax::minimax;
+pub(crate) use minimax::minimax;
 pub use rules::{Alternate, Corner, Random};

@@ -2,17 +2,18 @@
 
 mod evaluator;
 #[cfg(not(target_family = "wasm"))]
-mod shrink;
+mod rounding;
 mod sparse;
 
 use g2048_env::fast::Indexer;
 
 pub use evaluator::CompactEvaluator;
 #[cfg(not(target_family = "wasm"))]
-pub use shrink::{ShrinkError, quantised, shrunk};
+pub use rounding::quantised;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use rounding::{largest, rounded};
 pub(crate) use sparse::Sparse;
 
-use crate::formats::{self, FormatError};
 use crate::ntuple::Design;
 use crate::search::{Budget, Settings};
 
@@ -33,11 +34,6 @@ impl CompactNetwork {
     pub(crate) fn new(design: Design, levels: Sparse, step: f32, nodes: u64) -> CompactNetwork {
         let indexer = Indexer::new(&design.tuples, &design.ranks);
         CompactNetwork { design, indexer, levels, step, nodes }
-    }
-
-    /// Reads a `.hint` file of the current version.
-    pub fn read(bytes: &[u8]) -> Result<CompactNetwork, FormatError> {
-        formats::read_current_hint(bytes)
     }
 
     /// What the network looks at.

@@ -1,5 +1,18 @@
 //! Network files: safetensors, `.hint` and TDL2048's `.w`. All of them stream, and none needs a file
 //! system.
+//!
+//! ```
+//! use std::io::Cursor;
+//!
+//! use g2048_agents::formats::{self, Format, NetworkFile, Training};
+//! use g2048_agents::ntuple::{Design, Network, preset};
+//!
+//! let network = Network::new(Design::new(preset("lines", "3x3".parse()?)?))?;
+//! let mut file = Cursor::new(Vec::new());
+//! formats::write(Format::Safetensors, &network, &Training::default(), &mut file)?;
+//! assert_eq!(NetworkFile::open(file)?.load()?.design(), network.design());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod description;
 mod header;
@@ -12,9 +25,11 @@ mod tdl2048;
 use std::io::{self, Read, Seek, SeekFrom};
 
 pub use description::Training;
-pub(crate) use hint::read_current_hint;
 #[cfg(not(target_family = "wasm"))]
-pub use hint::write_hint;
+pub use hint::{
+    shrink::{ShrinkError, shrunk},
+    write_hint,
+};
 pub use policy::{PolicyFile, Resume};
 pub use safetensors::write_checkpoint;
 

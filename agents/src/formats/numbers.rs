@@ -12,16 +12,17 @@ pub fn bytes<const N: usize>(reader: &mut impl Read) -> io::Result<[u8; N]> {
     Ok(bytes)
 }
 
-/// Writes a table, showing each chunk to `observe`.
+/// Writes a table times `scale`, showing each chunk to `observe`.
 pub fn write_table<const N: usize>(
     table: &PlainTable<N>,
+    scale: f32,
     out: &mut impl Write,
     mut observe: impl FnMut(&[u8]),
 ) -> io::Result<()> {
     let mut chunk = vec![[[0; 4]; N]; CHUNK.min(table.len())];
     for start in (0..table.len()).step_by(CHUNK) {
         for (plain, entry) in (start..).zip(&mut chunk) {
-            *entry = table.get(plain).map(f32::to_le_bytes);
+            *entry = table.get(plain).map(|value| (value * scale).to_le_bytes());
         }
         let bytes = chunk.as_flattened().as_flattened();
         observe(bytes);
@@ -30,10 +31,12 @@ pub fn write_table<const N: usize>(
     Ok(())
 }
 
-/// Reads `length` entries into `table`, or past them if there is none. Returns whether all are finite.
+/// Reads `length` entries that were written times `scale` into `table`, or past them if there is none.
+/// Returns whether all are finite.
 pub fn read_table<const N: usize>(
     table: Option<&PlainTable<N>>,
     length: usize,
+    scale: f32,
     reader: &mut impl Read,
     mut observe: impl FnMut(&[u8]),
 ) -> io::Result<bool> {
@@ -45,7 +48,7 @@ pub fn read_table<const N: usize>(
         observe(bytes);
         let Some(table) = table else { continue };
         for (plain, entry) in (start..).zip(&chunk) {
-            let values = entry.map(f32::from_le_bytes);
+            let values = entry.map(|bytes| f32::from_le_bytes(bytes) / scale);
             finite &= values.iter().all(|value| value.is_finite());
             table.set(plain, values);
         }

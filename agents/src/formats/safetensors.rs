@@ -57,9 +57,9 @@ fn write_all(
     let layout = layout(network.design(), network.open_stages(), coherence.is_some());
     let mut checksum = header::write((FORMAT, VERSION), fields, layout, &mut out)?;
     for (stage, tuple) in stored_tables(network.design(), network.open_stages()) {
-        write_table(&network.table(stage, tuple), &mut out, |chunk| checksum.update(chunk))?;
+        write_table(&network.table(stage, tuple), 1.0, &mut out, |chunk| checksum.update(chunk))?;
         if let Some(coherence) = coherence {
-            write_table(&coherence.table(network, stage, tuple), &mut out, |chunk| {
+            write_table(&coherence.table(network, stage, tuple), 1.0, &mut out, |chunk| {
                 checksum.update(chunk)
             })?;
         }
@@ -104,10 +104,11 @@ impl Body {
         counters: Option<&PlainTable<2>>,
     ) -> Result<(), FormatError> {
         self.finite &=
-            read_table(Some(table), table.len(), reader, |chunk| self.checksum.update(chunk))?;
+            read_table(Some(table), table.len(), 1.0, reader, |chunk| self.checksum.update(chunk))?;
         if self.has_counters {
-            self.finite &=
-                read_table(counters, table.len(), reader, |chunk| self.checksum.update(chunk))?;
+            self.finite &= read_table(counters, table.len(), 1.0, reader, |chunk| {
+                self.checksum.update(chunk)
+            })?;
         }
         Ok(())
     }

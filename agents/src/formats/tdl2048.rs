@@ -6,7 +6,7 @@
 
 use std::io::{Read, Seek, SeekFrom, Write};
 
-use g2048_env::{RankMap, Rules, Size, Tuples};
+use g2048_env::{RankMap, Rules, Size, Symmetry, Tuples};
 
 use super::numbers::{bytes, read_table, write_table};
 use super::{FormatError, Training, damaged};
@@ -14,9 +14,18 @@ use crate::ntuple::{Design, Network, PlainTable};
 
 pub const TABLE_CODE: u8 = 4;
 
+/// How many of a board's symmetries read these cells in this order: two if they lie on one diagonal.
+/// TDL2048 makes such a look-up once, so its weights are this many times ours.
+fn repeats(cells: &[usize]) -> f32 {
+    let leaves_them = |symmetry: &Symmetry| cells.iter().all(|&cell| symmetry.cell(cell) == cell);
+    Symmetry::all(Size::CLASSIC).filter(leaves_them).count() as f32
+}
+
 #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser writes no models"))]
 pub fn write(network: &Network, mut out: impl Write) -> Result<(), FormatError> {
     let design = network.design();
+    let tuples = design.tuples.cells();
+    let has_twin = |tuple: usize| tuples[..tuple].contains(&tuples[tuple]);
     let limits = [
         (design.rules.size() != Size::CLASSIC, "a board other than 4x4"),
         (!design.rules.spawn_table().is_twos_and_fours(), "spawns above 4"),
@@ -24,6 +33,8 @@ pub fn write(network: &Network, mut out: impl Write) -> Result<(), FormatError> 
         (network.open_stages() > 1, "stages"),
         (design.ranks != RankMap::default(), "a rank mapping"),
         (design.goal.is_some() || design.discount != 1.0, "a goal tile or a discount"),
+        // TDL2048 takes the mean of tables with one name, and not their sum.
+        ((0..tuples.len()).any(has_twin), "the same tuple twice"),
     ];
     if let Some((_, feature)) = limits.iter().find(|limit| limit.0) {
         return Err(FormatError::Unsupported(format!(
@@ -31,22 +42,22 @@ pub fn write(network: &Network, mut out: impl Write) -> Result<(), FormatError> 
         )));
     }
     out.write_all(&[0])?;
-    out.write_all(&(design.tuples.cells().len() as u32).to_le_bytes())?;
-    for (tuple, cells) in design.tuples.cells().iter().enumerate() {
+    out.write_all(&(tuples.len() as u32).to_le_bytes())?;
+    for (tuple, cells) in tuples.iter().enumerate() {
         let table = network.table(0, tuple);
         let digits = cells.iter().fold(0, |digits, &cell| digits << 4 | cell as u32);
         out.write_all(&[TABLE_CODE])?;
         out.write_all(&digits.to_le_bytes())?;
         out.write_all(&[cells.len() as u8, 0, 0, 0, 4, 0])?;
         out.write_all(&(table.len() as u64).to_le_bytes())?;
-        write_table(&table, &mut out, |_| {})?;
+        write_table(&table, repeats(cells), &mut out, |_| {})?;
         out.write_all(&[0, 0])?;
     }
     Ok(())
 }
 
-/// Where each table's weights start.
-pub struct Body(Vec<u64>);
+/// Where each table's weights start, and their [`repeats`].
+pub struct Body(Vec<(u64, f32)>);
 
 pub fn open(
     reader: &mut (impl Read + Seek),
@@ -61,8 +72,9 @@ pub fn open(
         }
         let weights =
             skip_block(reader, length)?.ok_or_else(|| damaged("a table has no weights"))?;
-        cells.push(cells_of(name, &weights)?);
-        starts.push(weights.start);
+        let tuple = cells_of(name, &weights)?;
+        starts.push((weights.start, repeats(&tuple)));
+        cells.push(tuple);
         while skip_block(reader, length)?.is_some() {}
     }
     if reader.stream_position()? != length {
@@ -121,8 +133,9 @@ impl Body {
         tuple: usize,
         table: &PlainTable<1>,
     ) -> Result<(), FormatError> {
-        reader.seek(SeekFrom::Start(self.0[tuple]))?;
-        let finite = read_table(Some(table), table.len(), reader, |_| {})?;
+        let (start, repeats) = self.0[tuple];
+        reader.seek(SeekFrom::Start(start))?;
+        let finite = read_table(Some(table), table.len(), repeats, reader, |_| {})?;
         finite.then_some(()).ok_or_else(|| damaged("some weights are not finite"))
     }
 }

@@ -66,6 +66,8 @@ impl Design {
     /// Checks what the types do not.
     pub fn check(&self) -> Result<(), DesignError> {
         let require = DesignError::unless;
+        let fits = self.tuples.size() == self.rules.size();
+        require(fits, "tuples", "the tuples are for another board size than the rules")?;
         let rising =
             self.stages.is_sorted_by(|a, b| a < b) && self.stages.iter().all(|&sum| sum >= 8);
         require(rising, "stages", "stage thresholds are sums of tiles, from 8 up and rising")?;

@@ -5,8 +5,9 @@ use std::marker::PhantomData;
 use g2048_env::Grid;
 use g2048_env::fast::{Board, BoardJob, CodePath, Game, Shape};
 
+use super::follower::Follower;
 use super::trail::Trail;
-use super::updates::{Learning, Updates, VALUE_LIMIT};
+use super::updates::{UpdateRule, Updates};
 use super::values::Lookahead;
 use super::{Coherence, Network};
 use crate::evaluator::{Candidates, best_move};
@@ -41,12 +42,24 @@ pub trait Learner {
         &mut self,
         start: Option<Grid>,
         game: u64,
-        learning: Learning,
+        learning: UpdateRule,
         max_moves: u64,
     ) -> Result<Episode, Diverged>;
 }
 
 /// A learner for the network. Temporal coherence needs the counters.
+///
+/// ```
+/// use g2048_agents::ntuple::{Design, Network, UpdateRule, learner, preset};
+/// use g2048_env::FIRST_TRAINING_GAME;
+/// use g2048_env::fast::CodePath;
+///
+/// let network = Network::new(Design::new(preset("lines", "3x3".parse()?)?))?;
+/// let mut learner = learner(CodePath::current(), &network, None);
+/// let episode = learner.play(None, FIRST_TRAINING_GAME, UpdateRule::td(0.1), u64::MAX)?;
+/// assert!(episode.died);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn learner<'a>(
     path: CodePath,
     network: &'a Network,
@@ -59,71 +72,83 @@ pub fn learner<'a>(
 
         fn run<B: Board>(self) -> Self::Output {
             let Build(network, coherence) = self;
-            let shape = Shape::new(network.design().rules.size());
-            Box::new(SelfPlay::<B> {
-                network,
-                coherence,
-                shape,
-                ahead: Lookahead::new(network),
-                board: PhantomData,
-            })
+            Box::new(Pupil::<B> { play: SelfPlay::new(network), coherence })
         }
     }
 
     path.run(network.design().rules.size(), Build(network, coherence))
 }
 
-struct SelfPlay<'a, B> {
-    network: &'a Network,
+struct Pupil<'a, B> {
+    play: SelfPlay<'a, B>,
     coherence: Option<&'a Coherence>,
+}
+
+impl<B: Board> Learner for Pupil<'_, B> {
+    fn play(
+        &mut self,
+        start: Option<Grid>,
+        game: u64,
+        learning: UpdateRule,
+        max_moves: u64,
+    ) -> Result<Episode, Diverged> {
+        let game = self.play.game(start, game);
+        B::tuned(
+            #[inline(always)]
+            || {
+                let mut updates =
+                    Updates::new(self.play.network, self.coherence, learning, game.board);
+                self.play.play_out(game, learning.downgrade, max_moves, &mut updates)
+            },
+        )
+    }
+}
+
+pub(super) struct SelfPlay<'a, B> {
+    network: &'a Network,
     shape: Shape,
     ahead: Lookahead,
     board: PhantomData<B>,
 }
 
-impl<B: Board> Learner for SelfPlay<'_, B> {
-    fn play(
-        &mut self,
-        start: Option<Grid>,
-        game: u64,
-        learning: Learning,
-        max_moves: u64,
-    ) -> Result<Episode, Diverged> {
-        let rules = &self.network.design().rules;
-        let game = match start {
-            Some(board) => Game::from_board(rules, B::from_grid(&board), game),
-            None => Game::new(rules, &self.shape, game),
-        };
-        B::tuned(
-            #[inline(always)]
-            || self.play_out(game, learning, max_moves),
-        )
+impl<'a, B: Board> SelfPlay<'a, B> {
+    pub fn new(network: &'a Network) -> Self {
+        let shape = Shape::new(network.design().rules.size());
+        SelfPlay { network, shape, ahead: Lookahead::new(network), board: PhantomData }
     }
-}
 
-impl<B: Board> SelfPlay<'_, B> {
+    /// A game number, from its opening or from `start`.
+    pub fn game(&self, start: Option<Grid>, number: u64) -> Game<B> {
+        let rules = &self.network.design().rules;
+        match start {
+            Some(board) => Game::from_board(rules, B::from_grid(&board), number),
+            None => Game::new(rules, &self.shape, number),
+        }
+    }
+
     #[inline(always)]
-    fn play_out(
+    pub fn play_out(
         &mut self,
         mut game: Game<B>,
-        learning: Learning,
+        downgrade: Option<u64>,
         max_moves: u64,
+        follower: &mut impl Follower<B>,
     ) -> Result<Episode, Diverged> {
         let (network, shape) = (self.network, &self.shape);
         let (scoring, gap) = (network.design().scoring(), network.design().gap());
-        let mut updates = Updates::new(network, self.coherence, learning, game.board);
+        let downgrade = downgrade.filter(|_| network.design().goal.is_none());
         let mut candidates = Candidates::new(game.board.afterstates(shape));
         let mut trail = Trail::new();
         let mut entered = Vec::new();
-        let mut stage = network.design().stage_of(downgraded(game.board, learning.downgrade, gap));
+        let mut stage = network.design().stage_of(downgraded(game.board, downgrade, gap));
 
         let died = loop {
             trail.offer(game.moves, game.board);
-            let seen = downgraded(game.board, learning.downgrade, gap);
+            let seen = downgraded(game.board, downgrade, gap);
             candidates.set(seen.afterstates(shape));
             let moves = &candidates.moves;
             if moves.legal.is_empty() {
-                updates.finish(seen, 0.0, 0.0);
+                follower.ended(seen, 0.0, 0.0);
                 break true;
             }
             if network.design().stage_of(seen) > stage {
@@ -133,38 +158,40 @@ impl<B: Board> SelfPlay<'_, B> {
 
             self.ahead.fetch_all(network, candidates.boards());
             // An earlier move's update fills the wait for this move's weights.
-            updates.step();
+            follower.wait();
             let mut values = [0.0; 4];
             self.ahead.all_values(network, candidates.boards(), &mut values);
-            let direction = best_move(
+            let mut direction = best_move(
                 moves.legal,
                 scoring.move_values(moves, |way| values[candidates.place(way)]),
             );
+            if game.moves < max_moves {
+                direction = follower.choose(direction, &candidates, &mut self.ahead);
+            }
             let way = direction.index();
             let (afterstate, value) = (moves.boards[way], values[candidates.place(way)]);
-            if updates.diverged || value.is_nan() || value.abs() > VALUE_LIMIT {
+            if follower.has_diverged(value) {
                 return Err(Diverged);
             }
 
             let gain = scoring.move_value(moves.rewards[way], 0.0);
             if game.moves == max_moves {
-                updates.finish(afterstate, gain, value);
+                follower.ended(afterstate, gain, value);
                 break false;
             }
-            if learning.downgrade.is_some() && seen != game.board {
+            if downgrade.is_some() && seen != game.board {
                 game.play(shape, &game.board.afterstates(shape), direction);
             } else {
                 game.play(shape, moves, direction);
             }
             if network.design().has_won(afterstate) {
-                updates.finish(afterstate, gain, value);
+                follower.ended(afterstate, gain, value);
                 break false;
             }
-            updates.adopt(self.ahead.indices(candidates.place(way)));
-            updates.record(afterstate, gain, value);
+            follower.played(afterstate, gain, value, self.ahead.indices(candidates.place(way)));
         };
 
-        if updates.diverged {
+        if follower.has_diverged(0.0) {
             return Err(Diverged);
         }
         let (last, midpoint) = (game.board.to_grid(shape), trail.midpoint().to_grid(shape));

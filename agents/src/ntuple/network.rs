@@ -8,7 +8,7 @@ use super::Design;
 use super::memory::{Number, Table};
 use crate::memory::MemoryError;
 
-/// An n-tuple network. Threads may read and train it at once.
+/// An n-tuple network. Threads may read and train it at once. The [module](super) has an example.
 pub struct Network {
     design: Design,
     pub(super) indexer: Indexer,
@@ -38,8 +38,14 @@ impl Coherence {
 }
 
 impl Network {
-    /// A network of zeros, with its first stage open. The design has passed [`Design::check`].
+    /// A network of zeros, with its first stage open.
+    ///
+    /// # Panics
+    /// If the design fails [`Design::check`]. One from [`Design::new`] passes.
     pub fn new(design: Design) -> Result<Network, MemoryError> {
+        if let Err(error) = design.check() {
+            panic!("the design's `{}` cannot be built: {error}", error.field);
+        }
         Ok(Network {
             indexer: Indexer::new(&design.tuples, &design.ranks),
             weights: Table::new(design.weights())?,
@@ -56,8 +62,12 @@ impl Network {
 
     /// Gives every board of the first stage this value.
     pub fn fill(&self, board_value: f32) {
+        self.fill_stage(0, board_value);
+    }
+
+    fn fill_stage(&self, stage: usize, board_value: f32) {
         let weight = board_value / self.design.tuples.lookups() as f32;
-        self.stage(0).iter().for_each(|[number]| number.set(weight));
+        self.stage(stage).iter().for_each(|[number]| number.set(weight));
     }
 
     /// The number of stages in use.
@@ -87,6 +97,16 @@ impl Network {
         for ([from], [to]) in self.stage(next - 1).iter().zip(self.stage(next)) {
             to.set(from.get());
         }
+        self.last_open.store(next as u32, Ordering::Release);
+    }
+
+    /// Opens the next stage with this value for every board: an optimistic start of its own.
+    ///
+    /// # Panics
+    /// If all stages are open.
+    pub fn promote_to(&self, board_value: f32) {
+        let next = self.open_stages();
+        self.fill_stage(next, board_value);
         self.last_open.store(next as u32, Ordering::Release);
     }
 
@@ -128,6 +148,19 @@ impl Network {
         sum
     }
 
+    /// Adds `step` for each look-up, so a weight that is looked up twice gains twice.
+    #[inline(always)]
+    pub(super) fn add(&self, indices: &Indices, step: f32) {
+        for four in self.weights.singles(indices) {
+            four.into_iter().for_each(|[weight]| weight.set(weight.get() + step));
+        }
+        for (four, twice) in self.weights.pairs(indices).zip(own_twins(indices)) {
+            for ([weight], twice) in four.into_iter().zip(twice) {
+                weight.set(weight.get() + step + step * f32::from(twice));
+            }
+        }
+    }
+
     pub(crate) fn table(&self, stage: usize, tuple: usize) -> PlainTable<'_, 1> {
         self.slice(&self.weights, stage, tuple)
     }
@@ -158,6 +191,12 @@ impl Network {
             far: locations(cells.saturating_sub(4), 16),
         }
     }
+}
+
+/// For each entry of [`Indices::pairs`], whether both of its look-ups are the same one.
+#[inline(always)]
+pub(super) fn own_twins(indices: &Indices) -> impl Iterator<Item = [bool; 4]> {
+    indices.pairs().iter().map(|[kept, twins]| [0, 1, 2, 3].map(|k| kept[k] == twins[k]))
 }
 
 /// One tuple's table, seen in the plain index order of files. Twins share one entry in memory.

@@ -6,6 +6,7 @@
 use g2048_env::fast::{Board, Indices};
 
 use super::memory::Number;
+use super::network::own_twins;
 use super::{Coherence, Network};
 
 /// No game is worth this much, so a value or error beyond it means that learning has diverged.
@@ -13,7 +14,7 @@ pub(super) const VALUE_LIMIT: f32 = 1e12;
 
 /// How one episode is learned from.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Learning {
+pub struct UpdateRule {
     /// Scale each weight's step by its temporal coherence.
     pub coherent: bool,
     /// The step size for a whole board, shared among its look-ups.
@@ -22,10 +23,17 @@ pub struct Learning {
     pub lambda: f32,
     /// Cut each return off after this many moves.
     pub steps: Option<usize>,
-    /// Moves per backward pass.
+    /// Moves per backward pass, from 1 up.
     pub segment: usize,
     /// Play and learn on downgraded boards, from this threshold.
     pub downgrade: Option<u64>,
+}
+
+impl UpdateRule {
+    /// TD(0) with this step size. Other rules change its fields.
+    pub fn td(alpha: f32) -> UpdateRule {
+        UpdateRule { coherent: false, alpha, lambda: 0.0, steps: None, segment: 1, downgrade: None }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +51,7 @@ struct Visit<B> {
 pub(super) struct Updates<'a, B> {
     network: &'a Network,
     coherence: Option<&'a Coherence>,
-    learning: Learning,
+    learning: UpdateRule,
     /// Alpha for one look-up.
     rate: f32,
     /// A ring, by move number.
@@ -64,10 +72,11 @@ impl<'a, B: Board> Updates<'a, B> {
     pub fn new(
         network: &'a Network,
         coherence: Option<&'a Coherence>,
-        learning: Learning,
+        learning: UpdateRule,
         blank: B,
     ) -> Self {
         assert!(coherence.is_some() || !learning.coherent, "temporal coherence needs its counters");
+        assert!(learning.segment > 0 && learning.steps != Some(0), "a pass needs a move");
         let ring = (2 * learning.segment + learning.steps.unwrap_or(1) + 1).next_power_of_two();
         Updates {
             network,
@@ -198,18 +207,8 @@ impl<'a, B: Board> Updates<'a, B> {
     #[inline(always)]
     fn adjust(&self, indices: &Indices, error: f32) {
         let (weights, step) = (&self.network.weights, error * self.rate);
-        let own_twins =
-            indices.pairs().iter().map(|[kept, twins]| [0, 1, 2, 3].map(|k| kept[k] == twins[k]));
         let Some(Coherence(counters)) = self.coherence else {
-            for four in weights.singles(indices) {
-                four.into_iter().for_each(|[weight]| weight.set(weight.get() + step));
-            }
-            for (four, twice) in weights.pairs(indices).zip(own_twins) {
-                for ([weight], twice) in four.into_iter().zip(twice) {
-                    weight.set(weight.get() + step + step * f32::from(twice));
-                }
-            }
-            return;
+            return self.network.add(indices, step);
         };
         for (weights, counters) in weights.singles(indices).zip(counters.singles(indices)) {
             for (weight, counters) in weights.into_iter().zip(counters) {
@@ -217,7 +216,7 @@ impl<'a, B: Board> Updates<'a, B> {
             }
         }
         for ((weights, counters), twice) in
-            weights.pairs(indices).zip(counters.pairs(indices)).zip(own_twins)
+            weights.pairs(indices).zip(counters.pairs(indices)).zip(own_twins(indices))
         {
             for ((weight, counters), twice) in weights.into_iter().zip(counters).zip(twice) {
                 adjust_coherently(weight, counters, step, error);

@@ -1,12 +1,13 @@
 //! Counts how often play looks up each weight, so that pruning knows which ones matter.
 
-use g2048_env::fast::{Board, BoardJob, CodePath, Game, Shape, mix};
+use g2048_env::Direction;
+use g2048_env::fast::{Board, BoardJob, CodePath, mix};
 
 use super::Network;
-use super::trail::Trail;
+use super::follower::Follower;
+use super::learner::SelfPlay;
 use super::values::Lookahead;
-use crate::evaluator::{Candidates, best_move};
-use crate::search::downgraded;
+use crate::evaluator::Candidates;
 
 /// A look-up for the move that is played counts this many times. A pruned weight lowers a value,
 /// which does no harm to a move that is passed over anyway.
@@ -26,102 +27,78 @@ pub fn usage(
     max_moves: u64,
     go_on: &mut dyn FnMut(f64) -> bool,
 ) -> Option<Vec<u16>> {
-    let size = network.design().rules.size();
-    let counter = Counter {
-        network,
-        shape: Shape::new(size),
-        ahead: Lookahead::new(network),
-        visits: vec![0; network.open_weights().len()],
-        moves: 0,
-        total: lookups / network.design().tuples.lookups() as u64 + 1,
-        max_moves,
-        go_on,
-    };
-    CodePath::current().run(size, counter)
+    let total = lookups / network.design().tuples.lookups() as u64 + 1;
+    let games = Games { network, total, max_moves, go_on };
+    CodePath::current().run(network.design().rules.size(), games)
 }
 
-struct Counter<'a> {
+struct Games<'a> {
     network: &'a Network,
-    shape: Shape,
-    ahead: Lookahead,
-    visits: Vec<u16>,
-    moves: u64,
+    /// The moves to play.
     total: u64,
     max_moves: u64,
     go_on: &'a mut dyn FnMut(f64) -> bool,
 }
 
-impl BoardJob for Counter<'_> {
+impl BoardJob for Games<'_> {
     type Output = Option<Vec<u16>>;
 
-    fn run<B: Board>(mut self) -> Option<Vec<u16>> {
-        let rules = &self.network.design().rules;
+    fn run<B: Board>(self) -> Option<Vec<u16>> {
+        let (mut play, downgrade) =
+            (SelfPlay::<B>::new(self.network), self.network.design().downgrade);
+        let visits = vec![0; self.network.open_weights().len()];
+        let mut counter = Counter { visits, moves: 0, careless: false };
         let mut numbers = (0..).map(|game| 1 << 63 | mix(game));
         let mut careless_moves = 0;
-        while self.moves < self.total {
-            let (before, careless) = (self.moves, careless_moves * CARELESS_SHARE < self.moves);
-            let mut game = Game::<B>::new(rules, &self.shape, numbers.next()?);
-            for _ in 0..=if careless { 0 } else { RESTARTS } {
-                let midpoint = B::tuned(
+        while counter.moves < self.total {
+            let before = counter.moves;
+            counter.careless = careless_moves * CARELESS_SHARE < before;
+            let mut game = play.game(None, numbers.next()?);
+            for _ in 0..=if counter.careless { 0 } else { RESTARTS } {
+                let episode = B::tuned(
                     #[inline(always)]
-                    || self.play(game, careless),
+                    || play.play_out(game, downgrade, self.max_moves, &mut counter),
                 );
-                let Some(midpoint) = midpoint else { break };
-                game = Game::from_board(rules, midpoint, numbers.next()?);
+                let Some(lost) = episode.ok().filter(|episode| episode.died) else { break };
+                game = play.game(Some(lost.midpoint), numbers.next()?);
             }
-            careless_moves += if careless { self.moves - before } else { 0 };
-            // Even a game that is won before its first move brings the end nearer.
-            self.moves = self.moves.max(before + 1);
-            if !(self.go_on)((self.moves as f64 / self.total as f64).min(1.0)) {
+            careless_moves += if counter.careless { counter.moves - before } else { 0 };
+            // Even a game that is over before its first move brings the end nearer.
+            counter.moves = counter.moves.max(before + 1);
+            if !(self.go_on)((counter.moves as f64 / self.total as f64).min(1.0)) {
                 return None;
             }
         }
-        Some(self.visits)
+        Some(counter.visits)
     }
 }
 
-impl Counter<'_> {
-    /// Plays a game out. If it is lost, returns its midpoint.
-    #[inline(always)]
-    fn play<B: Board>(&mut self, mut game: Game<B>, careless: bool) -> Option<B> {
-        let (network, design) = (self.network, self.network.design());
-        let mut candidates = Candidates::new(game.board.afterstates(&self.shape));
-        let (threshold, gap) = (design.downgrade.filter(|_| design.goal.is_none()), design.gap());
-        let mut trail = Trail::new();
-        while game.moves < self.max_moves && !design.has_won(game.board) {
-            trail.offer(game.moves, game.board);
-            candidates.set(downgraded(game.board, threshold, gap).afterstates(&self.shape));
-            let moves = &candidates.moves;
-            if moves.legal.is_empty() {
-                return Some(trail.midpoint());
-            }
-            let mut values = [0.0; 4];
-            self.ahead.fetch_all(network, candidates.boards());
-            self.ahead.all_values(network, candidates.boards(), &mut values);
-            let values = design.scoring().move_values(moves, |way| values[candidates.place(way)]);
-            let best = best_move(moves.legal, values);
-            for place in 0..candidates.boards().len() {
-                let chosen = place == candidates.place(best.index());
-                self.count(place, if chosen { CHOSEN } else { 1 });
-            }
-            let random = mix(self.moves);
-            let slip = moves.legal.iter().nth((random >> 32) as usize % moves.legal.len());
-            let direction =
-                slip.filter(|_| careless && random.is_multiple_of(SLIP)).unwrap_or(best);
-            game.play(&self.shape, &game.board.afterstates(&self.shape), direction);
-            self.moves += 1;
-        }
-        None
-    }
+struct Counter {
+    visits: Vec<u16>,
+    moves: u64,
+    careless: bool,
+}
 
+impl<B: Board> Follower<B> for Counter {
     #[inline(always)]
-    fn count(&mut self, candidate: usize, times: u16) {
-        let indices = &*self.ahead.indices(candidate);
-        for four in indices.singles().iter().chain(indices.pairs().iter().map(|[kept, _]| kept)) {
-            for &place in four {
+    fn choose(
+        &mut self,
+        best: Direction,
+        candidates: &Candidates<B>,
+        ahead: &mut Lookahead,
+    ) -> Direction {
+        for candidate in 0..candidates.boards().len() {
+            let times = if candidate == candidates.place(best.index()) { CHOSEN } else { 1 };
+            let indices = &*ahead.indices(candidate);
+            let kept = indices.pairs().iter().map(|[kept, _]| kept);
+            for &place in indices.singles().iter().chain(kept).flatten() {
                 let visits = &mut self.visits[place as usize];
                 *visits = visits.saturating_add(times);
             }
         }
+        let (random, legal) = (mix(self.moves), candidates.moves.legal);
+        self.moves += 1;
+        let slip = legal.iter().nth((random >> 32) as usize % legal.len());
+        slip.filter(|_| self.careless && random.is_multiple_of(SLIP)).unwrap_or(best)
     }
 }

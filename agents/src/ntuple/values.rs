@@ -51,22 +51,51 @@ impl Lookahead {
     }
 }
 
-/// One thread's view of a shared network.
+/// One thread's view of a shared network. The [module](super) has an example.
 pub struct NetworkEvaluator {
     network: Arc<Network>,
     lanes: [Lookahead; 2],
+    scoring: Scoring,
+    lookups: f32,
+    /// Room for a board that is read or updated on its own.
+    indices: Indices,
 }
 
 impl NetworkEvaluator {
     /// An evaluator that reads the network's current weights.
     pub fn new(network: Arc<Network>) -> NetworkEvaluator {
-        NetworkEvaluator { lanes: [Lookahead::new(&network), Lookahead::new(&network)], network }
+        NetworkEvaluator {
+            lanes: [Lookahead::new(&network), Lookahead::new(&network)],
+            scoring: network.design().scoring(),
+            lookups: network.design().tuples.lookups() as f32,
+            indices: network.indexer.indices(),
+            network,
+        }
+    }
+
+    /// The value of one afterstate of the network's size.
+    #[inline(always)]
+    pub fn value<B: Board>(&mut self, afterstate: B) -> f32 {
+        self.network.index(afterstate, &mut self.indices);
+        if self.scoring.has_won(afterstate) { 1.0 } else { self.network.sum(&self.indices) }
+    }
+
+    /// Moves an afterstate's value towards `target`, and returns the error: the target less the value
+    /// before. Each of its `m` look-ups gains `alpha * error / m`. A board with the goal tile stays at 1.
+    #[inline(always)]
+    pub fn update<B: Board>(&mut self, afterstate: B, target: f32, alpha: f32) -> f32 {
+        let error = target - self.value(afterstate);
+        if !self.scoring.has_won(afterstate) {
+            self.network.add(&self.indices, error * (alpha / self.lookups));
+        }
+        error
     }
 }
 
 impl Evaluator for NetworkEvaluator {
+    #[inline(always)]
     fn scoring(&self) -> Scoring {
-        self.network.design().scoring()
+        self.scoring
     }
 
     #[inline(always)]

@@ -6,33 +6,17 @@ pub mod stored;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use g2048_env::fast::CodePath;
 use g2048_env::{Grid, Rules, Size};
 
-pub use self::spec::Options;
 use self::stored::{LoadError, Stored};
-use crate::baselines::{Alternate, Corner, Heuristic, Random, minimax};
+use crate::baselines::{Alternate, Corner, Random, minimax};
 use crate::compact::{CompactEvaluator, CompactNetwork};
 use crate::ntuple::{Network, NetworkEvaluator};
-use crate::search::{self, Settings};
+use crate::search::{Options, Settings};
 use crate::solver::{ExactEvaluator, ExactTable, Goal};
-use crate::{Agent, Evaluator, MissingFeature, builtin, policy};
+use crate::{Agent, Evaluator, MissingFeature, builtin, near_miss, policy};
 
 const NAMES: [&str; 6] = ["random", "corner", "alternate", "expectimax", "minimax", "builtin"];
-
-/// `; did you mean `x`?` for the candidate that a word is a slip of, or nothing.
-pub fn near_miss<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    let lower = word.to_lowercase();
-    let distances = candidates
-        .into_iter()
-        .map(|candidate| (strsim::damerau_levenshtein(&lower, candidate), candidate));
-    match distances.min() {
-        Some((distance, candidate)) if distance <= candidate.len().div_ceil(3) => {
-            format!("; did you mean `{candidate}`?")
-        }
-        _ => String::new(),
-    }
-}
 
 /// An agent that cannot be made.
 #[derive(Debug, thiserror::Error)]
@@ -70,6 +54,18 @@ impl Kind {
     fn policy(weights: policy::Weights) -> Result<Kind, MissingFeature> {
         cfg!(feature = "policy").then(|| Kind::Policy(weights.into())).ok_or(MissingFeature::POLICY)
     }
+
+    /// The kind that plays a model, and the moves that it trained on, or 0.
+    fn of(model: Stored) -> Result<(Kind, u64), MissingFeature> {
+        Ok(match model {
+            Stored::Network(network, training, _) => {
+                (Kind::Network(network.into()), training.moves)
+            }
+            Stored::Compact(network, training) => (Kind::Compact(network.into()), training.moves),
+            Stored::Policy(file) => (Kind::policy(file.weights)?, file.training.moves),
+            Stored::Exact(table) => (Kind::Exact(table.into()), 0),
+        })
+    }
 }
 
 /// A baseline or a loaded model, with its search options. It makes agents, which share its tables.
@@ -98,9 +94,6 @@ impl Player {
     /// Reads `NAME` or `PATH`, then options, such as `expectimax:depth=2-4`, and loads the model.
     pub fn open(spec: &str) -> Result<Player, PlayerError> {
         let (name, options) = spec::split(spec)?;
-        let refuse = |cause: &str| {
-            Err(PlayerError::Options { spec: spec.to_owned(), cause: cause.to_owned() })
-        };
         let is_word = name.chars().all(char::is_alphanumeric);
         let mut training_moves = 0;
         let kind = match name {
@@ -113,52 +106,48 @@ impl Player {
             _ if is_word && !Path::new(name).exists() => {
                 return Err(PlayerError::Unknown(name.to_owned()));
             }
-            _ => match stored::load(Path::new(name))? {
-                Stored::Network(network, training, _) => {
-                    training_moves = training.moves;
-                    Kind::Network(network.into())
-                }
-                Stored::Compact(network, training) => {
-                    training_moves = training.moves;
-                    Kind::Compact(network.into())
-                }
-                Stored::Policy(file) => {
-                    training_moves = file.training.moves;
-                    Kind::policy(file.weights)?
-                }
-                Stored::Exact(table) => Kind::Exact(table.into()),
-            },
+            _ => {
+                let (kind, moves) = Kind::of(stored::load(Path::new(name))?)?;
+                training_moves = moves;
+                kind
+            }
         };
-        match kind {
-            Kind::Rule(_) if options != Options::default() => {
-                return refuse("a fixed rule takes no options");
-            }
-            Kind::Minimax if options.cutoff.is_some() || options.downgrade.is_some() => {
-                return refuse("minimax takes only depth, nodes or ms");
-            }
-            Kind::Exact(_) if options.downgrade.is_some() => {
-                return refuse("an exact table is not downgraded");
-            }
-            _ => {}
-        }
         let path = (!NAMES.contains(&name)).then(|| name.into());
-        Ok(Player { name: spec.to_owned(), kind, options, path, training_moves })
+        Player { name: spec.to_owned(), kind, options, path, training_moves }.checked()
+    }
+
+    /// A player for the contents of a model file of any kind, with options as in [`Player::open`], or
+    /// none.
+    pub fn from_bytes(file: &[u8], options: &str) -> Result<Player, PlayerError> {
+        let (kind, training_moves) = Kind::of(stored::from_bytes(file)?)?;
+        Ok(Player { training_moves, ..Player::in_memory(kind, options)? })
+    }
+
+    /// Refuses the options that its kind has no use for.
+    fn checked(self) -> Result<Player, PlayerError> {
+        let options = self.options;
+        let cause = match self.kind {
+            Kind::Rule(_) if options != Options::default() => "a fixed rule takes no options",
+            Kind::Minimax if options.cutoff.is_some() || options.downgrade.is_some() => {
+                "minimax takes only depth, nodes or ms"
+            }
+            Kind::Exact(_) if options.downgrade.is_some() => "an exact table is not downgraded",
+            _ => return Ok(self),
+        };
+        Err(PlayerError::Options { spec: self.name, cause: cause.to_owned() })
     }
 
     /// A player for a network in memory, with options as in [`Player::open`], or none.
-    #[doc(hidden)]
     pub fn from_network(network: Arc<Network>, options: &str) -> Result<Player, PlayerError> {
         Player::in_memory(Kind::Network(network), options)
     }
 
     /// The same for a neural policy.
-    #[doc(hidden)]
     pub fn from_policy(weights: policy::Weights, options: &str) -> Result<Player, PlayerError> {
         Player::in_memory(Kind::policy(weights)?, options)
     }
 
     /// A greedy player for a hint model in memory.
-    #[doc(hidden)]
     pub fn from_compact(network: CompactNetwork) -> Player {
         Player::in_memory(Kind::Compact(network.into()), "").expect("there are no options")
     }
@@ -166,12 +155,12 @@ impl Player {
     fn in_memory(kind: Kind, options: &str) -> Result<Player, PlayerError> {
         let name =
             if options.is_empty() { "network".to_owned() } else { format!("network:{options}") };
-        let options = spec::split(&name)?.1;
-        Ok(Player { name, kind, options, path: None, training_moves: 0 })
+        let options =
+            if options.is_empty() { Options::default() } else { spec::options(&name, options)? };
+        Player { name, kind, options, path: None, training_moves: 0 }.checked()
     }
 
     /// The same player under another name.
-    #[doc(hidden)]
     #[must_use]
     pub fn named(self, name: &str) -> Player {
         Player { name: name.to_owned(), ..self }
@@ -182,7 +171,7 @@ impl Player {
         &self.name
     }
 
-    /// The file or run folder that it came from.
+    /// The file or folder that it came from.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
@@ -232,7 +221,6 @@ impl Player {
     }
 
     /// The moves that its model for a size was trained on, if that is known.
-    #[doc(hidden)]
     pub fn training_moves(&self, size: Size) -> Option<u64> {
         let moves = match self.kind {
             Kind::Builtin => builtin::training(size)?.moves,
@@ -242,7 +230,6 @@ impl Player {
     }
 
     /// Whether, on a board of this size, it plays the move with the most expected points.
-    #[doc(hidden)]
     pub fn goes_by_points(&self, size: Size) -> bool {
         match &self.kind {
             Kind::Builtin => builtin::network(size).is_some_and(|own| own.design().goal.is_none()),
@@ -285,15 +272,11 @@ impl Player {
     /// An agent for one thread. It panics on a board of another size than the rules'.
     pub fn agent(&self, rules: Rules) -> Result<Box<dyn Agent>, PlayerError> {
         self.check_size(rules.size())?;
-        let heuristic = || self.search(Heuristic::new(rules.size()), rules, Heuristic::settings());
         Ok(match &self.kind {
             Kind::Rule(make) => make(),
             Kind::Minimax => minimax(rules, self.options.budget),
-            Kind::Heuristic => heuristic(),
-            Kind::Builtin => builtin::network(rules.size()).map_or_else(heuristic, |network| {
-                let defaults = network.settings();
-                self.search(CompactEvaluator::new(network), rules, defaults)
-            }),
+            Kind::Heuristic => builtin::agent(None, rules, self.options),
+            Kind::Builtin => builtin::agent(builtin::network(rules.size()), rules, self.options),
             Kind::Network(network) => {
                 let defaults = network.design().greedy();
                 self.search(NetworkEvaluator::new(network.clone()), rules, defaults)
@@ -320,6 +303,6 @@ impl Player {
         rules: Rules,
         defaults: Settings,
     ) -> Box<dyn Agent> {
-        search::agent(CodePath::current(), evaluator, rules, self.options.over(defaults))
+        self.options.over(defaults).agent(evaluator, rules)
     }
 }

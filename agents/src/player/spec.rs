@@ -1,94 +1,28 @@
 //! The text that names an agent: `NAME` or `PATH`, then `:key=value,key=value`.
 
 use std::path::Path;
-use std::time::Duration;
 
-use super::{PlayerError, near_miss};
-use crate::search::{Budget, MAX_DEPTH, Settings};
-
-const KEYS: [&str; 5] = ["depth", "nodes", "ms", "cutoff", "downgrade"];
-
-/// The options that were written out.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Options {
-    /// From `depth`, `nodes` or `ms`.
-    pub budget: Option<Budget>,
-    /// From `cutoff`.
-    pub cutoff: Option<f32>,
-    /// From `downgrade`, which may turn it off.
-    pub downgrade: Option<Option<u64>>,
-}
-
-impl Options {
-    /// The defaults, with these in their place.
-    pub fn over(self, defaults: Settings) -> Settings {
-        Settings {
-            budget: self.budget.unwrap_or(defaults.budget),
-            cutoff: self.cutoff.unwrap_or(defaults.cutoff),
-            downgrade: self.downgrade.unwrap_or(defaults.downgrade),
-            ..defaults
-        }
-    }
-
-    /// Takes one `key=value`.
-    pub fn set(&mut self, option: &str) -> Result<(), String> {
-        let (key, value) =
-            option.split_once('=').ok_or(format!("write the option `{option}` as key=value"))?;
-        let (key, value) = (key.trim(), value.trim());
-        let number = value.replace('_', "").parse::<f64>().ok();
-        let within = |low: f64, high: f64| {
-            number
-                .filter(|number| (low..=high).contains(number))
-                .ok_or(format!("{key} must be from {low} to {high}, not `{value}`"))
-        };
-        let budget = match key {
-            "depth" => depth(value).ok_or(format!(
-                "depth must be from 1 to {MAX_DEPTH}, or a rising range such as 2-4, not `{value}`"
-            ))?,
-            "nodes" => Budget::Nodes(within(1.0, 1e15)? as u64),
-            "ms" => Budget::Time(Duration::from_secs_f64(within(0.001, 3.6e6)? / 1e3)),
-            "cutoff" => return within(0.0, 1.0).map(|cutoff| self.cutoff = Some(cutoff as f32)),
-            "downgrade" if value == "off" || value == "0" => {
-                self.downgrade = Some(None);
-                return Ok(());
-            }
-            "downgrade" => {
-                return within(16.0, 1e15).map(|sum| self.downgrade = Some(Some(sum as u64)));
-            }
-            _ => {
-                return Err(format!(
-                    "unknown option `{key}`{}; the options are {}",
-                    near_miss(key, KEYS),
-                    KEYS.join(", ")
-                ));
-            }
-        };
-        match self.budget.replace(budget) {
-            Some(_) => Err("give only one of depth, nodes and ms".to_owned()),
-            None => Ok(()),
-        }
-    }
-}
-
-fn depth(text: &str) -> Option<Budget> {
-    let (low, high) = text.split_once('-').unwrap_or((text, text));
-    let (low, high) = (low.parse().ok()?, high.parse().ok()?);
-    (1 <= low && low <= high && high <= MAX_DEPTH).then_some(Budget::Depth { low, high })
-}
+use super::PlayerError;
+use crate::search::Options;
 
 /// Splits off the options. A colon may also be part of a path.
 pub fn split(spec: &str) -> Result<(&str, Options), PlayerError> {
-    let mut options = Options::default();
     let is_options = |(name, rest): &(&str, &str)| {
         !Path::new(spec).exists() && (super::NAMES.contains(name) || !rest.contains(['/', '\\']))
     };
-    let Some((name, written)) = spec.rsplit_once(':').filter(is_options) else {
-        return Ok((spec, options));
-    };
+    match spec.rsplit_once(':').filter(is_options) {
+        Some((name, written)) => Ok((name, options(spec, written)?)),
+        None => Ok((spec, Options::default())),
+    }
+}
+
+/// Reads the options that are `written` in `spec`.
+pub fn options(spec: &str, written: &str) -> Result<Options, PlayerError> {
+    let mut options = Options::default();
     for option in written.split(',') {
         options
             .set(option)
             .map_err(|cause| PlayerError::Options { spec: spec.to_owned(), cause })?;
     }
-    Ok((name, options))
+    Ok(options)
 }

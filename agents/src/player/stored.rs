@@ -1,7 +1,16 @@
-//! The one loader: from a path to a network, a policy or an exact table.
+//! The one loader: from a path or from bytes to a network, a policy or an exact table.
+//!
+//! ```
+//! use g2048_agents::stored::{self, Stored};
+//!
+//! let file = include_bytes!("../../../checkpoints/3x3.hint");
+//! let Stored::Compact(network, _) = stored::from_bytes(file)? else { panic!("it is a hint model") };
+//! assert_eq!(network.design().rules.size().to_string(), "3x3");
+//! # Ok::<(), g2048_agents::LoadError>(())
+//! ```
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Cursor, Seek};
 use std::path::{Path, PathBuf};
 
 use crate::compact::CompactNetwork;
@@ -9,14 +18,14 @@ use crate::formats::{Format, FormatError, NetworkFile, PolicyFile, Training};
 use crate::ntuple::Network;
 use crate::solver::{self, ExactTable, TableError};
 
-/// The model that a run folder stands for: its latest.
+/// The model file that a folder stands for.
 pub const RUN_MODEL: &str = "model.safetensors";
 
 /// A model file that cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[error("{}: {cause}", path.display())]
+#[error("{}: {cause}", path.as_deref().unwrap_or(Path::new("the model's bytes")).display())]
 pub struct LoadError {
-    path: PathBuf,
+    path: Option<PathBuf>,
     cause: Cause,
 }
 
@@ -38,9 +47,8 @@ enum Cause {
 
 impl LoadError {
     /// A fault in the network file at `path`.
-    #[doc(hidden)]
     pub fn new(path: &Path, cause: FormatError) -> LoadError {
-        LoadError { path: path.to_owned(), cause: cause.into() }
+        LoadError { path: Some(path.to_owned()), cause: cause.into() }
     }
 }
 
@@ -56,7 +64,7 @@ pub enum Stored {
     Exact(ExactTable),
 }
 
-/// The file that a path to a model or a run folder means.
+/// The file that a path to a model or to its folder means.
 pub fn model_path(path: &Path) -> PathBuf {
     if path.is_dir() { path.join(RUN_MODEL) } else { path.to_owned() }
 }
@@ -75,7 +83,7 @@ fn with_file<T>(
             .map_err(|error| Cause::Network(error.into()))
             .and_then(|(file, length)| read(BufReader::new(file), length)),
     };
-    result.map_err(|cause| LoadError { path, cause })
+    result.map_err(|cause| LoadError { path: Some(path), cause })
 }
 
 fn is_exact(reader: &mut impl BufRead) -> Result<bool, FormatError> {
@@ -93,7 +101,7 @@ pub fn open_network(path: &Path) -> Result<NetworkFile<BufReader<File>>, LoadErr
 pub fn load_policy(path: &Path) -> Result<PolicyFile, LoadError> {
     match load(path)? {
         Stored::Policy(file) => Ok(*file),
-        _ => Err(LoadError { path: model_path(path), cause: Cause::NoPolicy }),
+        _ => Err(LoadError { path: Some(model_path(path)), cause: Cause::NoPolicy }),
     }
 }
 
@@ -109,18 +117,25 @@ pub fn checkpoint_state(path: &Path) -> Result<Option<String>, LoadError> {
 
 /// Reads and verifies a whole model file, of any kind.
 pub fn load(path: &Path) -> Result<Stored, LoadError> {
-    with_file(path, |mut reader, length| {
-        if is_exact(&mut reader)? {
-            return Ok(Stored::Exact(ExactTable::read(reader, length)?));
-        }
-        if PolicyFile::is_in(&mut reader, length)? {
-            return Ok(Stored::Policy(Box::new(PolicyFile::read(reader, length)?)));
-        }
-        let file = NetworkFile::open(reader)?;
-        let (training, format) = (file.training.clone(), file.format());
-        Ok(match file.into_compact() {
-            Ok(network) => Stored::Compact(network, training),
-            Err(file) => Stored::Network(Box::new(file.load()?), training, format),
-        })
+    with_file(path, read)
+}
+
+/// The same for a file's contents.
+pub fn from_bytes(file: &[u8]) -> Result<Stored, LoadError> {
+    read(Cursor::new(file), file.len() as u64).map_err(|cause| LoadError { path: None, cause })
+}
+
+fn read(mut reader: impl BufRead + Seek, length: u64) -> Result<Stored, Cause> {
+    if is_exact(&mut reader)? {
+        return Ok(Stored::Exact(ExactTable::read(reader, length)?));
+    }
+    if PolicyFile::is_in(&mut reader, length)? {
+        return Ok(Stored::Policy(Box::new(PolicyFile::read(reader, length)?)));
+    }
+    let file = NetworkFile::open(reader)?;
+    let (training, format) = (file.training.clone(), file.format());
+    Ok(match file.into_compact() {
+        Ok(network) => Stored::Compact(network, training),
+        Err(file) => Stored::Network(Box::new(file.load()?), training, format),
     })
 }

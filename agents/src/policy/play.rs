@@ -1,12 +1,12 @@
 //! Play by the policy head, or by search over the value head.
 
 use burn::tensor::Device;
-use g2048_env::fast::{Board, CodePath, Shape};
+use g2048_env::fast::{Board, Shape};
 use g2048_env::{Direction, Grid, Rules};
 
 use super::{Network, Opinion, Weights};
 use crate::evaluator::best_move;
-use crate::search::{self, Budget, Root, Settings};
+use crate::search::{Budget, Root, Settings};
 use crate::{Advice, Agent, Evaluator, Scoring, Turn, Unit};
 
 /// Games side by side. More would fill the matrix products better, but leave threads idle in an
@@ -22,7 +22,7 @@ pub(crate) fn agent(weights: &Weights, rules: Rules, settings: Settings) -> Box<
         }
         _ => {
             let evaluator = ValueHead { network, shape: Shape::new(rules.size()) };
-            search::agent(CodePath::current(), evaluator, rules, settings)
+            settings.agent(evaluator, rules)
         }
     }
 }

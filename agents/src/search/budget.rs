@@ -11,7 +11,7 @@ pub const MAX_DEPTH: u8 = 24;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Budget {
     /// `low` with half the cells or more empty, `high` with an eighth or fewer, and a straight line
-    /// between.
+    /// between. Both are kept from 1 to [`MAX_DEPTH`], and `high` from `low` up.
     Depth {
         /// The depth on an open board.
         low: u8,
@@ -27,6 +27,8 @@ pub enum Budget {
 /// The depth of [`Budget::Depth`] for a board with `empty` of its `cells` empty.
 #[inline(always)]
 pub(crate) fn depth_for(low: u8, high: u8, empty: u32, cells: usize) -> u8 {
+    let low = low.clamp(1, MAX_DEPTH);
+    let high = high.clamp(low, MAX_DEPTH);
     let crowding = ((4.0 - 8.0 * empty as f32 / cells as f32) / 3.0).clamp(0.0, 1.0);
     low + (f32::from(high - low) * crowding + 0.5) as u8
 }
@@ -64,7 +66,7 @@ impl Meter {
                 Some(deadline) if now() < deadline => {
                     self.next_check = self.nodes + Meter::NODES_PER_CLOCK_READ;
                 }
-                _ => self.spent = true,
+                _ => (self.spent, self.next_check) = (true, u64::MAX),
             }
         }
         self.spent
@@ -128,5 +130,7 @@ mod tests {
     fn a_depth_range_follows_the_empty_cells() {
         let depths: Vec<u8> = (0..=10).map(|empty| depth_for(2, 4, empty, 16)).collect();
         assert_eq!(depths, [4, 4, 4, 4, 3, 3, 3, 2, 2, 2, 2]);
+        let odd = [(0, 3, 16), (3, 2, 0), (2, 99, 0)];
+        assert_eq!(odd.map(|(low, high, empty)| depth_for(low, high, empty, 16)), [1, 3, 24]);
     }
 }

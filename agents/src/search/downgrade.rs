@@ -8,11 +8,11 @@ pub const SMALLEST_GAP: u64 = 8;
 
 /// Nor is any other tile that spawns under these rules.
 pub(crate) fn gap_under(rules: &Rules, gap: u64) -> u64 {
-    gap.max(2 * rules.spawn_table().largest_tile())
+    gap.min(1 << 63).next_power_of_two().max(2 * rules.spawn_table().largest_tile())
 }
 
 /// While the distinct tiles sum to `threshold` or more, halves every tile above the largest missing
-/// one, if that is `gap` or larger. Equal tiles stay equal and others stay apart, so the same moves
+/// one, if that is the tile `gap` or larger. Equal tiles stay equal and others stay apart, so the same moves
 /// are legal, and a network sees a board of the kind that it was trained on.
 #[inline(always)]
 pub fn downgraded<B: Board>(mut board: B, threshold: Option<u64>, gap: u64) -> B {

@@ -58,7 +58,7 @@ impl<B: Board, E: Evaluator> Agent for Greedy<B, E> {
 
     fn advise(&mut self, turn: &Turn) -> Advice {
         let values = self.move_values(turn);
-        self.root.advice(turn.legal, values)
+        self.root.known_advice::<B>(&mut self.evaluator, turn, values)
     }
 
     fn unit(&mut self, turn: &Turn) -> Option<Unit> {

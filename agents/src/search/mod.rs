@@ -6,6 +6,7 @@ mod clock;
 mod downgrade;
 mod expectimax;
 mod greedy;
+mod options;
 mod root;
 
 use g2048_env::Rules;
@@ -16,11 +17,27 @@ pub(crate) use budget::{Meter, Metered, depth_for};
 pub use clock::set_clock;
 pub(crate) use downgrade::gap_under;
 pub use downgrade::{SMALLEST_GAP, downgraded};
+pub use options::Options;
 pub(crate) use root::Root;
 
+pub use crate::evaluator::{Choice, greedy};
 use crate::{Agent, Evaluator};
 
 /// How to search.
+///
+/// ```
+/// use g2048_agents::Answer;
+/// use g2048_agents::baselines::Heuristic;
+/// use g2048_agents::search::{Budget, Settings};
+/// use g2048_env::{Direction, Rules};
+///
+/// let rules = Rules::new("2x2".parse()?);
+/// let settings = Settings { budget: Budget::Nodes(1000), ..Settings::depth(1) };
+/// let mut agent = settings.agent(Heuristic::new(rules.size()), rules);
+/// let answer = Answer::new(agent.as_mut(), "4 2/8 0".parse()?, 0);
+/// assert!(answer.value(Direction::Down).is_some() && answer.value(Direction::Up).is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// How far.
@@ -43,9 +60,14 @@ impl Settings {
             downgrade_gap: SMALLEST_GAP,
         }
     }
+
+    /// An agent that searches over `evaluator`. It panics on a board of another size than the rules'.
+    pub fn agent(self, evaluator: impl Evaluator, rules: Rules) -> Box<dyn Agent> {
+        agent(CodePath::current(), evaluator, rules, self)
+    }
 }
 
-/// An agent that searches over `evaluator`, on boards of the rules' size.
+/// [`Settings::agent`] with a chosen instruction set.
 pub fn agent<E: Evaluator>(
     path: CodePath,
     evaluator: E,
@@ -60,7 +82,7 @@ pub fn agent<E: Evaluator>(
         fn run<B: Board>(self) -> Box<dyn Agent> {
             let Build(evaluator, rules, settings) = self;
             match settings.budget {
-                Budget::Depth { high: ..=1, .. } => {
+                Budget::Depth { low: ..=1, high: ..=1 } => {
                     Box::new(greedy::Greedy::<B, E>::new(evaluator, rules, settings))
                 }
                 _ => Box::new(expectimax::Expectimax::<B, E>::new(evaluator, rules, settings)),

@@ -6,7 +6,7 @@ use g2048_env::{Direction, Grid, Legal, Rules};
 use super::Settings;
 use super::downgrade::{downgraded, gap_under};
 use crate::evaluator::best_move;
-use crate::{Advice, Scoring, Unit};
+use crate::{Advice, Evaluator, Scoring, Turn, Unit};
 
 pub(crate) struct Root {
     pub scoring: Scoring,
@@ -62,6 +62,21 @@ impl Root {
             if self.scoring.goal().is_some() { values.map(|v| v.clamp(0.0, 1.0)) } else { values };
         let value = |way: Direction| legal.contains(way).then_some(shown[way.index()].into());
         Advice { direction: best_move(legal, values), values: Direction::ALL.map(value) }
+    }
+
+    /// The same, without the values of the afterstates that an evaluator does not know.
+    pub fn known_advice<B: Board>(
+        &self,
+        evaluator: &mut impl Evaluator,
+        turn: &Turn,
+        values: [f32; 4],
+    ) -> Advice {
+        let mut advice = self.advice(turn.legal, values);
+        let afterstates = self.moves::<B>(&turn.board).boards;
+        for (value, afterstate) in advice.values.iter_mut().zip(afterstates) {
+            value.take_if(|_| !self.scoring.has_won(afterstate) && !evaluator.knows(afterstate));
+        }
+        advice
     }
 
     pub fn unit(&self, grid: &Grid) -> Unit {

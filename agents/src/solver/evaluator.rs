@@ -8,7 +8,7 @@ use super::{ExactTable, Goal};
 use crate::{Evaluator, Scoring};
 
 /// Reads afterstate values from a table, so that a search of depth 1 under the table's rules plays
-/// perfectly. An afterstate that no game reaches is worth 0.
+/// perfectly. An afterstate that no game reaches has no value, and search ranks it as death.
 #[derive(Clone, Debug)]
 pub struct ExactEvaluator {
     table: Arc<ExactTable>,
@@ -34,5 +34,9 @@ impl Evaluator for ExactEvaluator {
         for (afterstate, value) in afterstates.iter().zip(values) {
             *value = self.table.afterstate_value(afterstate.bytes()).unwrap_or(0.0);
         }
+    }
+
+    fn knows<B: Board>(&mut self, afterstate: B) -> bool {
+        self.table.afterstate_value(afterstate.bytes()).is_some()
     }
 }

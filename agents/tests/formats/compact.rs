@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use g2048_agents::Evaluator;
-use g2048_agents::compact::{CompactEvaluator, CompactNetwork, ShrinkError, shrunk};
-use g2048_agents::formats::{Format, write_hint};
+use g2048_agents::compact::{CompactEvaluator, CompactNetwork};
+use g2048_agents::formats::{Format, ShrinkError, shrunk, write_hint};
 use g2048_agents::ntuple::{Design, Network};
 use g2048_env::fast::{Board, BoardJob, CodePath};
 use g2048_env::{Grid, Size, Tuples};

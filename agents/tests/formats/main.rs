@@ -1,5 +1,6 @@
 //! Network files: what they keep, what other programs see in them, and which ones are refused.
 
+mod bytes;
 mod compact;
 mod faults;
 mod tdl2048;
@@ -9,7 +10,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use g2048_agents::formats::{self, Format, FormatError, NetworkFile, Training};
-use g2048_agents::ntuple::{self, Coherence, Design, Learning, Network, NetworkEvaluator};
+use g2048_agents::ntuple::{self, Coherence, Design, Network, NetworkEvaluator, UpdateRule};
 use g2048_agents::{Agent, Evaluator, Turn, baselines};
 use g2048_env::fast::CodePath;
 use g2048_env::{Env, Grid, Rules, Size, Tuples, features};
@@ -27,7 +28,7 @@ fn design(size: &str, cells: &[&[usize]]) -> Design {
 fn learn(network: &Network, coherence: Option<&Coherence>) {
     let coherent = coherence.is_some();
     let learning =
-        Learning { coherent, alpha: 0.1, lambda: 0.5, steps: None, segment: 8, downgrade: None };
+        UpdateRule { coherent, alpha: 0.1, lambda: 0.5, steps: None, segment: 8, downgrade: None };
     let mut learner = ntuple::learner(CodePath::current(), network, coherence);
     for game in 0..10 {
         learner.play(None, game, learning, 300).unwrap();

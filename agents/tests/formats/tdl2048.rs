@@ -1,13 +1,15 @@
 //! `.w` files built by hand, as TDL2048 writes them.
 
+use std::collections::BTreeSet;
 use std::io::Cursor;
 
 use g2048_agents::formats::{self, Format};
 use g2048_agents::ntuple::Design;
-use g2048_env::Size;
+use g2048_env::{Size, Symmetry};
 
 use crate::{
-    assert_close, boards, design, history, load, plain_value, refusal, trained, values, written,
+    assert_close, boards, design, floats, history, load, plain_value, refusal, trained, values,
+    written,
 };
 
 fn block(element: u16, count: u64, data: &[u8]) -> Vec<u8> {
@@ -35,17 +37,47 @@ fn weights_are_read_past_coherence_blocks_and_written_back_without_them() {
     let bytes = file(&[
         table(0x01A, 3, &[weights(&tables[0]), counters(4096)]),
         // Old files leave the digit count at 0.
-        table(0x05, 0, &[weights(&tables[1]), counters(256)]),
+        table(0x06, 0, &[weights(&tables[1]), counters(256)]),
     ]);
     let network = load(&bytes).unwrap();
-    let expected = design("4x4", &[&[0, 1, 10], &[0, 5]]);
+    let expected = design("4x4", &[&[0, 1, 10], &[0, 6]]);
     assert_eq!(network.design(), &expected);
     let plain =
-        file(&[table(0x01A, 3, &[weights(&tables[0])]), table(0x05, 2, &[weights(&tables[1])])]);
+        file(&[table(0x01A, 3, &[weights(&tables[0])]), table(0x06, 2, &[weights(&tables[1])])]);
     assert!(written(Format::Tdl2048, &network) == plain);
     let boards = boards(Size::CLASSIC);
     let sums: Vec<_> = boards.iter().map(|board| plain_value(&expected, &tables, board)).collect();
     assert_close(&values(network, &boards), &sums, 0.0);
+}
+
+#[test]
+fn a_look_up_that_symmetries_repeat_counts_once_in_a_w_file() {
+    let tuples: [&[usize]; 7] =
+        [&[0, 5, 10, 15], &[5], &[12, 6], &[0, 15], &[0, 1, 2, 3], &[0, 1, 4], &[1]];
+    let boards = boards(Size::CLASSIC);
+    for cells in tuples {
+        let stored = Vec::from_iter((0..1 << (4 * cells.len())).map(|index| (index % 97) as f32));
+        let name = cells.iter().fold(0, |name, &cell| name << 4 | cell as u32);
+        let images: BTreeSet<Vec<usize>> = Symmetry::all(Size::CLASSIC)
+            .map(|symmetry| cells.iter().map(|&cell| symmetry.cell(cell)).collect())
+            .collect();
+        let as_tdl2048 = |weights: &[f32]| -> Vec<f32> {
+            let value = |ranks: &[u8]| {
+                let index = |image: &Vec<usize>| {
+                    image.iter().rev().fold(0, |index, &cell| index << 4 | usize::from(ranks[cell]))
+                };
+                images.iter().map(|image| weights[index(image)]).sum()
+            };
+            boards.iter().map(|board| value(board.ranks())).collect()
+        };
+        let read = load(&file(&[table(name, cells.len() as u16, &[weights(&stored)])])).unwrap();
+        assert_close(&values(read, &boards), &as_tdl2048(&stored), 1e-6);
+
+        let own = trained(design("4x4", &[cells]));
+        let bytes = written(Format::Tdl2048, &own);
+        let exported = floats(&bytes[bytes.len() - 2 - 4 * stored.len()..]);
+        assert_close(&as_tdl2048(&exported), &values(own, &boards), 1e-5);
+    }
 }
 
 #[test]
@@ -86,6 +118,7 @@ fn a_network_that_would_play_differently_from_a_w_file_is_not_written() {
     let plain = || design("4x4", &[&[0, 1]]);
     let cases = [
         (design("3x3", &[&[0, 1]]), "4x4"),
+        (design("4x4", &[&[0, 1], &[2], &[0, 1]]), "same tuple twice"),
         (Design { stages: vec![64], ..plain() }, "stages"),
         (Design { ranks: vec![0, 1].try_into().unwrap(), ..plain() }, "rank mapping"),
         (Design { goal: Some(64), ..plain() }, "goal"),

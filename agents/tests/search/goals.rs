@@ -103,3 +103,18 @@ fn no_tile_that_spawns_is_a_gap_to_close() {
     let lowest = Unit::DowngradedPoints { board: board("32 2/0 0") };
     assert_eq!(ask(&network, "", "256 2/0 0").unit, Some(lowest));
 }
+
+#[test]
+fn a_board_that_a_table_lacks_has_no_values() {
+    for options in SEARCHES {
+        let table = include_bytes!("../data/2x2-score-v1.exact");
+        let player = Player::from_bytes(table, options).unwrap();
+        let mut agent = player.agent(player.rules().unwrap()).unwrap();
+        let known = Answer::new(&mut *agent, board("2 2/0 0"), 0);
+        assert!(known.value(Direction::Left).is_some_and(|value| value > 4.0));
+        let foreign = Answer::new(&mut *agent, board("1024 2/0 2"), 0);
+        let advice = foreign.advice.unwrap();
+        assert_eq!((advice.values, foreign.unit), ([None; 4], None), "{options}");
+        assert!(foreign.board.legal().contains(advice.direction));
+    }
+}

@@ -8,7 +8,7 @@ use std::mem::transmute;
 
 use crate::Grid;
 use crate::board::{Afterstates, Board, Sealed, Shape};
-use crate::indexer::{Indexer, Lanes};
+use crate::lookups::{Lanes, Lookups};
 
 pub fn is_supported() -> bool {
     is_x86_feature_detected!("avx2")
@@ -119,8 +119,6 @@ impl PartialEq for Packed {
 
 impl Eq for Packed {}
 
-impl Sealed for Packed {}
-
 impl Board for Packed {
     #[inline(always)]
     fn tuned<R>(work: impl FnOnce() -> R) -> R {
@@ -185,20 +183,22 @@ impl Board for Packed {
         // SAFETY: BMI2 is present.
         unsafe { _pdep_u64(1 << n, mask) }.trailing_zeros()
     }
+}
 
+impl Sealed for Packed {
     #[inline(always)]
-    fn write_indices(self, indexer: &Indexer, base: u32, out: &mut [Lanes]) {
+    fn write_indices(self, lookups: &Lookups, base: u32, out: &mut [Lanes]) {
         // SAFETY: AVX2 is present, and the transmute is between plain integers of equal size.
         unsafe {
             let ranks = _mm256_min_epu8(_mm256_broadcastsi128_si256(self.0), _mm256_set1_epi8(31));
-            let map = load(&indexer.halves);
+            let map = load(&lookups.halves);
             let cells = _mm256_blendv_epi8(
                 _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x00>(map, map), ranks),
                 _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x11>(map, map), ranks),
                 _mm256_slli_epi16::<3>(ranks),
             );
             let base = _mm256_set1_epi32(base as i32);
-            for (block, lanes) in indexer.blocks.iter().zip(out) {
+            for (block, lanes) in lookups.blocks.iter().zip(out) {
                 let (low, high) = gather(cells, load(&block.front), load(&block.back));
                 let within = _mm256_or_si256(low, _mm256_sllv_epi32(high, load(&block.shift)));
                 let start = _mm256_add_epi32(base, load(&block.offset));

@@ -7,7 +7,7 @@ use std::mem::transmute;
 
 use crate::Grid;
 use crate::board::{Afterstates, Board, Sealed, Shape};
-use crate::indexer::{Indexer, Lanes};
+use crate::lookups::{Lanes, Lookups};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(16))]
@@ -81,8 +81,6 @@ fn gather(fields: uint8x16_t, front: uint8x16_t, back: uint8x16_t) -> uint32x4_t
     }
 }
 
-impl Sealed for Packed {}
-
 impl Board for Packed {
     #[inline(always)]
     fn from_grid(grid: &Grid) -> Packed {
@@ -111,15 +109,17 @@ impl Board for Packed {
     fn halve_above(self, rank: u8) -> Packed {
         Packed(self.0.map(|cell| cell - u8::from(cell > rank)))
     }
+}
 
+impl Sealed for Packed {
     #[inline(always)]
-    fn write_indices(self, indexer: &Indexer, base: u32, out: &mut [Lanes]) {
+    fn write_indices(self, lookups: &Lookups, base: u32, out: &mut [Lanes]) {
         // SAFETY: NEON is present, and the transmute is between plain integers of equal size.
         unsafe {
-            let map = uint8x16x2_t(load(&indexer.halves), load(&indexer.halves[16..]));
+            let map = uint8x16x2_t(load(&lookups.halves), load(&lookups.halves[16..]));
             let entries = vqtbl2q_u8(map, vminq_u8(load(&self.0), vdupq_n_u8(31)));
             let (low, high) = (vandq_u8(entries, vdupq_n_u8(3)), vshrq_n_u8::<4>(entries));
-            for (block, lanes) in indexer.blocks.iter().zip(out) {
+            for (block, lanes) in lookups.blocks.iter().zip(out) {
                 for (lane, four) in [0, 4].into_iter().zip(lanes.0.as_chunks_mut().0) {
                     let (front, back) = (load(&block.front[lane..]), load(&block.back[lane..]));
                     let by = vreinterpretq_s32_u8(load(&block.shift[lane..]));

@@ -2,6 +2,7 @@
 
 use crate::Grid;
 use crate::board::{Afterstates, Board, Sealed, Shape};
+use crate::lookups::{Lanes, Lookups};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(16))]
@@ -33,7 +34,12 @@ fn slide(mut line: u32, reward: &mut u64) -> u32 {
     line
 }
 
-impl Sealed for Packed {}
+impl Sealed for Packed {
+    #[inline(always)]
+    fn write_indices(self, lookups: &Lookups, base: u32, out: &mut [Lanes]) {
+        lookups.write_plainly(self.bytes(), base, out);
+    }
+}
 
 impl Board for Packed {
     #[inline(always)]

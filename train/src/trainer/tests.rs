@@ -1,5 +1,5 @@
 use g2048_agents::formats::{self, Format, Training};
-use g2048_agents::ntuple::Learning;
+use g2048_agents::ntuple::UpdateRule;
 use g2048_eval::config_file::ConfigFile;
 
 use super::*;
@@ -110,7 +110,7 @@ impl Learner for Scripted {
         &mut self,
         start: Option<Grid>,
         _: u64,
-        _: Learning,
+        _: UpdateRule,
         max_moves: u64,
     ) -> Result<Episode, Diverged> {
         let length = 64 >> self.0.len();

@@ -6,6 +6,8 @@
 
 mod first_version;
 mod payload;
+#[cfg(not(target_family = "wasm"))]
+pub mod shrink;
 mod varints;
 
 use std::io::Read;
@@ -116,24 +118,26 @@ impl Parts {
     }
 }
 
-/// Reads a file of the current version, without the code for any other format.
-pub fn read_current_hint(mut file: &[u8]) -> Result<CompactNetwork, FormatError> {
-    if file.is_empty() {
-        return Err(FormatError::Empty);
+impl CompactNetwork {
+    /// Reads a `.hint` file of the current version, without the code for any other format.
+    pub fn read(mut file: &[u8]) -> Result<CompactNetwork, FormatError> {
+        if file.is_empty() {
+            return Err(FormatError::Empty);
+        }
+        if file.iter().zip(MAGIC).any(|(found, expected)| found != expected) {
+            return Err(FormatError::Unknown);
+        }
+        let length = file.len() as u64;
+        let parts = Parts::read(&mut file, length)?;
+        if parts.version < VERSION {
+            return Err(FormatError::Unsupported(format!(
+                "the file has the older format version {}: convert it with `g2048 export OLD --out NEW.hint`",
+                parts.version
+            )));
+        }
+        let design = interpret(&parts.fields)?.0;
+        parts.compact(design)
     }
-    if file.iter().zip(MAGIC).any(|(found, expected)| found != expected) {
-        return Err(FormatError::Unknown);
-    }
-    let length = file.len() as u64;
-    let parts = Parts::read(&mut file, length)?;
-    if parts.version < VERSION {
-        return Err(FormatError::Unsupported(format!(
-            "the file has the older format version {}: convert it with `g2048 export OLD --out NEW.hint`",
-            parts.version
-        )));
-    }
-    let design = interpret(&parts.fields)?.0;
-    parts.compact(design)
 }
 
 pub enum Body {

@@ -10,7 +10,7 @@ use g2048_env::{Grid, Size, Tuples, features};
 use super::*;
 use crate::ntuple::Design;
 
-const TD: Learning = Learning {
+const TD: UpdateRule = UpdateRule {
     coherent: false,
     alpha: 0.125,
     lambda: 0.0,
@@ -38,7 +38,7 @@ fn value(network: &Network, rank: u8) -> f32 {
 }
 
 /// Plays boards 1, 2 and 3 for gains of 0, 4 and 8, ends with `future`, and gives their new values.
-fn learn(network: &Network, learning: Learning, future: (f32, f32)) -> [f32; 3] {
+fn learn(network: &Network, learning: UpdateRule, future: (f32, f32)) -> [f32; 3] {
     let mut updates = Updates::new(network, None, learning, board(0));
     for (rank, gain) in [(1, 0.0), (2, 4.0), (3, 8.0)] {
         updates.step();
@@ -69,28 +69,28 @@ fn the_discount_applies_to_values_and_not_to_the_reward() {
 #[test]
 fn the_backward_pass_reads_values_after_their_update() {
     // G = 0 makes V3 16; G = 8 + 0 + 8 keeps V2 at 16; G = 4 + 8 + 8 makes V1 14.
-    let learning = Learning { lambda: 0.5, segment: 10, ..TD };
+    let learning = UpdateRule { lambda: 0.5, segment: 10, ..TD };
     assert_eq!(learn(&network(1.0), learning, (0.0, 0.0)), [14.0, 16.0, 16.0]);
 }
 
 #[test]
 fn a_segment_starts_from_the_afterstate_after_it() {
     // The first segment has G = 8 + 32, which makes V2 28, then G = 4 + 20 + 14.
-    let learning = Learning { lambda: 0.5, segment: 2, ..TD };
+    let learning = UpdateRule { lambda: 0.5, segment: 2, ..TD };
     assert_eq!(learn(&network(1.0), learning, (0.0, 0.0)), [23.0, 28.0, 16.0]);
 }
 
 #[test]
 fn n_step_returns_sum_n_rewards() {
     // Two-step targets: 4 + 8 + 32, then 8 + 0, then 0.
-    let learning = Learning { lambda: 1.0, steps: Some(2), ..TD };
+    let learning = UpdateRule { lambda: 1.0, steps: Some(2), ..TD };
     assert_eq!(learn(&network(1.0), learning, (0.0, 0.0)), [26.0, 12.0, 16.0]);
 }
 
 #[test]
 fn n_step_returns_mix_by_lambda() {
     // The first target is 4 + (8 + 32) / 2 + 16 / 2.
-    let learning = Learning { lambda: 0.5, steps: Some(2), ..TD };
+    let learning = UpdateRule { lambda: 0.5, steps: Some(2), ..TD };
     assert_eq!(learn(&network(1.0), learning, (0.0, 0.0))[0], 20.0);
 }
 
@@ -99,7 +99,7 @@ fn coherence_scales_each_step_before_counting_it() {
     let network = network(1.0);
     let coherence = Coherence::new(&network).unwrap();
     let learn_towards = |target: f32| {
-        let learning = Learning { coherent: true, alpha: 0.25, ..TD };
+        let learning = UpdateRule { coherent: true, alpha: 0.25, ..TD };
         let mut updates = Updates::new(&network, Some(&coherence), learning, board(0));
         updates.record(board(1), 0.0, 0.0);
         updates.finish(board(0), target, 0.0);
@@ -150,7 +150,7 @@ fn mirrored_tuples_learn_as_full_tables_do() {
             let board = Grid::from_ranks(design.rules.size(), &ranks).unwrap();
             let target = (mix(!number) % 100) as f32;
             let mut updates =
-                Updates::new(&network, Some(&coherence), Learning { coherent, ..TD }, board);
+                Updates::new(&network, Some(&coherence), UpdateRule { coherent, ..TD }, board);
             updates.record(board, 0.0, 0.0);
             updates.finish(board, target, 0.0);
 

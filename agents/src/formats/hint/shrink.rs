@@ -1,14 +1,13 @@
-//! From a full network to a compact one: rounding, and pruning to a file size.
+//! Pruning a network until its file fits a size.
 
 use std::io;
 
-use super::{CompactNetwork, Sparse};
-use crate::formats::{FormatError, Training, write_hint};
+use super::write_hint;
+use crate::compact::{CompactNetwork, largest, quantised, rounded};
+use crate::formats::{FormatError, Training};
 use crate::ntuple::{Network, usage};
 
-/// Without a size limit, the largest weight is this many steps.
-const FINE_LEVELS: f32 = 2048.0;
-/// With one, a typical weight is this many.
+/// A typical weight is this many steps.
 const COARSE_LEVELS: f32 = 64.0;
 /// How much play chooses the weights. Too little, and many that matter are never seen.
 const LOOKUPS_PER_BYTE: u64 = 1000;
@@ -23,30 +22,6 @@ pub enum ShrinkError {
     Interrupted,
     #[error(transparent)]
     Format(#[from] FormatError),
-}
-
-fn largest(network: &Network) -> f32 {
-    network.open_weights().fold(0.0, |largest, weight| weight.abs().max(largest))
-}
-
-/// The compact network of some of a network's weights, which come by rising place.
-fn rounded(
-    network: &Network,
-    kept: impl Iterator<Item = (usize, f32)>,
-    step: f32,
-    nodes: u64,
-) -> CompactNetwork {
-    let (design, step) = (network.open_design(), step.max(f32::MIN_POSITIVE));
-    let mut levels = Sparse::new(design.weights());
-    for (place, weight) in kept.filter(|(_, weight)| weight.abs() >= step / 2.0) {
-        levels.push(place, (weight / step).round() as i16);
-    }
-    CompactNetwork::new(design, levels, step, nodes)
-}
-
-/// Every weight, rounded so finely that play does not suffer.
-pub fn quantised(network: &Network, nodes: u64) -> CompactNetwork {
-    rounded(network, network.open_weights().enumerate(), largest(network) / FINE_LEVELS, nodes)
 }
 
 /// A weight that play looks up.

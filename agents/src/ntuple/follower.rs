@@ -1,0 +1,57 @@
+//! What follows a game of self-play: the update rule in training, and the counter in pruning.
+
+use g2048_env::Direction;
+use g2048_env::fast::{Board, Indices};
+
+use super::updates::{Updates, VALUE_LIMIT};
+use super::values::Lookahead;
+use crate::evaluator::Candidates;
+
+pub(super) trait Follower<B> {
+    /// Work to do while a move's weights arrive from memory.
+    #[inline(always)]
+    fn wait(&mut self) {}
+
+    /// The move to play, given the best one.
+    #[inline(always)]
+    fn choose(&mut self, best: Direction, _: &Candidates<B>, _: &mut Lookahead) -> Direction {
+        best
+    }
+
+    /// A move was played. It may keep the indices, in exchange for others.
+    #[inline(always)]
+    fn played(&mut self, _afterstate: B, _gain: f32, _value: f32, _: &mut Indices) {}
+
+    /// The game is over, and this is the future of its last move.
+    #[inline(always)]
+    fn ended(&mut self, _afterstate: B, _gain: f32, _value: f32) {}
+
+    /// Whether the weights have become useless, given the latest value.
+    #[inline(always)]
+    fn has_diverged(&self, _value: f32) -> bool {
+        false
+    }
+}
+
+impl<B: Board> Follower<B> for Updates<'_, B> {
+    #[inline(always)]
+    fn wait(&mut self) {
+        self.step();
+    }
+
+    #[inline(always)]
+    fn played(&mut self, afterstate: B, gain: f32, value: f32, indices: &mut Indices) {
+        self.adopt(indices);
+        self.record(afterstate, gain, value);
+    }
+
+    #[inline(always)]
+    fn ended(&mut self, afterstate: B, gain: f32, value: f32) {
+        self.finish(afterstate, gain, value);
+    }
+
+    #[inline(always)]
+    fn has_diverged(&self, value: f32) -> bool {
+        self.diverged || value.is_nan() || value.abs() > VALUE_LIMIT
+    }
+}
