@@ -23,7 +23,6 @@ pub mod policy;
 mod scoring;
 pub mod search;
 pub mod solver;
-mod spelling;
 mod unit;
 
 pub use agent::{Advice, Agent, Relay, Turn};
@@ -35,5 +34,4 @@ pub use player::stored::{self, LoadError};
 pub use player::{Player, PlayerError};
 pub use scoring::Scoring;
 pub use search::Options as SearchOptions;
-pub use spelling::near_miss;
 pub use unit::Unit;

@@ -51,12 +51,15 @@ impl<'a> Entrant<'a> {
         name: impl Into<String>,
         make: impl Fn() -> A + Sync + 'a,
     ) -> Entrant<'a> {
-        Entrant {
-            name: name.into(),
-            training_moves: None,
-            size: None,
-            make: Box::new(move || Box::new(make())),
-        }
+        Entrant::boxed(name, move || Box::new(make()))
+    }
+
+    /// The same for an agent that comes in a box.
+    pub fn boxed(
+        name: impl Into<String>,
+        make: impl Fn() -> Box<dyn Agent + 'a> + Sync + 'a,
+    ) -> Entrant<'a> {
+        Entrant { name: name.into(), training_moves: None, size: None, make: Box::new(make) }
     }
 
     /// A baseline or a model, for a plan with these rules. A plan for another board refuses it.

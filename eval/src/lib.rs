@@ -12,10 +12,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[doc(hidden)]
-pub mod config_file;
-#[doc(hidden)]
-pub mod dataset;
 mod evaluate;
 #[doc(hidden)]
 pub use g2048_files as files;

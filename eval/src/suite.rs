@@ -5,10 +5,16 @@ use std::path::{Path, PathBuf};
 use g2048_agents::stored::{self, Stored};
 use g2048_agents::{Player, PlayerError};
 use g2048_env::{Size, SpawnTable, rank_of};
+use g2048_files::config::{ConfigError, ConfigFile, Fault, Shelf};
 use serde::Deserialize;
 
-use crate::config_file::{ConfigError, ConfigFile, Fault};
 use crate::{Entrant, GameRange, MAX_THREADS, Plan};
+
+/// The configs that `eval --config` knows by name.
+pub const SHIPPED: Shelf = &[
+    ("published", include_str!("../../configs/published.toml")),
+    ("comparison", include_str!("../../configs/comparison.toml")),
+];
 
 /// One evaluation's settings, as far as they were given.
 ///

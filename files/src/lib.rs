@@ -1,8 +1,10 @@
 //! How g2048 treats its users' files. An output appears whole or not at all ([`AtomicFile`]), and
-//! never in the place of an input or of another output ([`Claims`]).
+//! never in the place of an input or of another output ([`Claims`]). A fault in a [`config`] is named
+//! with its file, line and key.
 
 mod atomic;
 mod claims;
+pub mod config;
 mod place;
 
 pub use atomic::AtomicFile;

@@ -8,8 +8,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use g2048_eval::files::AtomicFile;
 use g2048_eval::report::{Curve, learning_curves_svg};
+use g2048_files::Claims;
 use g2048_train::learning_curve;
 
 fn curve(folder: &Path) -> io::Result<Curve> {
@@ -20,7 +20,9 @@ fn curve(folder: &Path) -> io::Result<Curve> {
 
 fn draw(out: &Path, folders: &[PathBuf]) -> io::Result<()> {
     let curves = folders.iter().map(|folder| curve(folder)).collect::<io::Result<Vec<_>>>()?;
-    AtomicFile::create(out)?.commit_with(learning_curves_svg(&curves).as_bytes())
+    let mut claims = Claims::default();
+    folders.iter().for_each(|folder| claims.read("the log", folder.join("metrics.csv")));
+    claims.create("the chart", out)?.commit_with(learning_curves_svg(&curves).as_bytes())
 }
 
 fn main() -> ExitCode {

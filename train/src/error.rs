@@ -8,9 +8,7 @@ use g2048_agents::ntuple::MemoryError;
 use g2048_agents::stored::LoadError;
 use g2048_agents::{MissingFeature, PlayerError};
 use g2048_eval::EvalError;
-use g2048_eval::config_file::ConfigError;
-
-use crate::shipped::FindError;
+use g2048_files::config::{ConfigError, Fault, FindError};
 
 /// [`crate::Run::open`] gives the refusals, before any work; [`crate::Run::train`] the failures.
 #[derive(Debug, thiserror::Error)]
@@ -21,6 +19,8 @@ pub enum TrainError {
     Find(#[from] FindError),
     #[error(transparent)]
     Config(#[from] ConfigError),
+    #[error(transparent)]
+    Setting(#[from] Fault),
     #[error(transparent)]
     Memory(#[from] MemoryError),
     #[error(transparent)]
@@ -37,6 +37,11 @@ pub enum TrainError {
     InUse(PathBuf),
     #[error("there is no run to resume in {}", .0.display())]
     NoRun(PathBuf),
+    #[error(
+        "{}: no such file, so the run cannot be carried on; a new one can start from its model, with --init",
+        .0.display()
+    )]
+    NoCheckpoint(PathBuf),
     #[error(
         "the run in {} carries on from its own checkpoint; to start from --init, leave out --resume \
          and choose another folder with --out",

@@ -9,12 +9,12 @@ use g2048_agents::formats::{self, FormatError, ShrinkError, Training};
 use g2048_agents::ntuple::{Network, folded};
 use g2048_agents::stored::{self, LoadError, Stored};
 use g2048_agents::{Format, Player};
-use g2048_eval::files::AtomicFile;
 use g2048_eval::{Entrant, EvalError, GameRange, Plan, Report, evaluate};
+use g2048_files::config::ConfigFile;
+use g2048_files::{AtomicFile, Claims};
 use serde::Serialize;
 
-use crate::config::{Config, unless_zero};
-use crate::run::Stops;
+use crate::run::{Config, Stops, claim_model, unless_zero};
 
 /// An export that did not happen. Whatever was at the destination is still there.
 #[derive(Debug, thiserror::Error)]
@@ -107,7 +107,7 @@ impl Export {
         monitor: &mut dyn ExportMonitor,
     ) -> Result<(Exported, Option<Report>), ExportError> {
         let format = self.checked_format()?;
-        let mut file = AtomicFile::create(&self.out).map_err(ExportError::Destination)?;
+        let mut file = self.destination()?;
         // A pipe cannot seek, and would otherwise be found out only after the work.
         file.stream_position().map_err(ExportError::Destination)?;
         let (network, training, stored_nodes) = self.load()?;
@@ -167,11 +167,18 @@ impl Export {
                 return Err(ExportError::HintOnly(option));
             }
         }
-        let model = stored::model_path(&self.model).canonicalize();
-        if self.out.canonicalize().is_ok_and(|out| model.is_ok_and(|model| model == out)) {
-            return Err(ExportError::SameFile(self.out.clone()));
-        }
         Ok(format)
+    }
+
+    /// Starts the file, unless it is the model or another file of the model's run.
+    fn destination(&self) -> Result<AtomicFile, ExportError> {
+        let (mut model, mut run) = (Claims::default(), Claims::default());
+        model.read("the model", stored::model_path(&self.model));
+        model
+            .write("the export", &self.out)
+            .map_err(|_| ExportError::SameFile(self.out.clone()))?;
+        claim_model(&mut run, &self.model);
+        run.create("the export", &self.out).map_err(ExportError::Destination)
     }
 
     /// The network with redundant tuples summed into the others, and its node budget if it has one.
@@ -190,7 +197,8 @@ impl Export {
 
     /// Games end where those of the network's own evaluations did, since some would never end.
     fn plan(&self, network: &Network, training: &Training) -> Plan {
-        let config: Config = toml::from_str(&training.config).unwrap_or_default();
+        let file = ConfigFile::parse("the model's config", &training.config);
+        let config = file.and_then(|file| Config::read_shared(&file)).unwrap_or_default();
         let games = self.games.unwrap_or(GameRange::new(1, 200).expect("the range rises"));
         let mut plan = Plan::new(network.design().rules, games);
         plan.max_moves = config.game.max_moves.max(1);

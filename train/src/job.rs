@@ -3,28 +3,42 @@
 use std::path::{Path, PathBuf};
 
 use g2048_agents::ntuple::ensure_memory;
-use g2048_eval::config_file::{ConfigError, ConfigFile};
+use g2048_eval::report::numbers::grouped;
+use g2048_files::config::{ConfigError, ConfigFile};
 use serde::Serialize;
 
-use crate::schedule::Amount;
+use crate::run::folder::{self, CONFIG, Folder};
+use crate::run::{Difference, RunSection};
 use crate::setup::Setup;
-use crate::{TrainError, folder, shipped};
+use crate::{Amount, Checkpoint, Keep, Run, TrainError, shipped};
 
-const BUDGET_KEYS: [&str; 3] = ["episodes", "moves", "minutes"];
+pub const BUDGET_KEYS: [&str; 3] = ["run.episodes", "run.moves", "run.minutes"];
 
-pub fn is_budget_key(key: &str) -> bool {
-    key.strip_prefix("run.").is_some_and(|key| BUDGET_KEYS.contains(&key))
+/// Ways of saying the same thing, of which a config has one.
+const ALTERNATIVES: [&[&str]; 2] = [&BUDGET_KEYS, &["game.four_probability", "game.spawns"]];
+
+fn key_of(assignment: &str) -> &str {
+    assignment.split('=').next().unwrap_or_default().trim()
 }
 
-/// Overrides a value. A budget replaces the config's, whatever its unit.
+/// Overrides a value, and its alternatives: a budget replaces the config's, whatever its unit.
 pub fn assign(file: &mut ConfigFile, assignment: &str) -> Result<(), ConfigError> {
-    if assignment.split('=').next().is_some_and(|key| is_budget_key(key.trim())) {
-        BUDGET_KEYS.iter().for_each(|key| file.unset("run", key));
+    let replaced = ALTERNATIVES.into_iter().find(|keys| keys.contains(&key_of(assignment)));
+    for (section, key) in replaced.unwrap_or_default().iter().filter_map(|key| key.split_once('.'))
+    {
+        file.unset(section, key);
     }
     file.set(assignment)
 }
 
-/// A request to train: the arguments of `g2048 train`.
+/// A request to train: the arguments of `g2048 train`. [`Run::open`] starts it.
+///
+/// ```
+/// let mut job = g2048_train::Job::new("quick");
+/// job.set = vec!["agent.tuples=5x4".to_owned()];
+/// assert_eq!(job.dry_run()?.weights, 5 << 16);
+/// # Ok::<(), g2048_train::TrainError>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Job {
@@ -46,8 +60,6 @@ pub struct Job {
     pub init: Option<PathBuf>,
     /// Carry on the run in the folder.
     pub resume: bool,
-    /// The config itself, where `config` is only its name.
-    pub(crate) text: Option<String>,
 }
 
 /// What a job would do.
@@ -64,6 +76,8 @@ pub struct DryRun {
     pub memory_bytes: u64,
     /// Whether that much is free here.
     pub fits: bool,
+    /// The most that the finished run's models and checkpoint take on disk.
+    pub disk_bytes: u64,
 }
 
 impl Job {
@@ -72,66 +86,60 @@ impl Job {
         Job { config: config.into(), ..Job::default() }
     }
 
-    /// The config's name. A run's folder stands for its config when the run is resumed.
-    fn config_name(&self) -> String {
-        let inside = Path::new(&self.config).join(folder::CONFIG);
-        if self.resume && inside.is_file() {
-            inside.display().to_string()
-        } else {
-            self.config.clone()
-        }
-    }
-
     /// The run folder.
     pub fn folder(&self) -> PathBuf {
-        let config = PathBuf::from(self.config_name());
-        let own_folder =
-            config.parent().filter(|_| self.resume && config.ends_with(folder::CONFIG));
-        let own_folder =
-            own_folder.map(|folder| if folder == Path::new("") { Path::new(".") } else { folder });
-        let named = || Path::new("runs").join(config.file_stem().unwrap_or_default());
-        self.out
-            .clone()
-            .or(own_folder
-                .filter(|folder| folder.join(folder::METRICS).exists())
-                .map(Path::to_owned))
-            .unwrap_or_else(named)
+        let named =
+            || Path::new("runs").join(Path::new(&self.config).file_stem().unwrap_or_default());
+        self.out.clone().or_else(|| self.named_run()).unwrap_or_else(named)
     }
 
-    /// Checks the job and estimates its memory, writing nothing.
-    pub fn dry_run(&self) -> Result<DryRun, TrainError> {
-        let mut setup = self.given()?;
-        if self.resume {
-            let done = folder::saved_amount(&self.folder())?.unwrap_or_default();
-            setup = self.resumed(&setup, &done)?.0;
+    /// The run to resume, if `config` names its folder or its stored config.
+    fn named_run(&self) -> Option<PathBuf> {
+        let path = Some(Path::new(&self.config)).filter(|_| self.resume)?;
+        if path.join(CONFIG).is_file() {
+            return Some(path.to_owned());
         }
+        let around = path.parent().filter(|_| path.ends_with(CONFIG))?;
+        let around = if around == Path::new("") { Path::new(".") } else { around };
+        folder::holds_a_run(around).then(|| around.to_owned())
+    }
+
+    /// Checks the job and estimates its memory and its files, writing nothing.
+    pub fn dry_run(&self) -> Result<DryRun, TrainError> {
+        let given = self.given()?;
+        let setup = if self.resume { self.resumed(&given)?.setup } else { given };
         Ok(DryRun {
-            config: setup.to_toml(),
+            config: setup.resolved().to_string(),
             out: self.folder().display().to_string(),
-            weights: setup.weights(),
-            memory_bytes: setup.memory(),
-            fits: ensure_memory(setup.memory()).is_ok(),
+            weights: setup.weights,
+            memory_bytes: setup.memory,
+            fits: ensure_memory(setup.memory).is_ok(),
+            disk_bytes: setup.disk_bytes(setup.config.run.keep),
         })
     }
 
     /// The named config under the overrides.
-    pub(crate) fn given(&self) -> Result<Setup, TrainError> {
-        let file = match &self.text {
-            Some(text) => ConfigFile::parse(&self.config, text)?,
-            None => shipped::find(&self.config_name(), shipped::TRAINING)?,
+    fn given(&self) -> Result<Setup, TrainError> {
+        let file = match self.named_run() {
+            Some(run) => ConfigFile::read(&run.join(CONFIG))?,
+            None => ConfigFile::find(&self.config, shipped::TRAINING)?,
         };
         Ok(self.overriding(file)?)
     }
 
     fn overriding(&self, mut file: ConfigFile) -> Result<Setup, ConfigError> {
+        // A stored config spells out the step size that came with its rule. Another brings its own.
+        let sets_rule = self.set.iter().any(|assignment| key_of(assignment) == "learning.rule");
+        if self.resume && sets_rule && Setup::new(&file).is_ok_and(|old| old.has_usual_alpha()) {
+            file.unset("learning", "alpha");
+        }
+        let quoted = |path: &PathBuf| toml::Value::from(path.display().to_string());
         let flags = [
             self.seed.map(|seed| format!("run.seed={seed}")),
             self.threads.map(|threads| format!("run.threads={threads}")),
             self.episodes.map(|episodes| format!("run.episodes={episodes}")),
             self.minutes.map(|minutes| format!("run.minutes={minutes:?}")),
-            self.init
-                .as_ref()
-                .map(|path| format!("run.init={}", toml::Value::from(path.display().to_string()))),
+            self.init.as_ref().map(|path| format!("run.init={}", quoted(path))),
         ];
         for assignment in self.set.iter().chain(flags.iter().flatten()) {
             assign(&mut file, assignment)?;
@@ -139,44 +147,73 @@ impl Job {
         Setup::new(&file)
     }
 
-    /// The folder's own config under the overrides, and the keys in which the named config differs.
-    /// So flags need not be repeated. A run that has spent its budget takes the named config's.
-    pub(crate) fn resumed(
-        &self,
-        given: &Setup,
-        done: &Amount,
-    ) -> Result<(Setup, Vec<String>), TrainError> {
+    /// The folder's own config under the overrides, so that flags need not be repeated. A run that
+    /// has spent its budget takes that of the named config.
+    fn resumed(&self, given: &Setup) -> Result<Resumed, TrainError> {
         let folder = self.folder();
-        if !folder.join(folder::CONFIG).is_file() {
-            return Err(TrainError::NoRun(folder));
-        }
-        let file = ConfigFile::read(&folder.join(folder::CONFIG))?;
+        let file = ConfigFile::read(&Folder::stored_config(&folder)?)?;
         let stored = Setup::new(&file)?;
-        let differences = |setup: &Setup| {
-            let theirs = given.values();
-            let with_given = move |(key, value): (String, String)| {
-                let given = theirs.iter().find(|other| other.0 == key)?.1.clone();
-                (given != value).then_some((key, value, given))
-            };
-            setup.values().into_iter().filter_map(with_given)
-        };
-        if let Some((key, stored, given)) =
-            differences(&stored).find(|(key, ..)| stored.rules_out(given, key))
-        {
-            return Err(TrainError::OtherRun { folder, key, stored, given });
-        }
+        stored.admit(given, &folder)?;
         let mut setup = self.overriding(file)?;
-        if setup.run().init != stored.run().init && done.moves > 0 {
+        let done = match folder::checkpoint(&folder)? {
+            Some(checkpoint) => Checkpoint::at(&checkpoint).amount()?,
+            None => Amount::default(),
+        };
+        if setup.config.run.init != stored.config.run.init && done.moves > 0 {
             return Err(TrainError::InitOnResume(folder));
         }
-        if setup.budget().is_reached(done) && !given.budget().is_reached(done) {
-            setup.take_budget_of(given);
+        if setup.config.budget().is_reached(&done) && !given.config.budget().is_reached(&done) {
+            let RunSection { episodes, moves, minutes, .. } = given.config.run;
+            setup.config.run = RunSection { episodes, moves, minutes, ..setup.config.run };
         }
-        let mut kept: Vec<_> =
-            differences(&setup).map(|(key, value, _)| format!("{key} = {value}")).collect();
-        if !setup.has_phases() && given.has_phases() {
-            kept.push("phase = []".to_owned());
-        }
-        Ok((setup, kept))
+        Ok(Resumed { stored, setup })
     }
+}
+
+/// A run's config as it was, and as it goes on.
+struct Resumed {
+    stored: Setup,
+    setup: Setup,
+}
+
+impl Run {
+    /// Checks the job, takes the folder, and loads what the run starts from.
+    pub fn open(job: &Job) -> Result<Run, TrainError> {
+        let (path, given) = (job.folder(), job.given()?);
+        if !job.resume {
+            // A run that this build or this machine cannot do leaves no folder behind.
+            let mut run = given.make()?.place(Folder::create(&path)?, None)?;
+            run.notices.extend(footprint(&given));
+            return Ok(run);
+        }
+        // A job that is refused leaves no lock file, and what is read under the lock counts.
+        job.resumed(&given)?;
+        let folder = Folder::reopen(&path)?;
+        let Resumed { stored, setup } = job.resumed(&given)?;
+        let mut run = setup.make()?.place(folder, Some(&stored.config.with(())))?;
+        run.notices.extend(footprint(&setup));
+        let differences = setup.resolved().differences(&given.resolved());
+        run.kept = differences.into_iter().filter_map(kept).collect();
+        Ok(run)
+    }
+}
+
+/// A run's own setting, where the named config asks for another.
+fn kept(Difference { key, ours, theirs }: Difference) -> Option<String> {
+    theirs?;
+    match ours {
+        Some(value) => Some(format!("{key} = {value}")),
+        None if BUDGET_KEYS.contains(&key.as_str()) => None,
+        None => Some(format!("{key} = {}", if key == "phase" { "[]" } else { "none" })),
+    }
+}
+
+/// What a run will leave on disk, unless that is next to nothing.
+fn footprint(setup: &Setup) -> Option<String> {
+    let [kept, least] =
+        [setup.config.run.keep, Keep::Model].map(|keep| setup.disk_bytes(keep) as f64 / 1e6);
+    let less = format!("; with --keep model, {} MB", grouped(least));
+    let less = if least < kept { &less } else { "" };
+    (kept >= 1.0)
+        .then(|| format!("the finished run leaves up to {} MB on disk{less}", grouped(kept)))
 }

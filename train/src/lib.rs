@@ -1,4 +1,7 @@
-//! Trains players from configs.
+//! Trains players: runs that are logged, evaluated, saved and resumed, and sweeps of them.
+//!
+//! A [`Run`] trains a [`Method`]: the [`ntuple`] trainer, the [`policy`] trainer, or one of your own.
+//! It starts from a typed [`Config`], or from a [`Job`], which is a TOML file and its overrides.
 //!
 //! ```
 //! use g2048_train::{Job, Run};
@@ -13,32 +16,26 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[doc(hidden)]
-pub mod bench;
-mod config;
+pub mod dataset;
 mod error;
 mod export;
-mod folder;
 mod job;
-mod metrics;
-mod policy;
+mod kind;
+pub mod ntuple;
+pub mod policy;
 mod run;
-mod schedule;
 mod setup;
-#[doc(hidden)]
-pub mod shipped;
-mod state;
+mod shipped;
 mod sweep;
-mod trainee;
-mod trainer;
 
 pub use error::TrainError;
 pub use export::{Export, ExportError, ExportMonitor, Exported, export};
-pub use folder::claim_model;
+pub use g2048_agents::ntuple::Diverged;
+pub use g2048_files::config::{ConfigError, ConfigFile, Fault, FindError};
 pub use job::{DryRun, Job};
-#[doc(hidden)]
-pub use metrics::{Row, learning_curve, read_metrics};
-pub use run::{Monitor, Outcome, Progress, Run};
-#[doc(hidden)]
-pub use sweep::Trial;
-pub use sweep::{Ranked, Sweep, SweepError, SweepMonitor, SweepReport, SweepRun};
+pub use run::{
+    Amount, Checkpoint, Config, EvaluationSection, GameSection, Keep, Method, Monitor, NextEpisode,
+    Outcome, Progress, Round, Row, Run, RunSection, Saving, claim_model, learning_curve,
+    read_metrics,
+};
+pub use sweep::{Ranked, Sweep, SweepError, SweepMonitor, SweepReport, SweepRun, Trial};

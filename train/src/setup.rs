@@ -1,32 +1,35 @@
-//! A checked config, for either kind of agent.
+//! A checked config of whichever method its `agent.kind` names. Making one allocates no model.
 
-use g2048_env::Rules;
-use g2048_eval::config_file::{ConfigError, ConfigFile};
-use g2048_eval::{GameRange, Plan};
-use serde::Deserialize;
+use std::path::Path;
 
-use crate::config::{self, Evaluation, Game, Kind, Run, unless_zero};
-use crate::schedule::Mark;
-use crate::trainee::Trainee;
-use crate::{TrainError, policy, trainer};
+use g2048_agents::ntuple::Design;
+use g2048_files::config::{ConfigError, ConfigFile, Fault};
+use serde::{Deserialize, Serialize};
+
+use crate::kind::Kind;
+use crate::ntuple::{NTupleSettings, NTupleTrainer};
+use crate::policy::PolicySettings;
+use crate::run::{Made, Resolved};
+use crate::{Config, Keep, TrainError};
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Settings {
+    NTuple(NTupleSettings),
+    Policy(PolicySettings),
+}
 
 #[derive(Clone, Debug)]
-pub enum Setup {
-    NTuple(config::Checked),
-    Policy(policy::Checked),
+pub struct Setup {
+    pub config: Config<Settings>,
+    pub weights: u64,
+    /// The bytes of memory that training takes.
+    pub memory: u64,
+    checkpoint_bytes: u64,
+    /// The n-tuple network, if it is one.
+    design: Option<Design>,
 }
 
-/// The same expression, on whichever kind it is.
-macro_rules! either {
-    ($setup:expr, $checked:ident => $expression:expr) => {
-        match $setup {
-            Setup::NTuple($checked) => $expression,
-            Setup::Policy($checked) => $expression,
-        }
-    };
-}
-
-/// The one key that says what the others are.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Outline {
@@ -41,111 +44,75 @@ struct AgentOutline {
 
 impl Setup {
     pub fn new(file: &ConfigFile) -> Result<Setup, ConfigError> {
-        match file.typed::<Outline>()?.agent.kind {
-            Some(Kind::Policy) => policy::Checked::new(file).map(Setup::Policy),
-            _ => config::Checked::new(file).map(Setup::NTuple),
-        }
+        let setup = match file.typed::<Outline>()?.agent.kind {
+            Some(Kind::Policy) => Setup::policy(Config::read(file)?),
+            _ => Setup::ntuple(Config::read(file)?),
+        };
+        setup.map_err(|fault| file.locate(&fault))
     }
 
-    pub fn trainee(&self) -> Result<Box<dyn Trainee>, TrainError> {
-        match self.clone() {
-            Setup::NTuple(checked) => Ok(Box::new(trainer::Trainer::new(checked)?)),
+    fn ntuple(mut config: Config<NTupleSettings>) -> Result<Setup, Fault> {
+        config.settle()?;
+        let (design, schedule) = config.check()?;
+        let (weights, memory) = (design.weights(), schedule.memory(&design));
+        let config = config.with(Settings::NTuple(config.method.clone()));
+        Ok(Setup { config, weights, memory, checkpoint_bytes: memory, design: Some(design) })
+    }
+
+    fn policy(mut config: Config<PolicySettings>) -> Result<Setup, Fault> {
+        config.settle()?;
+        let design = config.check()?;
+        let (weights, memory) = (design.weights(), config.method.memory(&design));
+        let config = config.with(Settings::Policy(config.method.clone()));
+        // Each weight has Adam's two moments beside it.
+        Ok(Setup { config, weights, memory, checkpoint_bytes: 12 * weights, design: None })
+    }
+
+    /// The untrained model.
+    pub fn make(&self) -> Result<Made, TrainError> {
+        match self.config.method.clone() {
+            Settings::NTuple(settings) => Made::new::<NTupleTrainer>(self.config.with(settings)),
             #[cfg(feature = "policy")]
-            Setup::Policy(checked) => Ok(Box::new(policy::Trainer::new(checked)?)),
+            Settings::Policy(settings) => {
+                Made::new::<crate::policy::PolicyTrainer>(self.config.with(settings))
+            }
             #[cfg(not(feature = "policy"))]
-            Setup::Policy(_) => Err(g2048_agents::MissingFeature::POLICY.into()),
+            Settings::Policy(_) => Err(g2048_agents::MissingFeature::POLICY.into()),
         }
     }
 
-    pub fn game(&self) -> &Game {
-        either!(self, checked => &checked.config.game)
-    }
-
-    pub fn run(&self) -> &Run {
-        either!(self, checked => &checked.config.run)
-    }
-
-    pub fn evaluation(&self) -> &Evaluation {
-        either!(self, checked => &checked.config.evaluation)
-    }
-
-    pub fn rules(&self) -> Rules {
-        either!(self, checked => checked.design.rules)
+    pub fn resolved(&self) -> Resolved {
+        Resolved::new(&self.config).expect("a config that came from TOML goes back to it")
     }
 
     /// The tile that it learns to make, if it does not learn the score.
     pub fn goal(&self) -> Option<u64> {
-        match self {
-            Setup::NTuple(checked) => checked.design.goal,
-            Setup::Policy(_) => None,
-        }
+        self.design.as_ref()?.goal
     }
 
-    /// An evaluation within its own limits.
-    pub fn plan(&self, games: GameRange) -> Plan {
-        let mut plan = Plan::new(self.rules(), games);
-        plan.threads = self.run().threads;
-        plan.max_moves = self.game().max_moves;
-        plan.stop_at = unless_zero(self.evaluation().stop_at).or(self.goal());
-        plan
+    /// The most that its models and checkpoint take on disk, once it has finished under `keep`.
+    pub fn disk_bytes(&self, keep: Keep) -> u64 {
+        let models = 1 + u64::from(keep != Keep::Model && self.config.evaluation.games > 0);
+        4 * self.weights * models + if keep == Keep::All { self.checkpoint_bytes } else { 0 }
     }
 
-    pub fn weights(&self) -> u64 {
-        either!(self, checked => checked.design.weights())
+    /// Whether `learning.alpha` is what `learning.rule` would bring by itself.
+    pub fn has_usual_alpha(&self) -> bool {
+        matches!(&self.config.method, Settings::NTuple(NTupleSettings { learning, .. })
+            if learning.alpha == Some(learning.rule.usual_alpha()))
     }
 
-    pub fn memory(&self) -> u64 {
-        either!(self, checked => checked.memory())
+    /// Refuses to carry this run on as one with another board, network or method.
+    pub fn admit(&self, given: &Setup, folder: &Path) -> Result<(), TrainError> {
+        let [ours, theirs] = [self, given].map(|setup| setup.design.as_ref().map(|it| &it.tuples));
+        let respelled = if ours == theirs { &["agent.tuples", "agent.redundant"][..] } else { &[] };
+        self.resolved().admit(&given.resolved(), respelled, folder)
     }
+}
 
-    pub fn budget(&self) -> Mark {
-        either!(self, checked => checked.budget)
-    }
-
-    pub fn take_budget_of(&mut self, other: &Setup) {
-        let (run, budget) =
-            either!(self, checked => (&mut checked.config.run, &mut checked.budget));
-        let Run { episodes, moves, minutes, .. } = *other.run();
-        (run.episodes, run.moves, run.minutes, *budget) =
-            (episodes, moves, minutes, other.budget());
-    }
-
-    /// Whether a key that differs in `other` makes that another network, board or method.
-    pub fn rules_out(&self, other: &Setup, key: &str) -> bool {
-        match (key, self, other) {
-            ("agent.tuples" | "agent.redundant", Setup::NTuple(one), Setup::NTuple(other)) => {
-                one.design.tuples != other.design.tuples
-            }
-            ("agent.downgrade" | "agent.downgrade_gap", ..) => false,
-            ("game.size" | "game.four_probability" | "learning.method" | "learning.games", ..) => {
-                true
-            }
-            _ => key.starts_with("agent."),
-        }
-    }
-
-    pub fn has_phases(&self) -> bool {
-        matches!(self, Setup::NTuple(checked) if !checked.config.phase.is_empty())
-    }
-
-    pub fn to_toml(&self) -> String {
-        either!(self, checked => toml::to_string(&checked.config))
-            .expect("a config that came from TOML goes back to it")
-    }
-
-    /// Every key's value, by its dotted name.
-    pub fn values(&self) -> Vec<(String, String)> {
-        let table = either!(self, checked => toml::Table::try_from(&checked.config))
-            .expect("a config that came from TOML goes back to it");
-        let mut values = Vec::new();
-        for (section, contents) in table {
-            match contents {
-                toml::Value::Table(keys) => values.extend(
-                    keys.iter().map(|(key, value)| (format!("{section}.{key}"), value.to_string())),
-                ),
-                phases => values.push((section, phases.to_string())),
-            }
-        }
-        values
+#[test]
+fn every_shipped_config_is_valid() {
+    for (name, text) in crate::shipped::TRAINING {
+        Setup::new(&ConfigFile::parse(name, text).unwrap()).unwrap();
     }
 }

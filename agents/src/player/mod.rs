@@ -6,7 +6,7 @@ pub mod stored;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use g2048_env::{Grid, Rules, Size};
+use g2048_env::{Grid, Rules, Size, near_miss};
 
 use self::stored::{LoadError, Stored};
 use crate::baselines::{Alternate, Corner, Random, minimax};
@@ -14,7 +14,7 @@ use crate::compact::{CompactEvaluator, CompactNetwork};
 use crate::ntuple::{Network, NetworkEvaluator};
 use crate::search::{Options, Settings};
 use crate::solver::{ExactEvaluator, ExactTable, Goal};
-use crate::{Agent, Evaluator, MissingFeature, builtin, near_miss, policy};
+use crate::{Agent, Evaluator, MissingFeature, builtin, policy};
 
 const NAMES: [&str; 6] = ["random", "corner", "alternate", "expectimax", "minimax", "builtin"];
 

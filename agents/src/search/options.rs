@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Budget, MAX_DEPTH, Settings};
-use crate::near_miss;
+use g2048_env::near_miss;
 
 const KEYS: [&str; 5] = ["depth", "nodes", "ms", "cutoff", "downgrade"];
 

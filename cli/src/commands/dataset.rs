@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use g2048_agents::stored::model_path;
 use g2048_env::FIRST_TRAINING_GAME;
 use g2048_eval::GameRange;
-use g2048_eval::dataset::Dataset;
 use g2048_eval::report::numbers::grouped;
 use g2048_eval::suite::Request;
+use g2048_files::Claims;
+use g2048_train::claim_model;
+use g2048_train::dataset::Dataset;
 
 use super::RuleFlags;
 use super::eval::{Watch, failure};
@@ -54,15 +55,17 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         ..Request::default()
     };
     let prepared = request.prepare().map_err(|fault| Failure::Input(fault.cause))?;
-    let model = prepared.players[0].path().and_then(|path| model_path(path).canonicalize().ok());
-    if model.is_some() && model == out.canonicalize().ok() {
-        return Err(Failure::input(format!("{}: --out would replace the model", out.display())));
-    }
-    let entrants = prepared.entrants().map_err(Failure::input)?;
+    let (player, plan) = (&prepared.players[0], &prepared.plan);
+    let mut claims = Claims::default();
+    player.path().into_iter().for_each(|model| claim_model(&mut claims, model));
+    claims.write("--out", &out).map_err(Failure::input)?;
+    player.agent(plan.rules).map_err(Failure::input)?;
     let interrupt = Interrupt::catch()?;
-    let dataset = Dataset::create(&out, &prepared.plan).map_err(Failure::input)?;
-    let written =
-        dataset.fill(&entrants[0], &Watch::new(&prepared, None, &interrupt)).map_err(failure)?;
+    let dataset = Dataset::create(&out, plan).map_err(Failure::input)?;
+    let agent = || player.agent(plan.rules).expect("it made an agent before");
+    let watch = Watch::new(&prepared, None, &interrupt);
+    let written = dataset.fill(player.name(), agent, &watch).map_err(failure)?;
+    drop(watch);
     if json {
         return say_json(&written);
     }

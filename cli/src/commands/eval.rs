@@ -11,8 +11,9 @@ use g2048_eval::game_csv::GameCsv;
 use g2048_eval::report::{Curve, Section};
 use g2048_eval::suite::{Prepared, Request, prepare_all};
 use g2048_eval::{EvalError, GameRange, GameResult, Observer, Report, evaluate, report};
+use g2048_files::config::ConfigFile;
 use g2048_files::{AtomicFile, Claims};
-use g2048_train::{claim_model, learning_curve, shipped};
+use g2048_train::{claim_model, learning_curve};
 
 use super::RuleFlags;
 use crate::failure::{Failure, Outcome};
@@ -131,7 +132,8 @@ fn prepare(arguments: &Arguments) -> Outcome<(Vec<Prepared>, bool)> {
     };
     match &arguments.config {
         Some(name) => {
-            let file = shipped::find(name, shipped::EVALUATION).map_err(Failure::input)?;
+            let file =
+                ConfigFile::find(name, g2048_eval::suite::SHIPPED).map_err(Failure::input)?;
             prepare_all(&file, &flags).map_err(Failure::input)
         }
         None => Ok((vec![flags.prepare().map_err(|fault| Failure::Input(fault.cause))?], false)),

@@ -60,6 +60,12 @@ pub fn run(Arguments { config, out, jobs, resume }: Arguments, json: bool) -> Ou
     let version = env!("CARGO_PKG_VERSION");
     let left = sweep.pending().len();
     note(format!("g2048 {version}: {runs} runs, {left} to do, in {}", folder.display()));
+    let megabytes = sweep.disk_bytes() as f64 / 1e6;
+    let footprint = (megabytes >= 1.0).then(|| {
+        let megabytes = grouped(megabytes);
+        format!("the finished runs leave up to {megabytes} MB on disk, as `run.keep` decides")
+    });
+    sweep.notice().into_iter().chain(footprint).for_each(|notice| note(format!("note: {notice}")));
 
     let display = Display { meter: Mutex::new(Meter::new()), interrupt };
     let report = sweep.run(jobs.filter(|&jobs| jobs > 0), &display).map_err(Failure::job)?;

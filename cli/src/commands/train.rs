@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use g2048_agents::stored::open_network;
 use g2048_eval::Summary;
 use g2048_eval::report::numbers::{grouped, percent};
 use g2048_train::{Job, Monitor, Progress, Run};
@@ -36,10 +37,13 @@ pub struct Arguments {
     /// Start from this model's weights
     #[arg(long, value_name = "MODEL")]
     init: Option<PathBuf>,
+    /// What the finished run leaves: model, best (also the best model) or all (also the checkpoint) [default: all]
+    #[arg(long, value_name = "WHAT")]
+    keep: Option<String>,
     /// Carry on the run in the folder
     #[arg(long)]
     resume: bool,
-    /// Print the resolved config and the memory needed, and stop
+    /// Print the resolved config and the memory and disk needed, and stop
     #[arg(long)]
     dry_run: bool,
 }
@@ -89,18 +93,31 @@ fn strength(summary: &Summary) -> String {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
-    let Arguments { config, out, set, seed, threads, episodes, minutes, init, resume, dry_run } =
-        arguments;
+    let Arguments {
+        config,
+        out,
+        mut set,
+        seed,
+        threads,
+        episodes,
+        minutes,
+        init,
+        keep,
+        resume,
+        dry_run,
+    } = arguments;
+    set.extend(keep.map(|keep| format!("run.keep={keep}")));
     let mut job = Job::new(config);
     (job.out, job.set, job.seed, job.threads) = (out, set, seed, threads);
     (job.episodes, job.minutes, job.init, job.resume) = (episodes, minutes, init, resume);
     if dry_run {
         let plan = job.dry_run().map_err(Failure::input)?;
         let fit = if plan.fits { "" } else { ", more than is free here" };
-        let (weights, megabytes) =
-            (grouped(plan.weights as f64), grouped(plan.memory_bytes as f64 / 1e6));
+        let weights = grouped(plan.weights as f64);
+        let [memory, disk] =
+            [plan.memory_bytes, plan.disk_bytes].map(|bytes| grouped(bytes as f64 / 1e6));
         let text = format!(
-            "{}\n# {weights} weights; training needs {megabytes} MB of memory{fit}",
+            "{}\n# {weights} weights; training needs {memory} MB of memory{fit}, and leaves up to {disk} MB on disk",
             plan.config
         );
         return if json { say_json(&plan) } else { say(text) };
@@ -112,7 +129,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     for setting in run.kept_settings() {
         note(format!("note: the run keeps its own {setting}; --set changes it"));
     }
-    let exportable = run.is_exportable();
+    run.notices().iter().for_each(|notice| note(format!("note: {notice}")));
     let outcome =
         run.train(&mut Display { meter: Meter::new(), interrupt }).map_err(Failure::job)?;
     let (program, folder) = (program(), job.folder());
@@ -138,7 +155,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     say(format!("  {program} eval {model} {searching} --games 1-100"))?;
     say(format!("  {program} play --agent {model}"))?;
     say(format!("  {program} hint --agent {model} --follow"))?;
-    if exportable {
+    if open_network(&outcome.model).is_ok() {
         say(format!("  {program} export {model} --out player.hint"))?;
     }
     Ok(())

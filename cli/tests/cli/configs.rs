@@ -4,7 +4,7 @@ use crate::support::{Sandbox, assert_names, utf16};
 
 #[test]
 fn faults_name_the_file_the_line_and_the_key() {
-    let cases: [(&str, &str, &[&str]); 14] = [
+    let cases: [(&str, &str, &[&str]); 17] = [
         ("learning", "lamda = 0.5", &["learning.lamda", "did you mean `lambda`"]),
         ("learning", "Alpha = 0.5", &["Alpha", "did you mean `alpha`"]),
         ("learning", "alpha = -1", &["learning.alpha", "-1"]),
@@ -17,6 +17,9 @@ fn faults_name_the_file_the_line_and_the_key() {
         ("agent", "tuples = \"2x6\"", &["agent.tuples", "2x6", "4x6"]),
         ("game", "size = \"9x9\"", &["game.size", "9x9"]),
         ("game", "four_probability = 10", &["game.four_probability", "0 to 1"]),
+        ("game", "spawns = { 2 = 0.5, 8 = 0.4 }", &["game.spawns", "sum to 1"]),
+        ("game", "spawns = { 3 = 1 }", &["game.spawns", "`3`", "power of two"]),
+        ("game", "spawns = { 4 = 1 }\nfour_probability = 1", &["game.spawns", "not both"]),
         ("run", "episodes = 1.5", &["run.episodes", "whole number"]),
         ("run", "episodes = 0", &["run.episodes", "above 0"]),
     ];
@@ -27,6 +30,8 @@ fn faults_name_the_file_the_line_and_the_key() {
     }
     sandbox.write("bad.toml", "\n[lerning]\nalpha = 1\n");
     sandbox.run("train bad.toml").refused(&["line 2", "did you mean `learning`"]);
+    sandbox.write("bad.toml", "\n[evalution]\ngames = 1\n");
+    sandbox.run("train bad.toml").refused(&["line 2", "did you mean `evaluation`"]);
     assert!(!sandbox.has("runs"));
 }
 
@@ -42,6 +47,31 @@ fn faults_on_the_command_line_are_not_blamed_on_the_file() {
     run("--threads 100000").refused(&["--threads"]);
     sandbox.run("train quik").refused(&["quik", "did you mean `quick`"]);
     assert!(!sandbox.has("runs"));
+}
+
+#[test]
+fn a_config_that_sets_nothing_is_refused() {
+    let sandbox = Sandbox::new();
+    for contents in [&b""[..], b" \r\n# A comment.\n", b"\xef\xbb\xbf", &utf16("\n")] {
+        sandbox.write("empty.toml", contents);
+        for command in ["train", "sweep", "eval corner --config"] {
+            sandbox.run(&format!("{command} empty.toml")).refused(&["empty.toml", "is empty"]);
+        }
+    }
+}
+
+#[test]
+fn deep_nesting_is_refused_wherever_it_is_written() {
+    let sandbox = Sandbox::new();
+    let (key, list) = (["a"; 50_000].join("."), "[".repeat(50_000));
+    let ran = sandbox.run(&format!("train tiny.toml --set {key}=1")).ends(2, &["at most 100"]);
+    assert!(ran.stderr.len() < 200);
+    sandbox.run(&format!("train tiny.toml --set agent.tuples={list}")).refused(&["agent.tuples"]);
+    sandbox.run(&format!("train tiny.toml --set run={{{key}=1}}")).refused(&["`run`"]);
+    for text in [format!("{key} = 1"), format!("[{key}]"), format!("sweep.grid.'{key}' = [1]")] {
+        sandbox.write("deep.toml", text);
+        sandbox.run("sweep deep.toml").refused(&["a.a.a"]);
+    }
 }
 
 #[test]

@@ -74,9 +74,14 @@ fn a_dataset_that_is_refused_or_interrupted_leaves_what_was_there() {
     let sandbox = Sandbox::trained();
     sandbox.run("dataset corner --out missing/a.npz").refused(&["missing/a.npz"]);
     sandbox.run("dataset run --out run/model.safetensors").refused(&["would replace the model"]);
+    sandbox.run("dataset run:depth=2 --out ./run/metrics.csv").refused(&["would replace"]);
     sandbox.write("a.npz", "earlier");
+    let mut killed = sandbox.start("dataset corner --games 1-1000000000 --out a.npz");
+    killed.wait_until(|| sandbox.partial(".", "a.npz").is_some());
+    killed.signal("KILL");
+    let left_over = sandbox.partial(".", "a.npz");
     let mut run = sandbox.start("dataset corner --games 1-1000000000 --out a.npz");
-    run.wait_until(|| sandbox.partial(".", "a.npz").is_some());
+    run.wait_until(|| sandbox.partial(".", "a.npz").is_some_and(|name| Some(name) != left_over));
     run.signal("INT").ends(130, &[]);
     assert_eq!(sandbox.text("a.npz"), "earlier");
     sandbox.assert_nothing_half_written(".");

@@ -106,7 +106,10 @@ fn an_export_that_cannot_be_made_harms_nothing() {
     let export = |out: &str| sandbox.run(&format!("export run --out {out}"));
     export("a.zip").refused(&["a.zip", "--format"]);
     export("old.w").refused(&[".w", "4x4"]);
-    export("run/model.safetensors").refused(&["would replace"]);
+    std::fs::hard_link(sandbox.path("run/model.safetensors"), sandbox.path("link.hint")).unwrap();
+    for input in ["run/model.safetensors", "link.hint", "run/../run/checkpoint.safetensors"] {
+        export(input).refused(&["would replace"]);
+    }
     export("absent/a.hint").refused(&["absent/a.hint"]);
     sandbox.run_limited("-f 8", "export run --out old.safetensors").ends(1, &["old.safetensors"]);
     assert_eq!([sandbox.text("old.w"), sandbox.text("old.safetensors")], ["old", "old"]);

@@ -147,6 +147,9 @@ mod running {
             let key = change.split('=').next().unwrap();
             sandbox.run(&format!("train stored --resume --set {change}")).refused(&[key]);
         }
+        sandbox
+            .run("train stored --resume --set distill.teacher=stored")
+            .refused(&["would replace"]);
         assert!(sandbox.bytes("stored/checkpoint.safetensors") == before);
     }
 

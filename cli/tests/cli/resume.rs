@@ -51,6 +51,30 @@ fn a_signal_saves_and_the_run_carries_on_to_the_same_weights() {
 }
 
 #[test]
+fn a_closed_terminal_saves() {
+    let sandbox = Sandbox::new();
+    let line = format!("train tiny.toml --out run {ENDLESS}");
+    let mut run = sandbox.start_under("env --default-signal=HUP", &line);
+    run.wait_until(|| whole_rows(&sandbox).lines().count() > 2);
+    run.signal("HUP").ends(130, &["--resume"]);
+    assert_resumes_unbroken(&sandbox, "");
+}
+
+#[test]
+fn a_signal_in_the_last_evaluation_is_an_interruption() {
+    let sandbox = Sandbox::new();
+    let endless = "--set evaluation.games=4e9 --set evaluation.every_moves=1e15";
+    // With its budget spent, the resumed run goes straight to that evaluation.
+    sandbox.run("train tiny.toml --out run --episodes 1 --set evaluation.games=0").ok();
+    let mut run = sandbox.start(&format!("train run --resume {endless} --json"));
+    run.wait_until(|| sandbox.text("run/config.toml").contains("games = 4000000000"));
+    assert_eq!(run.signal("INT").ends(130, &["--resume"]).objects()[0]["interrupted"], true);
+    assert!(!sandbox.has("run/best.safetensors"));
+    sandbox.run("train run --resume --set evaluation.games=5").ok();
+    assert!(sandbox.has("run/best.safetensors"));
+}
+
+#[test]
 fn a_signal_that_also_ended_the_reader_still_gives_130() {
     let sandbox = Sandbox::new();
     let mut run = sandbox.start_unread("", &format!("train tiny.toml --out run {ENDLESS} --json"));
@@ -176,4 +200,67 @@ fn a_finished_run_takes_the_configs_raised_budget_and_a_dry_run_shows_it() {
     let resume = |flag: &str| sandbox.run(&format!("train tiny.toml --out run --resume {flag}"));
     assert_names(&resume("--dry-run").ok().stdout, &["episodes = 260"]);
     assert_eq!(resume("--json").json()["episodes"], 260);
+}
+
+#[test]
+fn a_missing_or_damaged_log_neither_blocks_nor_redirects_a_resume() {
+    let sandbox = Sandbox::trained();
+    sandbox.write("config.toml", sandbox.text("tiny.toml"));
+    sandbox.run("train config.toml").ok();
+    let other = sandbox.snapshot("runs/config");
+    let resume = |name: &str, episodes: u64| {
+        let ran = sandbox.run(&format!("train {name} --resume --episodes {episodes}")).ok();
+        assert_eq!(saved_episodes(&sandbox), episodes);
+        assert_eq!(sandbox.numbers(LOG, "episodes").last(), Some(&episodes));
+        ran.stderr
+    };
+    for (name, episodes) in [("run", 260), ("run/config.toml", 270)] {
+        std::fs::remove_file(sandbox.path(LOG)).unwrap();
+        resume(name, episodes);
+    }
+
+    let sound = sandbox.text(LOG);
+    let damaged = format!("{sound}1,two,3\n");
+    sandbox.write(LOG, &damaged);
+    assert_names(&resume("run", 280), &["run/metrics-1.csv"]);
+    assert!(sandbox.text("run/metrics-1.csv") == damaged && sandbox.text(LOG).starts_with(&sound));
+    sandbox.write(LOG, b"\xff\x00\n\x89");
+    assert_names(&resume("run", 290), &["run/metrics-2.csv"]);
+    assert!(sandbox.snapshot("runs/config") == other);
+
+    // A config of the user's own that has this name still leads to its run.
+    let own = sandbox.run("train config.toml --resume --episodes 210 --json").json();
+    assert_eq!(own["model"], "runs/config/model.safetensors");
+}
+
+#[test]
+fn a_new_rule_brings_its_step_size_unless_one_was_chosen() {
+    let sandbox = Sandbox::trained();
+    sandbox.run("train tiny.toml --out usual --set learning.alpha=1").ok();
+    let alpha = |run: &str, flags: &str| {
+        let ran = sandbox.run(&format!("train {run} --resume {flags}")).ok();
+        assert!(!ran.stderr.contains("keeps its own"), "{ran:#?}");
+        sandbox.column(&format!("{run}/metrics.csv"), "alpha").pop().unwrap()
+    };
+    assert_eq!(alpha("usual", "--episodes 210 --set learning.rule=td"), "0.1");
+    assert_eq!(alpha("usual", "--episodes 220 --set learning.rule=TC"), "1.0");
+    let both = "--episodes 230 --set learning.alpha=0.2 --set learning.rule=td";
+    assert_eq!(alpha("usual", both), "0.2");
+    assert_eq!(alpha("run", "--episodes 210 --set learning.rule=td"), "0.5");
+}
+
+#[test]
+fn a_rate_and_a_score_never_compete_for_the_best_model() {
+    let sandbox = Sandbox::trained();
+    let best = || -> f64 { sandbox.column(LOG, "best").pop().unwrap().parse().unwrap() };
+    let resume = |episodes: u64, tile: u64| {
+        let flags = format!("--episodes {episodes} --set evaluation.stop_at={tile}");
+        sandbox.run(&format!("train run --resume {flags}")).ok();
+        sandbox.run("inspect run/best.safetensors --json").json()["episodes"].as_u64().unwrap()
+    };
+    let by_score = sandbox.bytes("run/best.safetensors");
+    assert!(best() > 100.0);
+    assert!(resume(300, 64) > 200 && best() <= 1.0);
+    assert!(sandbox.bytes("run/best-1.safetensors") == by_score);
+    assert!(resume(400, 0) > 300 && best() > 100.0);
 }

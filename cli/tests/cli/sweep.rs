@@ -1,5 +1,7 @@
 //! `sweep`.
 
+use std::process::Command;
+
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, assert_names, number};
@@ -112,4 +114,68 @@ fn a_signal_saves_the_runs_and_a_live_sweep_keeps_its_folder() {
     running.signal("INT").ends(130, &["--resume"]);
     assert!(sandbox.has(&format!("{first}/checkpoint.safetensors")));
     assert_eq!(sandbox.names("out").len(), 2, "the second run was not started");
+}
+
+#[test]
+fn a_sweep_for_a_tile_is_ranked_by_its_rate_on_games_of_its_own() {
+    let sandbox = Sandbox::new();
+    let config = "game.size = '3x3'
+        agent.tuples = [[0, 1, 2], [3, 4, 5], [0, 1, 3, 4]]
+        run.episodes = 100
+        evaluation = { games = 0 }
+        sweep = { seeds = [1], grid = { learning.alpha = [0, 0.5], evaluation.stop_at = [16, 128] } }";
+    sandbox.write("grid.toml", config);
+    let report = sandbox.run("sweep grid.toml --json").json();
+    assert_eq!(report["ranked_by"], "goal_rate");
+    assert_names(&report["game_range"].to_string(), &["12884901888", "12884902887"]);
+    let ranking = report["ranking"].as_array().unwrap();
+    let keys = ranking.iter().map(|row| (number(&row["goal_tile"]), number(&row["goal_rate"])));
+    assert!(keys.is_sorted_by(|a, b| a >= b), "{ranking:#?}");
+    assert_names(&sandbox.text("runs/grid/report.html"), &["ranked by the goal tile", "128 in "]);
+}
+
+#[test]
+fn a_sweep_that_kept_no_checkpoints_can_be_judged_on_other_games() {
+    let sandbox = Sandbox::new();
+    configure(&sandbox, "seeds = [1]");
+    let config = sandbox.text("grid.toml").replace("[run]", "[run]\nkeep = 'model'");
+    sandbox.write("grid.toml", &config);
+    sandbox.run("sweep grid.toml --out out").ok();
+    assert!(!sandbox.has("out/seed=1/checkpoint.safetensors"));
+    sandbox.write("grid.toml", config.replace("1-50", "51-60"));
+    let report = sandbox.run("sweep grid.toml --out out --resume --json").json();
+    let alone = sandbox.run("eval out/seed=1 --games 51-60 --json").json();
+    assert_eq!(report["runs"][0]["score"], alone["agents"][0]["score"]["mean"]);
+}
+
+#[test]
+fn a_sweep_does_not_train_over_the_model_that_it_starts_from() {
+    let sandbox = Sandbox::new();
+    configure(&sandbox, "seeds = [1]");
+    sandbox.run("sweep grid.toml --out out").ok();
+    sandbox.write(
+        "grid.toml",
+        sandbox.text("grid.toml").replace("[run]", "[run]\ninit = 'out/seed=1'"),
+    );
+    sandbox.run("sweep grid.toml --out out --resume").refused(&["would replace"]);
+}
+
+#[test]
+fn a_sweep_of_the_first_version_keeps_its_results_and_grows() {
+    let sandbox = Sandbox::new();
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/sweep-v1");
+    let copy = Command::new("cp").arg("-R").arg(stored).arg(sandbox.path("out")).status();
+    assert!(copy.unwrap().success());
+    let before = sandbox.snapshot("out/seed=1");
+    let resume = || sandbox.run("sweep out/grid.toml --out out --resume --json");
+    let ran = resume().ends(0, &["1 runs, 0 to do"]);
+    let result: Value = serde_json::from_slice(&sandbox.bytes("out/seed=1/result.json")).unwrap();
+    assert!(
+        ran.json()["runs"][0]["score"] == result["score"]
+            && sandbox.snapshot("out/seed=1") == before
+    );
+
+    sandbox.write("out/grid.toml", sandbox.text("out/grid.toml").replace("= 30", "= 40"));
+    resume().ok();
+    assert_eq!(sandbox.numbers("out/results.csv", "episodes"), [40]);
 }

@@ -51,6 +51,63 @@ fn threads_share_an_exact_budget_and_a_time_budget_ends() {
 }
 
 #[test]
+fn a_run_says_what_it_will_leave_and_can_keep_less() {
+    let sandbox = Sandbox::new();
+    let cases = [
+        ("all", "7 MB on disk; with --keep model, 1 MB", &["best", "checkpoint", "model"][..]),
+        ("best", "3 MB on disk", &["best", "model"]),
+        ("model", "1 MB on disk\n", &["model"]),
+    ];
+    for (keep, notice, kept) in cases {
+        let flags = "--set game.size=4 --set agent.tuples=5x4 --set run.checkpoint_minutes=1e-9";
+        let line = format!("train tiny.toml --out {keep} --keep {keep} --episodes 30 {flags}");
+        let promised =
+            number(&sandbox.run(&format!("{line} --dry-run --json")).json()["disk_bytes"]);
+        sandbox.run(&line).ends(0, &[notice]);
+        let files = sandbox.snapshot(keep);
+        let models = files.iter().filter_map(|file| file.0.strip_suffix(".safetensors"));
+        assert_eq!(models.collect::<Vec<_>>(), kept);
+        let written: usize = files.iter().map(|file| file.1.len()).sum();
+        assert!((written as f64 / promised - 1.0).abs() < 0.02, "{written}, {promised}");
+    }
+    sandbox.run("train model --resume --episodes 40").refused(&["checkpoint", "--init"]);
+    sandbox.run("train tiny.toml --keep al").refused(&["run.keep", "did you mean `all`"]);
+
+    let mut run = sandbox.start(&format!("train tiny.toml --out stopped --keep model {ENDLESS}"));
+    run.wait_until(|| sandbox.has("stopped/metrics.csv"));
+    run.signal("INT").ends(130, &[]);
+    assert!(sandbox.has("stopped/checkpoint.safetensors"));
+}
+
+#[test]
+fn logs_and_evaluations_follow_the_budget() {
+    let sandbox = Sandbox::new();
+    sandbox.write("plain.toml", "game.size = '2x3'\nevaluation.games = 20");
+    let counts = |out: &str, budget: &str| {
+        sandbox.run(&format!("train plain.toml --threads 1 --out {out} --set run.{budget}")).ok();
+        let scores = sandbox.column(&format!("{out}/metrics.csv"), "eval_score");
+        (scores.len(), scores.iter().filter(|score| !score.is_empty()).count())
+    };
+    assert_eq!([counts("a", "moves=20000"), counts("b", "episodes=500")], [(50, 5); 2]);
+    assert_eq!(counts("c", "episodes=15"), (15, 1));
+}
+
+#[test]
+fn a_spawn_table_is_trained_on_stored_and_kept_on_resume() {
+    let sandbox = Sandbox::new();
+    let spawns = "size = \"3x3\"\nspawns = { 2 = 0.8, 4 = 0.15, 8 = 0.05 }";
+    sandbox.write("eights.toml", sandbox.text("tiny.toml").replace("size = \"3x3\"", spawns));
+    let moves = |line: &str| sandbox.run(&format!("train {line} --json")).json()["moves"].clone();
+    let (eights, usual) = (moves("eights.toml --out run"), moves("tiny.toml"));
+    assert_ne!(eights, usual);
+    assert_eq!(moves("tiny.toml --out set --set game.spawns=2:0.8,4:0.15,8:0.05"), eights);
+    assert_eq!(moves("eights.toml --out unset --set game.four_probability=0.1"), usual);
+    assert_names(&sandbox.run("inspect run").ok().stdout, &["0.05"]);
+    sandbox.run("train run --resume --episodes 210").ok();
+    sandbox.run("train tiny.toml --out run --resume").refused(&["game.spawns"]);
+}
+
+#[test]
 fn an_unwritable_folder_is_refused() {
     let line = format!("train tiny.toml {ENDLESS} --out tiny.toml/run");
     Sandbox::new().run(&line).refused(&["tiny.toml/run"]);

@@ -2,7 +2,6 @@
 //!
 //! Every build checks these configs, and only one with the `policy` feature runs them.
 
-mod config;
 #[cfg(feature = "policy")]
 mod distill;
 #[cfg(feature = "policy")]
@@ -11,12 +10,15 @@ mod games;
 mod optimiser;
 #[cfg(feature = "policy")]
 mod ppo;
+mod settings;
 #[cfg(feature = "policy")]
 mod trainer;
 
-pub use config::Checked;
+pub use settings::{
+    AgentSection, Algorithm, Backend, Distill, LearningSection, PolicySettings, Ppo,
+};
 #[cfg(feature = "policy")]
-pub use trainer::Trainer;
+pub use trainer::PolicyTrainer;
 
 #[cfg(all(test, feature = "policy"))]
 mod tests;

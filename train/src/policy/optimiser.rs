@@ -12,7 +12,7 @@ use g2048_agents::policy::{Network, Opinion, numbers, tensor};
 use g2048_env::Grid;
 use rayon::prelude::*;
 
-use super::config::{Backend, Learning, SHARD};
+use super::settings::{Backend, LearningSection, SHARD};
 
 /// The share of `learning.alpha` that is left when it has decayed.
 const LAST_ALPHA: f64 = 0.01;
@@ -30,7 +30,7 @@ pub struct Optimiser {
     pub network: Network,
     /// The steps taken.
     pub updates: usize,
-    settings: Learning,
+    settings: LearningSection,
     adam: Adam,
     moments: Vec<AdamState<1>>,
     /// Each term's total, and its number of positions, since they were last taken.
@@ -38,7 +38,7 @@ pub struct Optimiser {
 }
 
 impl Optimiser {
-    pub fn new(network: Network, settings: Learning) -> Optimiser {
+    pub fn new(network: Network, settings: LearningSection) -> Optimiser {
         let zeros = |parameter: &Tensor<1>| {
             AdamState::new(AdaptiveMomentumState::new(
                 0,

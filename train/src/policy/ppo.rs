@@ -9,9 +9,10 @@ use g2048_env::{Direction, Grid};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::config::{Learning, Ppo};
 use super::games::Games;
 use super::optimiser::{Optimiser, Term};
+use super::settings::{LearningSection, Ppo};
+use crate::Round;
 
 /// One move of a rollout.
 #[derive(Clone, Copy, Debug)]
@@ -31,12 +32,14 @@ pub struct Transition {
 /// Plays a rollout, and learns from it.
 pub fn iterate(
     ppo: &Ppo,
-    settings: &Learning,
+    settings: &LearningSection,
     games: &mut Games,
     optimiser: &mut Optimiser,
+    round: &Round,
 ) -> Result<(), Diverged> {
-    let (mut random, alpha) = (games.random(), optimiser.alpha(games.done.moves));
-    let mut rollout = roll_out(ppo.steps, games, optimiser, &mut random);
+    let moves = round.done().moves;
+    let (mut random, alpha) = (games.random(moves), optimiser.alpha(moves));
+    let mut rollout = roll_out(ppo.steps, games, optimiser, round, &mut random);
     let next_values = optimiser.opinions(&games.envs.boards()).iter().map(value).collect();
     let discount = optimiser.network.design().discount;
     estimate_advantages(&mut rollout, next_values, discount, ppo.lambda as f32);
@@ -73,6 +76,7 @@ pub fn roll_out(
     steps: usize,
     games: &mut Games,
     optimiser: &Optimiser,
+    round: &Round,
     random: &mut impl RngExt,
 ) -> Vec<Transition> {
     let mut rollout = Vec::new();
@@ -81,7 +85,7 @@ pub fn roll_out(
         let opinions = optimiser.opinions(&boards);
         let draw = |(opinion, board)| sample(opinion, board, random);
         let directions: Vec<Direction> = opinions.iter().zip(&boards).map(draw).collect();
-        for (slot, result) in games.step(&directions).into_iter().enumerate() {
+        for (slot, result) in games.step(&directions, round).into_iter().enumerate() {
             let (step, opinion, direction) = (result.step, &opinions[slot], directions[slot]);
             let last_value = if step.truncated {
                 Some(value(&optimiser.opinions(&[step.board])[0]))

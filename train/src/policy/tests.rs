@@ -3,27 +3,27 @@
 use std::fs::File;
 use std::ops::ControlFlow;
 
+use g2048_agents::Player;
 use g2048_agents::solver::{Goal, solve};
-use g2048_agents::{Advice, Player};
 use g2048_env::{Direction, Grid, Rules};
-use g2048_eval::config_file::ConfigFile;
 use g2048_eval::{Entrant, Plan, evaluate};
+use g2048_files::config::ConfigFile;
 use tempfile::TempDir;
 
-use super::distill::Lesson;
 use super::ppo::{self, Spread, Transition, estimate_advantages};
-use super::{Checked, Trainer};
-use crate::trainee::Trainee;
+use super::{PolicyTrainer, distill};
+use crate::dataset::Lesson;
+use crate::{Config, Method, Round};
 
 const SMALL: &str = "game.size = '2x3'
     agent = { kind = 'policy', ranks = 8, layers = [32], value_scale = 100 }
     learning = { games = 64, batch = 64, alpha = 0.005 }
     run = { moves = 40_000, threads = 1 }";
 
-fn trainer(settings: &[&str]) -> Trainer {
+fn trainer(settings: &[&str]) -> PolicyTrainer {
     let mut file = ConfigFile::parse("test", SMALL).unwrap();
     settings.iter().for_each(|setting| file.set(setting).unwrap());
-    Trainer::new(Checked::new(&file).unwrap()).unwrap()
+    PolicyTrainer::new(&mut Config::read(&file).unwrap()).unwrap()
 }
 
 fn rules() -> Rules {
@@ -31,7 +31,7 @@ fn rules() -> Rules {
 }
 
 /// A trainer whose teacher plays perfectly, and scores 480 on average.
-fn student(settings: &[&str]) -> Trainer {
+fn student(settings: &[&str]) -> PolicyTrainer {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("2x3.exact");
     let table = solve(rules(), Goal::Score, &mut |_| ControlFlow::Continue(())).unwrap();
@@ -40,11 +40,13 @@ fn student(settings: &[&str]) -> Trainer {
     trainer(&[&[&teacher, "distill.temperature=10"], settings].concat())
 }
 
-fn train(trainer: &mut Trainer) {
-    trainer.train(u64::MAX, &mut |_| true).unwrap();
+fn train(trainer: &mut PolicyTrainer) -> Round {
+    let round = Round::whole(&trainer.config).unwrap();
+    trainer.train(&round).unwrap();
+    round
 }
 
-fn mean_score(trainer: &Trainer, options: &str) -> f64 {
+fn mean_score(trainer: &PolicyTrainer, options: &str) -> f64 {
     let player = Player::from_policy(trainer.optimiser.network.weights(), options).unwrap();
     let plan = Plan::new(rules(), "1-300".parse().unwrap());
     let entrant = Entrant::player(player, rules()).unwrap();
@@ -78,7 +80,7 @@ fn a_teacher_without_values_is_copied_by_its_moves() {
     train(&mut trainer);
     let after = mean_score(&trainer, "");
     assert!(after > 2.0 * before, "from {before} to {after}");
-    let losses = trainer.take_stretch().losses;
+    let losses = trainer.take_scalars();
     assert_eq!(losses.iter().map(|loss| loss.0).collect::<Vec<_>>(), ["loss/policy"]);
 }
 
@@ -95,21 +97,13 @@ fn ppo_learns_from_scratch() {
 fn the_student_plays_only_its_share_of_the_games() {
     let episodes = |share: &str| {
         let mut trainer = student(&["learning.alpha=0", "run.moves=12800", share]);
-        train(&mut trainer);
-        (trainer.done().episodes, trainer.take_stretch().window.games)
+        let round = train(&mut trainer);
+        (round.done().episodes, round.window().games)
     };
     let (taught, own) = (episodes("distill.student_share=0"), episodes("distill.student_share=1"));
     // An untrained student dies much sooner than its teacher.
     assert!(own.0 > 2 * taught.0, "{own:?}, {taught:?}");
     assert_eq!((taught.1, own.1), (0, own.0));
-}
-
-#[test]
-fn targets_are_the_softmax_of_the_legal_values() {
-    let teacher = student(&[]).teacher.unwrap();
-    let values = [Some(1e5), None, Some(1e5 - 10.0 * 3f64.ln()), Some(0.0)];
-    let lesson = teacher.lesson(one_move(), Advice { direction: Direction::Up, values });
-    assert_eq!(lesson.targets, [0.75, 0.0, 0.25, 0.0]);
 }
 
 fn dead() -> Grid {
@@ -146,13 +140,13 @@ fn advantages_match_a_worked_example() {
 #[test]
 fn a_rollout_values_a_game_that_is_cut_short_and_not_a_dead_one() {
     let last_values = |limit: &str| {
-        let Trainer { mut games, mut optimiser, .. } =
+        let PolicyTrainer { config, mut games, mut optimiser, .. } =
             trainer(&["learning.method=ppo", "agent.head=moves", limit]);
         // Every move is worth about 10 units, which is 1,000 points.
         let bias = optimiser.network.parameters.pop().unwrap();
         optimiser.network.parameters.push(bias + 10.0);
-        let mut random = games.random();
-        let rollout = ppo::roll_out(30, &mut games, &optimiser, &mut random);
+        let (round, mut random) = (Round::whole(&config).unwrap(), games.random(0));
+        let rollout = ppo::roll_out(30, &mut games, &optimiser, &round, &mut random);
         assert!(rollout.iter().all(|each| each.board.legal().contains(each.direction)));
         rollout.iter().filter_map(|each| each.last_value).collect::<Vec<f32>>()
     };
@@ -165,7 +159,7 @@ fn a_rollout_values_a_game_that_is_cut_short_and_not_a_dead_one() {
 fn dead_and_one_move_boards_keep_losses_and_weights_finite() {
     for head in ["agent.head=afterstates", "agent.head=moves"] {
         for boards in [vec![dead()], vec![one_move()], vec![dead(), one_move(), dead()]] {
-            let Trainer { mut optimiser, teacher, .. } = student(&[head]);
+            let PolicyTrainer { mut optimiser, teacher, .. } = student(&[head]);
             let teacher = teacher.unwrap();
             let lesson = |&board: &Grid| Lesson {
                 board,
@@ -174,7 +168,9 @@ fn dead_and_one_move_boards_keep_losses_and_weights_finite() {
                 values: board.legal().mask().map(|legal| legal.then_some(50.0)),
             };
             let lessons: Vec<Lesson> = boards.iter().map(lesson).collect();
-            optimiser.step(&lessons, 0.01, |net, shard| teacher.loss(net, shard, 1.0)).unwrap();
+            optimiser
+                .step(&lessons, 0.01, |net, shard| distill::loss(&teacher, net, shard, 1.0))
+                .unwrap();
 
             let played = |&board: &Grid| Transition { board, ..transition(1.0, 0.0, Some(0.0)) };
             let rollout: Vec<Transition> = boards.iter().map(played).collect();
@@ -198,7 +194,7 @@ fn dead_and_one_move_boards_keep_losses_and_weights_finite() {
 
 #[test]
 fn a_gradient_that_is_not_finite_stops_the_run_before_it_changes_a_weight() {
-    let Trainer { mut optimiser, .. } = trainer(&["learning.method=ppo"]);
+    let PolicyTrainer { mut optimiser, .. } = trainer(&["learning.method=ppo"]);
     let before = optimiser.network.weights();
     let rollout = [transition(f32::INFINITY, 0.0, None)];
     let (spread, settings) = (Spread::of(&rollout), Default::default());

@@ -1,45 +1,39 @@
 //! A policy's run: either method, step after step, with what a checkpoint needs.
 
 use std::path::Path;
-use std::time::Instant;
 
 use burn::tensor::{Device, Tensor};
-use g2048_agents::formats::{FormatError, PolicyFile, Resume, Training};
+use g2048_agents::formats::{FormatError, PolicyFile, Resume};
 use g2048_agents::ntuple::{Diverged, ensure_memory};
 use g2048_agents::policy::{Design, Network, Weights};
 use g2048_agents::stored::{LoadError, load_policy, model_path};
-use g2048_agents::{MissingFeature, Player};
+use g2048_agents::{Agent, MissingFeature, Player};
 use g2048_env::fast::Snapshot;
 use g2048_eval::EvalError;
-use g2048_eval::files::AtomicFile;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
 
-use super::config::{Backend, Checked};
-use super::distill::Teacher;
 use super::games::Games;
 use super::optimiser::Optimiser;
-use super::ppo;
-use crate::TrainError;
-use crate::folder::{damaged_state, parse_state};
-use crate::schedule::Amount;
-use crate::trainee::{Stretch, Trainee};
+use super::settings::{Backend, Distill, PolicySettings};
+use super::{distill, ppo};
+use crate::dataset::Teacher;
+use crate::{Amount, Checkpoint, Config, Method, Round, Saving, TrainError};
 
-/// What a checkpoint holds besides the tensors.
+/// What a checkpoint holds besides the tensors. It is stored without field names, so a change needs
+/// a new version of the encoding.
 #[derive(Serialize, Deserialize)]
 struct State {
-    done: Amount,
-    best: Option<f64>,
     updates: usize,
     games: Snapshot,
 }
 
-pub struct Trainer {
-    pub(super) setup: Checked,
+/// The [`Method`] for neural policies: distillation or PPO, as its settings say.
+pub struct PolicyTrainer {
+    pub(super) config: Config<PolicySettings>,
     pub(super) games: Games,
     pub(super) optimiser: Optimiser,
     pub(super) teacher: Option<Teacher>,
-    best: Option<f64>,
     pool: ThreadPool,
 }
 
@@ -59,39 +53,18 @@ fn device(backend: Backend) -> Result<Device, TrainError> {
     tried.map(|_| open()).map_err(|_| TrainError::NoDevice)
 }
 
-impl Trainer {
-    pub fn new(setup: Checked) -> Result<Trainer, TrainError> {
-        ensure_memory(setup.memory())?;
-        let Checked { config, design, .. } = &setup;
-        let device = device(config.learning.device)?;
-        let teacher = config.distill.as_ref().map(|distill| Teacher::open(distill, design.rules));
-        let teacher = teacher.transpose().map_err(TrainError::Teacher)?;
-        let value = teacher.as_ref().map_or(0.0, Teacher::opening_value);
-        let network =
-            Network::new(&Weights::random(design.clone(), config.run.seed, value), &device);
-        let pool = ThreadPoolBuilder::new().num_threads(config.run.threads).build();
-        Ok(Trainer {
-            games: Games::new(&setup),
-            optimiser: Optimiser::new(network, config.learning.clone()),
-            teacher,
-            best: None,
-            pool: pool.map_err(|error| EvalError::Threads(error.to_string()))?,
-            setup,
-        })
+impl PolicyTrainer {
+    fn design(&self) -> &Design {
+        self.optimiser.network.design()
     }
 
-    fn step(&mut self) -> Result<(), Diverged> {
-        let Trainer { setup: Checked { config, .. }, games, optimiser, teacher, .. } = self;
-        self.pool.install(|| match (&config.ppo, teacher) {
-            (Some(ppo), _) => ppo::iterate(ppo, &config.learning, games, optimiser),
-            (_, Some(teacher)) => teacher.teach(&config.learning, games, optimiser),
-            (None, None) => unreachable!("a checked config has a method"),
-        })
+    fn state(&self) -> State {
+        State { updates: self.optimiser.updates, games: self.games.envs.snapshot() }
     }
 
     /// Takes a model's weights. What its values meant may differ, since they are learned anew.
     fn take(&mut self, weights: Weights) -> Result<(), FormatError> {
-        let (stored, design) = (&weights.design, self.setup.design.clone());
+        let (stored, design) = (&weights.design, self.design().clone());
         let shape = |design: &Design| (design.rules.size(), design.ranks, design.tensors());
         if shape(stored) != shape(&design) {
             return Err(FormatError::Unsupported(format!(
@@ -104,27 +77,76 @@ impl Trainer {
         Ok(())
     }
 
-    fn write(
-        &self,
-        training: Training,
-        resume: Option<Resume>,
-        file: &mut AtomicFile,
-    ) -> Result<(), FormatError> {
-        PolicyFile { weights: self.optimiser.network.weights(), training, resume }.write(file)
+    fn write(&self, to: Saving, resume: Option<Resume>) -> Result<(), FormatError> {
+        let weights = self.optimiser.network.weights();
+        PolicyFile { weights, training: to.training, resume }.write(to.file)
     }
 }
 
-impl Trainee for Trainer {
-    fn describe(&self) -> String {
-        let method = match &self.teacher {
-            Some(Teacher { player, .. }) => {
-                let notice = player.notice_for(self.setup.design.rules.size());
-                let notice = notice.map_or(String::new(), |notice| format!(" ({notice})"));
-                format!("taught by {}{notice}", player.name())
-            }
-            None => "by PPO".to_owned(),
+impl Method for PolicyTrainer {
+    type Settings = PolicySettings;
+
+    fn new(config: &mut Config<PolicySettings>) -> Result<PolicyTrainer, TrainError> {
+        config.settle()?;
+        let design = config.check()?;
+        let (settings, rules) = (&config.method, design.rules);
+        ensure_memory(settings.memory(&design))?;
+        let device = device(settings.learning.device)?;
+        let open = |distill: &Distill| {
+            Teacher::new(Player::open(&distill.teacher)?, rules, distill.temperature)
         };
-        format!("a policy of {} weights, {method}", self.setup.design.weights())
+        let teacher =
+            settings.distill.as_ref().map(open).transpose().map_err(TrainError::Teacher)?;
+        let value = teacher.as_ref().map_or(0.0, Teacher::opening_value);
+        let network = Network::new(&Weights::random(design, config.run.seed, value), &device);
+        let pool = ThreadPoolBuilder::new().num_threads(config.run.threads).build();
+        Ok(PolicyTrainer {
+            config: config.clone(),
+            games: Games::new(config, rules),
+            optimiser: Optimiser::new(network, settings.learning.clone()),
+            teacher,
+            pool: pool.map_err(|error| EvalError::Threads(error.to_string()))?,
+        })
+    }
+
+    fn train(&mut self, round: &Round) -> Result<(), Diverged> {
+        let PolicyTrainer { config, games, optimiser, teacher, pool } = self;
+        let learning = &config.method.learning;
+        while round.goes_on() {
+            pool.install(|| match (&config.method.ppo, &*teacher) {
+                (Some(ppo), _) => ppo::iterate(ppo, learning, games, optimiser, round),
+                (_, Some(teacher)) => distill::teach(teacher, learning, games, optimiser, round),
+                (None, None) => unreachable!("a checked config has a method"),
+            })?;
+        }
+        Ok(())
+    }
+
+    fn agent(&self) -> Box<dyn Agent + '_> {
+        let player = Player::from_policy(self.optimiser.network.weights(), "");
+        let agent = player.and_then(|player| player.agent(self.design().rules));
+        agent.expect("a network plays its own board")
+    }
+
+    fn save(&self, to: Saving) -> Result<(), FormatError> {
+        let resume = Resume { moments: self.optimiser.moments(), state: to.header(&self.state())? };
+        self.write(to, Some(resume))
+    }
+
+    fn restore(&mut self, from: Checkpoint) -> Result<Amount, LoadError> {
+        let PolicyFile { weights, resume, .. } = load_policy(&from.path)?;
+        let (moments, text) = resume.map(|resume| (resume.moments, resume.state)).unzip();
+        let mut state = self.state();
+        let done = from.header(text.as_deref(), &mut state)?;
+        self.take(weights).map_err(|error| from.fault(error))?;
+        self.optimiser.restore(state.updates, moments.expect("they come with the state"));
+        let games = self.games.envs.restore(&state.games);
+        games.map_err(|error| from.fault(FormatError::Damaged(error.to_string())))?;
+        Ok(done)
+    }
+
+    fn save_model(&self, to: Saving) -> Result<(), FormatError> {
+        self.write(to, None)
     }
 
     fn start(&mut self, model: Option<&Path>) -> Result<(), LoadError> {
@@ -133,71 +155,29 @@ impl Trainee for Trainer {
         self.take(weights).map_err(|error| LoadError::new(&model_path(model), error))
     }
 
-    fn resume(&mut self, checkpoint: &Path) -> Result<(), LoadError> {
-        let PolicyFile { weights, resume, .. } = load_policy(checkpoint)?;
-        let Resume { moments, state } =
-            resume.ok_or_else(|| damaged_state(checkpoint, "missing"))?;
-        let state: State = parse_state(checkpoint, Some(&state))?;
-        self.take(weights).map_err(|error| LoadError::new(checkpoint, error))?;
-        self.optimiser.restore(state.updates, moments);
-        self.games.envs.restore(&state.games).map_err(|error| damaged_state(checkpoint, error))?;
-        (self.games.done, self.best) = (state.done, state.best);
-        Ok(())
+    fn inputs(&self) -> Vec<&Path> {
+        self.teacher.iter().filter_map(|teacher| teacher.player().path()).collect()
     }
 
-    fn done(&self) -> Amount {
-        self.games.done
+    fn alpha(&self, done: &Amount) -> Option<f32> {
+        Some(self.optimiser.alpha(done.moves) as f32)
     }
 
-    fn best(&mut self) -> &mut Option<f64> {
-        &mut self.best
+    fn take_scalars(&mut self) -> Vec<(&'static str, f64)> {
+        self.optimiser.take_losses()
     }
 
-    fn train(
-        &mut self,
-        until_moves: u64,
-        go_on: &mut dyn FnMut(&Amount) -> bool,
-    ) -> Result<(), Diverged> {
-        let (start, seconds_before) = (Instant::now(), self.games.done.seconds);
-        while self.games.done.moves < until_moves && !self.setup.budget.is_reached(&self.games.done)
-        {
-            self.step()?;
-            self.games.done.seconds = seconds_before + start.elapsed().as_secs_f64();
-            if !go_on(&self.games.done) {
-                break;
+    fn describe(&self) -> String {
+        let design = self.design();
+        let method = match self.teacher.as_ref().map(Teacher::player) {
+            Some(player) => {
+                let notice = player.notice_for(design.rules.size());
+                let notice = notice.map_or(String::new(), |notice| format!(" ({notice})"));
+                format!("taught by {}{notice}", player.name())
             }
-        }
-        Ok(())
-    }
-
-    fn take_stretch(&mut self) -> Stretch {
-        Stretch {
-            window: std::mem::take(&mut self.games.window),
-            alpha: self.optimiser.alpha(self.games.done.moves) as f32,
-            losses: self.optimiser.take_losses(),
-        }
-    }
-
-    fn player(&self) -> Player {
-        Player::from_policy(self.optimiser.network.weights(), "").expect("there are no options")
-    }
-
-    fn write_model(&self, training: Training, file: &mut AtomicFile) -> Result<(), FormatError> {
-        self.write(training, None, file)
-    }
-
-    fn write_checkpoint(
-        &self,
-        training: Training,
-        file: &mut AtomicFile,
-    ) -> Result<(), FormatError> {
-        let state = State {
-            done: self.games.done,
-            best: self.best,
-            updates: self.optimiser.updates,
-            games: self.games.envs.snapshot(),
+            None => "by PPO".to_owned(),
         };
-        let state = serde_json::json!(state).to_string();
-        self.write(training, Some(Resume { moments: self.optimiser.moments(), state }), file)
+        let megabytes = self.config.method.memory(design) as f64 / 1e6;
+        format!("a policy of {} weights, {method}, {megabytes:.0} MB", design.weights())
     }
 }

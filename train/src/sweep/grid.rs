@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use g2048_env::FIRST_TRAINING_GAME;
 use g2048_eval::GameRange;
-use g2048_eval::config_file::{ConfigError, ConfigFile, Fault};
+use g2048_files::config::{ConfigError, ConfigFile, Fault};
 use serde::Deserialize;
 use toml::{Table, Value};
 
@@ -14,6 +15,8 @@ use crate::setup::Setup;
 const MOST_RUNS: usize = 10_000;
 /// File systems allow 255 bytes.
 const LONGEST_NAME: usize = 150;
+/// Past the games of final figures, those that pick a run's best model, and those of datasets.
+const FIRST_GAME: u64 = 3 * FIRST_TRAINING_GAME;
 
 #[derive(Deserialize)]
 struct Outline {
@@ -30,7 +33,8 @@ struct Section {
 
 impl Default for Section {
     fn default() -> Section {
-        Section { seeds: vec![1, 2, 3], grid: Table::new(), games: GameRange::default() }
+        let games = GameRange::new(FIRST_GAME, FIRST_GAME + 999).expect("the range rises");
+        Section { seeds: vec![1, 2, 3], grid: Table::new(), games }
     }
 }
 
@@ -51,7 +55,7 @@ pub fn expand(file: &ConfigFile) -> Result<Vec<Trial>, ConfigError> {
                 name: folder_name(&settings, seed),
                 settings: settings.iter().cloned().collect(),
                 seed,
-                config: setup.to_toml(),
+                config: setup.resolved().to_string(),
                 games: section.games,
             };
             if !configs.insert(trial.config.clone()) {
@@ -113,7 +117,7 @@ fn resolved(file: &ConfigFile, settings: &Settings, seed: u64) -> Result<Setup, 
     }
     assign(&mut file, &format!("run.seed={seed}"))?;
     // Runs side by side use the cores better than threads do, and they are reproducible.
-    if Setup::new(&file)?.run().threads == 0 {
+    if Setup::new(&file)?.config.run.threads == 0 {
         assign(&mut file, "run.threads=1")?;
     }
     Setup::new(&file)

@@ -5,15 +5,16 @@ mod queue;
 mod ranking;
 mod trial;
 
-use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use g2048_eval::files::at;
+use g2048_files::Claims;
+use g2048_files::config::ConfigFile;
 
 pub use self::ranking::{Ranked, SweepReport, SweepRun};
 pub use self::trial::Trial;
-use crate::{TrainError, shipped};
+use crate::run::folder::{Folder, keep_off};
+use crate::{TrainError, claim_model, shipped};
 
 /// A sweep that was refused, or whose report cannot be written.
 #[derive(Debug, thiserror::Error)]
@@ -53,10 +54,22 @@ pub trait SweepMonitor: Sync {
 impl SweepMonitor for () {}
 
 /// A checked sweep. It holds its folder until it is dropped.
+///
+/// ```
+/// let folder = tempfile::tempdir()?;
+/// let config = folder.path().join("grid.toml");
+/// std::fs::write(&config, "game.size = '2x3'
+///     run.episodes = 50
+///     sweep = { seeds = [1], games = '1-20', grid = { 'learning.lambda' = [0.0, 0.5] } }")?;
+///
+/// let sweep = g2048_train::Sweep::open(&config.to_string_lossy(), Some(folder.path()), false)?;
+/// let report = sweep.run(None, &())?.expect("nothing stops it");
+/// assert!(report.ranking[0].score.mean >= report.ranking[1].score.mean);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Sweep {
-    folder: PathBuf,
+    folder: Folder,
     trials: Vec<Trial>,
-    _lock: File,
 }
 
 impl Sweep {
@@ -66,7 +79,7 @@ impl Sweep {
     /// Checks every run of a config, which is a file or a shipped name, and takes the folder: by
     /// default `runs/` and the config's name.
     pub fn open(config: &str, out: Option<&Path>, resume: bool) -> Result<Sweep, SweepError> {
-        let file = shipped::find(config, shipped::SWEEPS).map_err(TrainError::from)?;
+        let file = ConfigFile::find(config, shipped::SWEEPS).map_err(TrainError::from)?;
         let trials = grid::expand(&file).map_err(TrainError::from)?;
         let named = || Path::new("runs").join(Path::new(config).file_stem().unwrap_or_default());
         let folder = out.map_or_else(named, Path::to_owned);
@@ -80,23 +93,24 @@ impl Sweep {
         if resume && !folder.join(Sweep::LOCK).exists() {
             return Err(SweepError::NoSweep(folder));
         }
-        let lock =
-            fs::create_dir_all(&folder).and_then(|()| File::create(folder.join(Sweep::LOCK)));
-        let lock = lock.map_err(|error| at(&folder, error))?;
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => return Err(TrainError::InUse(folder).into()),
-            Err(TryLockError::Error(error)) => return Err(at(&folder, error).into()),
+        let mut inputs = Claims::default();
+        inputs.read("the config", config);
+        let inits: BTreeSet<PathBuf> = trials.iter().filter_map(Trial::init).collect();
+        inits.iter().for_each(|model| claim_model(&mut inputs, model));
+        for name in ranking::FILES {
+            inputs.write("the report", folder.join(name))?;
         }
-        for trial in &trials {
-            trial.check_folder(&folder.join(&trial.name))?;
+        let folder = Folder::lock(&folder, Sweep::LOCK)?;
+        for trial in trials.iter().filter(|trial| folder.file(&trial.name).exists()) {
+            keep_off(&inputs, &folder.file(&trial.name))?;
+            trial.check_folder(&folder.file(&trial.name))?;
         }
-        Ok(Sweep { folder, trials, _lock: lock })
+        Ok(Sweep { folder, trials })
     }
 
     /// The sweep's folder.
     pub fn folder(&self) -> &Path {
-        &self.folder
+        self.folder.path()
     }
 
     /// The number of runs, finished or not.
@@ -104,10 +118,20 @@ impl Sweep {
         self.trials.len()
     }
 
+    /// The most that the finished runs' models and checkpoints take on disk.
+    pub fn disk_bytes(&self) -> u64 {
+        let setups = self.trials.iter().filter_map(|trial| trial.setup().ok());
+        setups.map(|setup| setup.disk_bytes(setup.config.run.keep)).sum()
+    }
+
+    /// What the user should be told before it runs.
+    pub fn notice(&self) -> Option<String> {
+        self.folder.notice()
+    }
+
     /// The runs that have no result yet, each with its folder.
-    #[doc(hidden)]
     pub fn pending(&self) -> Vec<(&Trial, PathBuf)> {
-        let placed = self.trials.iter().map(|trial| (trial, self.folder.join(&trial.name)));
+        let placed = self.trials.iter().map(|trial| (trial, self.folder.file(&trial.name)));
         placed.filter(|(trial, folder)| trial.result(folder).is_none()).collect()
     }
 
@@ -124,10 +148,9 @@ impl Sweep {
 
     /// Ranks the results in the folder, and writes the CSV and HTML files. `failures` has the causes
     /// for runs without a result, by name.
-    #[doc(hidden)]
     pub fn report(&self, failures: &BTreeMap<String, String>) -> Result<SweepReport, SweepError> {
-        let report = SweepReport::gather(&self.folder, &self.trials, failures);
-        report.save(&self.folder)?;
+        let report = SweepReport::gather(self.folder(), &self.trials, failures);
+        report.save(self.folder())?;
         Ok(report)
     }
 }

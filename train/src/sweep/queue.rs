@@ -56,8 +56,8 @@ pub fn work_off(
     let room = Room { slots: jobs.unwrap_or(cores), bytes };
     let need = |trial: &Trial| {
         trial.setup().map_or(Room::default(), |setup| Room {
-            slots: if jobs.is_some() { 1 } else { setup.run().threads },
-            bytes: setup.memory(),
+            slots: if jobs.is_some() { 1 } else { setup.config.run.threads },
+            bytes: setup.memory,
         })
     };
     let needs: Vec<Room> = trials.iter().map(|(trial, _)| need(trial)).collect();

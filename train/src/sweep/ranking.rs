@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use g2048_eval::files::AtomicFile;
 use g2048_eval::game_csv::as_text;
 use g2048_eval::report::numbers::{grouped, percent};
 use g2048_eval::report::{Band, Table, sweep_html};
 use g2048_eval::{Estimate, GameRange};
+use g2048_files::AtomicFile;
 use serde::Serialize;
 
 use super::Trial;
@@ -18,6 +18,8 @@ use super::trial::Measured;
 /// The files that a report is written to.
 pub const FILES: [&str; 2] = ["results.csv", "report.html"];
 
+const BY_RATE: &str = "goal_rate";
+
 /// What a sweep found. It serialises to the JSON of `g2048 sweep`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -26,7 +28,10 @@ pub struct SweepReport {
     pub game_range: GameRange,
     /// Every run, in the order of the grid.
     pub runs: Vec<SweepRun>,
-    /// Every setting that has a result, from the best mean score down.
+    /// `score`, or `goal_rate` if the games of any run stop at a tile, which also cuts scores short.
+    pub ranked_by: &'static str,
+    /// Every setting that has a result, from the best down. Rates are compared only for one tile,
+    /// the largest first.
     pub ranking: Vec<Ranked>,
 }
 
@@ -46,6 +51,8 @@ pub struct SweepRun {
     pub error: Option<String>,
     #[serde(skip)]
     measured: Option<Measured>,
+    #[serde(skip)]
+    goal_tile: u64,
 }
 
 /// One point of the grid, over its seeds.
@@ -58,8 +65,12 @@ pub struct Ranked {
     pub seeds: usize,
     /// The mean of their mean scores, with its interval across seeds.
     pub score: Estimate,
-    /// Their mean share of games that reached the goal tile.
+    /// The tile at which their games stop, or else the board's goal.
+    pub goal_tile: u64,
+    /// Their mean share of games that reached it.
     pub goal_rate: f64,
+    /// That share's interval across seeds.
+    pub goal_rate_ci95: [f64; 2],
     /// Their mean training time.
     pub seconds: f64,
     #[serde(skip)]
@@ -79,11 +90,14 @@ impl Ranked {
             Estimate::of(results.iter().map(|&result| figure(result)))
         };
         let curves: Vec<_> = results.iter().map(|result| &result.curve[..]).collect();
+        let rate = over_seeds(|result| result.goal_rate);
         (!results.is_empty()).then(|| Ranked {
             settings: runs[0].settings.clone(),
             seeds: results.len(),
             score: over_seeds(|result| result.score),
-            goal_rate: over_seeds(|result| result.goal_rate).mean,
+            goal_tile: runs[0].goal_tile,
+            goal_rate: rate.mean,
+            goal_rate_ci95: rate.ci95,
             seconds: over_seeds(|result| result.seconds).mean,
             band: Band::across(label(&runs[0].settings), &curves),
         })
@@ -107,17 +121,29 @@ impl SweepReport {
                 score: measured.as_ref().map(|result| result.score),
                 error: measured.is_none().then(|| cause().to_owned()),
                 measured,
+                goal_tile: trial.tiles().map_or(0, |(_, measured)| measured),
             }
         };
         let runs: Vec<SweepRun> = trials.iter().map(run).collect();
         let mut ranking: Vec<Ranked> =
             runs.chunk_by(|a, b| a.settings == b.settings).filter_map(Ranked::new).collect();
         ranking.sort_by(|a, b| b.score.mean.total_cmp(&a.score.mean));
-        SweepReport { game_range: trials[0].games, runs, ranking }
+        let stops = trials.iter().filter_map(Trial::tiles).any(|(stop_at, _)| stop_at.is_some());
+        if stops {
+            ranking.sort_by(|a, b| {
+                b.goal_tile.cmp(&a.goal_tile).then(b.goal_rate.total_cmp(&a.goal_rate))
+            });
+        }
+        let ranked_by = if stops { BY_RATE } else { "score" };
+        SweepReport { game_range: trials[0].games, runs, ranked_by, ranking }
     }
 
     fn heading(&self) -> String {
-        format!("Greedy play on games {} (± is a 95% interval across seeds)", self.game_range)
+        let measure = if self.ranked_by == BY_RATE { "the goal tile's rate" } else { "score" };
+        let games = self.game_range;
+        format!(
+            "Greedy play on games {games}, ranked by {measure} (± is a 95% interval across seeds)"
+        )
     }
 
     fn ranked_table(&self) -> Table {
@@ -127,7 +153,14 @@ impl SweepReport {
             half if half.is_finite() => format!("{} ± {}", grouped(row.score.mean), grouped(half)),
             _ => grouped(row.score.mean),
         });
-        table.column("goal tile", ranking, |row| percent(row.goal_rate));
+        table.column("goal tile", ranking, |row| {
+            let (tile, rate) = (row.goal_tile, percent(row.goal_rate));
+            match 100.0 * (row.goal_rate_ci95[1] - row.goal_rate) {
+                _ if self.ranked_by != BY_RATE => rate,
+                half if half.is_finite() => format!("{tile} in {rate} ± {half:.1}"),
+                _ => format!("{tile} in {rate}"),
+            }
+        });
         table.column("training", ranking, |row| format!("{:.1} s", row.seconds));
         table.column("seeds", ranking, |row| row.seeds.to_string());
         table

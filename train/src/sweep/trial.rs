@@ -3,23 +3,26 @@
 use std::path::{Path, PathBuf};
 
 use g2048_agents::Player;
-use g2048_eval::config_file::ConfigFile;
-use g2048_eval::files::AtomicFile;
 use g2048_eval::{Entrant, EvalError, GameRange, evaluate};
+use g2048_files::AtomicFile;
+use g2048_files::config::ConfigFile;
 use serde::{Deserialize, Serialize};
 
 use super::SweepError;
-use crate::folder::{CHECKPOINT, CONFIG};
-use crate::job::is_budget_key;
-use crate::run::Stops;
+use crate::job::BUDGET_KEYS;
+use crate::run::folder::{CHECKPOINT, CONFIG, Folder, MODEL};
+use crate::run::{Difference, Stops, rate};
 use crate::setup::Setup;
-use crate::{Job, Monitor, Run, TrainError, learning_curve};
+use crate::{Amount, Monitor, Outcome, TrainError, learning_curve, read_metrics};
+
+/// Keys that change what a run writes, and not what it learns.
+const IMMATERIAL: [&str; 4] =
+    ["run.log_moves", "run.keep", "run.checkpoint_minutes", "evaluation.every_moves"];
 
 const RESULT: &str = "result.json";
 const RESULT_VERSION: u32 = 1;
 
 /// All that it takes to do one run, on this machine or another.
-#[doc(hidden)]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Trial {
     /// The name of its folder.
@@ -45,6 +48,16 @@ pub(super) struct Measured {
     pub curve: Vec<(u64, f64)>,
 }
 
+fn stored_setup(folder: &Path) -> Result<Setup, TrainError> {
+    Ok(Setup::new(&ConfigFile::read(&folder.join(CONFIG))?)?)
+}
+
+fn changes(stored: &Setup, given: &Setup) -> Vec<Difference> {
+    let mut changes = stored.resolved().differences(&given.resolved());
+    changes.retain(|change| !IMMATERIAL.contains(&change.key.as_str()));
+    changes
+}
+
 impl Trial {
     pub(super) fn setup(&self) -> Result<Setup, TrainError> {
         Ok(Setup::new(&ConfigFile::parse(&self.name, &self.config)?)?)
@@ -52,39 +65,71 @@ impl Trial {
 
     /// The model that the run starts from.
     pub fn init(&self) -> Option<PathBuf> {
-        self.setup().ok()?.run().init.clone()
+        self.setup().ok()?.config.run.init
+    }
+
+    /// The tile at which its games stop, if they do, and the one whose rate is measured.
+    pub(super) fn tiles(&self) -> Option<(Option<u64>, u64)> {
+        let setup = self.setup().ok()?;
+        let stop_at = setup.config.plan(setup.goal(), self.games).stop_at;
+        Some((stop_at, stop_at.unwrap_or(setup.config.game.size.goal_tile())))
     }
 
     /// The folder's result, if it is for this config and these games. Any other is worked out again.
     pub(super) fn result(&self, folder: &Path) -> Option<Measured> {
         let result: Measured =
             serde_json::from_slice(&std::fs::read(folder.join(RESULT)).ok()?).ok()?;
-        let wanted = (RESULT_VERSION, &self.config, self.games);
-        ((result.version, &result.config, result.games) == wanted).then_some(result)
+        let stored = Setup::new(&ConfigFile::parse(RESULT, &result.config).ok()?).ok()?;
+        let is_the_same = changes(&stored, &self.setup().ok()?).is_empty();
+        (is_the_same && (result.version, result.games) == (RESULT_VERSION, self.games))
+            .then_some(result)
     }
 
     /// Refuses a folder whose run could not be carried on to become this one. One whose config
     /// cannot be read fails on its own later.
     pub(super) fn check_folder(&self, folder: &Path) -> Result<(), SweepError> {
-        let Ok(stored) = ConfigFile::read(&folder.join(CONFIG)).and_then(|file| Setup::new(&file))
-        else {
-            return Ok(());
-        };
+        let Ok(stored) = stored_setup(folder) else { return Ok(()) };
         let given = self.setup()?;
-        let (before, now) = (stored.values(), given.values());
-        let value = |values: &[(String, String)], key: &str| {
-            let found = values.iter().find(|entry| entry.0 == key);
-            found.map_or("nothing".to_owned(), |entry| entry.1.clone())
-        };
-        let raised = given.budget().is_at_least(stored.budget());
-        for (key, _) in before.iter().chain(&now) {
-            let (stored, given) = (value(&before, key), value(&now, key));
-            if stored != given && !(raised && is_budget_key(key)) {
-                let (folder, key) = (folder.to_owned(), key.clone());
-                return Err(SweepError::Changed { folder, key, stored, given });
+        let raised = given.config.budget().is_at_least(stored.config.budget());
+        let is_refused =
+            |change: &Difference| !(raised && BUDGET_KEYS.contains(&change.key.as_str()));
+        match changes(&stored, &given).into_iter().find(is_refused).map(Difference::words) {
+            Some([key, stored, given]) => {
+                Err(SweepError::Changed { folder: folder.to_owned(), key, stored, given })
             }
+            None => Ok(()),
         }
-        Ok(())
+    }
+
+    /// Brings the run in `folder` to its end, unless the monitor stops it.
+    fn train(
+        &self,
+        folder: &Path,
+        init: Option<&Path>,
+        monitor: &mut dyn Monitor,
+    ) -> Result<Option<Amount>, TrainError> {
+        let setup = self.setup()?;
+        let stored = folder.join(CONFIG).exists().then(|| stored_setup(folder)).transpose()?;
+        stored.iter().try_for_each(|stored| stored.admit(&setup, folder))?;
+        // A finished run that kept no checkpoint has its amount in its log.
+        if folder.join(MODEL).exists() && !folder.join(CHECKPOINT).exists() {
+            let last = read_metrics(folder)?.pop();
+            let done = last.map(|row| Amount {
+                episodes: row.episodes,
+                moves: row.moves,
+                seconds: row.seconds,
+            });
+            let done = done.filter(|done| setup.config.budget().is_reached(done));
+            return done.map(Some).ok_or_else(|| TrainError::NoCheckpoint(folder.join(CHECKPOINT)));
+        }
+        let mut made = setup.make()?;
+        made.config.run.init = init.map(Path::to_owned).or(made.config.run.init);
+        let run = match stored {
+            Some(stored) => made.place(Folder::reopen(folder)?, Some(&stored.config.with(())))?,
+            None => made.place(Folder::create(folder)?, None)?,
+        };
+        let Outcome { episodes, moves, seconds, interrupted, .. } = run.train(monitor)?;
+        Ok((!interrupted).then_some(Amount { episodes, moves, seconds }))
     }
 
     /// Starts or carries on the run in `folder`, and returns its mean score, or `None` if the monitor
@@ -95,23 +140,11 @@ impl Trial {
         init: Option<&Path>,
         monitor: &mut dyn Monitor,
     ) -> Result<Option<f64>, TrainError> {
+        let Some(done) = self.train(folder, init, monitor)? else { return Ok(None) };
         let setup = self.setup()?;
-        let budget = setup.values().into_iter().filter(|(key, _)| is_budget_key(key));
-        let job = Job {
-            text: Some(self.config.clone()),
-            out: Some(folder.to_owned()),
-            set: budget.map(|(key, value)| format!("{key}={value}")).collect(),
-            init: init.filter(|_| !folder.join(CHECKPOINT).exists()).map(Path::to_owned),
-            resume: folder.join(CONFIG).exists(),
-            ..Job::new(&self.name)
-        };
-        let outcome = Run::open(&job)?.train(monitor)?;
-        if outcome.interrupted {
-            return Ok(None);
-        }
-
-        let plan = setup.plan(self.games);
-        let entrant = Entrant::player(Player::open(&outcome.model.to_string_lossy())?, plan.rules)?;
+        let plan = setup.config.plan(setup.goal(), self.games);
+        let entrant =
+            Entrant::player(Player::open(&folder.join(MODEL).to_string_lossy())?, plan.rules)?;
         let summary = match evaluate(&plan, &[entrant], &mut Stops(&|| monitor.stopped())) {
             Err(EvalError::Interrupted) => return Ok(None),
             report => report?.agents.remove(0),
@@ -122,10 +155,10 @@ impl Trial {
             config: self.config.clone(),
             games: self.games,
             score: summary.score.mean,
-            goal_rate: summary.reach.get(&goal).map_or(0.0, |reach| reach.rate),
-            episodes: outcome.episodes,
-            moves: outcome.moves,
-            seconds: outcome.seconds,
+            goal_rate: rate(&summary, goal),
+            episodes: done.episodes,
+            moves: done.moves,
+            seconds: done.seconds,
             curve: learning_curve(folder)?,
         };
         let text = serde_json::json!(result).to_string();

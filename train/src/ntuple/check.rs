@@ -1,0 +1,79 @@
+//! From settings to values that cannot be wrong.
+
+use g2048_agents::ntuple::{Design, lies_within, preset};
+use g2048_env::Tuples;
+use g2048_files::config::Fault;
+
+use super::schedule::Schedule;
+use super::settings::{Goal, LearningSection, NTupleSettings, TupleChoice};
+use crate::run::{Config, unless_zero};
+
+impl Config<NTupleSettings> {
+    /// Fills in the defaults, and gives the network and the schedule that the settings describe.
+    pub(crate) fn check(&mut self) -> Result<(Design, Schedule), Fault> {
+        let NTupleSettings { agent, learning, .. } = &mut self.method;
+        learning.alpha.get_or_insert(learning.rule.usual_alpha());
+        // Spelling is settled here, so that equal runs store equal configs.
+        if let TupleChoice::Preset(name) = &mut agent.tuples {
+            *name = name.trim().to_lowercase();
+        }
+        check_ranges(learning)?;
+        let is_used = learning.promoted_value.is_none() || !agent.stages.is_empty();
+        Fault::unless(is_used, "learning.promoted_value", "needs `agent.stages`")?;
+        Ok((design(self)?, Schedule::new(&self.method)?))
+    }
+}
+
+fn check_ranges(learning: &LearningSection) -> Result<(), Fault> {
+    Fault::unless(learning.steps <= 1000, "learning.steps", "must be at most 1000")?;
+    Fault::unless(learning.segment <= 1_000_000, "learning.segment", "must be at most 1000000")?;
+    let values = [
+        ("learning.initial_value", learning.initial_value),
+        ("learning.promoted_value", learning.promoted_value.unwrap_or(0.0)),
+    ];
+    for (key, value) in values {
+        Fault::unless(value.abs() <= 1e9, key, "must be from -1e9 to 1e9")?;
+    }
+    Fault::unless(learning.promote_after > 0, "learning.promote_after", "must be at least 1")
+}
+
+fn design(config: &Config<NTupleSettings>) -> Result<Design, Fault> {
+    let (size, agent) = (config.game.size, &config.method.agent);
+    let main = match &agent.tuples {
+        TupleChoice::Preset(name) => {
+            preset(name, size).map_err(|error| Fault::new("agent.tuples", error))?
+        }
+        TupleChoice::Cells(cells) => {
+            Tuples::new(size, cells.clone()).map_err(|error| Fault::new("agent.tuples", error))?
+        }
+    };
+    let redundant =
+        |cells| Tuples::new(size, cells).map_err(|error| Fault::new("agent.redundant", error));
+    if !agent.redundant.is_empty() {
+        redundant(agent.redundant.clone())?;
+    }
+    for small in &agent.redundant {
+        let inside = main.cells().iter().any(|large| lies_within(size, small, large));
+        Fault::unless(
+            inside,
+            "agent.redundant",
+            format!("{small:?} lies within none of `agent.tuples`"),
+        )?;
+    }
+    let goal = match agent.goal {
+        Goal::Tile(tile) => Some(tile),
+        Goal::Score => None,
+    };
+    let design = Design {
+        rules: config.game.rules()?,
+        tuples: redundant([main.cells(), &agent.redundant].concat())?,
+        ranks: agent.rank_map.clone(),
+        stages: agent.stages.clone(),
+        goal,
+        discount: agent.discount as f32,
+        downgrade: unless_zero(agent.downgrade).or(unless_zero(config.method.learning.downgrade)),
+        downgrade_gap: agent.downgrade_gap,
+    };
+    design.check().map_err(|error| Fault::new(format!("agent.{}", error.field), error))?;
+    Ok(design)
+}

@@ -1,0 +1,214 @@
+//! The config sections of an n-tuple network, and their defaults. `docs/config.md` has more on each key.
+
+use g2048_agents::search::SMALLEST_GAP;
+use g2048_env::RankMap;
+use serde::{Deserialize, Serialize};
+
+use crate::kind::Kind;
+
+/// The sections that [`NTupleTrainer`](super::NTupleTrainer) reads.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NTupleSettings {
+    /// `[agent]`.
+    pub agent: AgentSection,
+    /// `[learning]`.
+    pub learning: LearningSection,
+    /// Each `[[phase]]`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub phase: Vec<Phase>,
+}
+
+/// A network's tuples.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "expected a preset such as \"4x6\", or lists of cell numbers such as [[0, 1, 2, 3]]"
+)]
+pub enum TupleChoice {
+    /// A name, such as `4x6`.
+    Preset(String),
+    /// Cells, numbered row by row from 0.
+    Cells(Vec<Vec<usize>>),
+}
+
+/// What a network's values measure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "toml::Value", into = "toml::Value")]
+pub enum Goal {
+    /// The points to come.
+    Score,
+    /// The chance of making this tile.
+    Tile(u64),
+}
+
+impl TryFrom<toml::Value> for Goal {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<Goal, &'static str> {
+        match value.as_str().map_or_else(|| value.to_string(), str::to_lowercase).trim() {
+            "score" => Ok(Goal::Score),
+            tile => tile.parse().map(Goal::Tile).map_err(|_| "must be \"score\" or a tile"),
+        }
+    }
+}
+
+impl From<Goal> for toml::Value {
+    fn from(goal: Goal) -> toml::Value {
+        match goal {
+            Goal::Score => "score".into(),
+            Goal::Tile(tile) => (tile as i64).into(),
+        }
+    }
+}
+
+/// The network.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AgentSection {
+    kind: Kind,
+    /// What it looks at.
+    pub tuples: TupleChoice,
+    /// Further tuples, each inside one of the others.
+    pub redundant: Vec<Vec<usize>>,
+    /// The table entry of each rank.
+    pub rank_map: RankMap,
+    /// A new set of tables starts at each of these sums of distinct tiles.
+    pub stages: Vec<u64>,
+    /// What its values measure.
+    pub goal: Goal,
+    /// What the future is worth a move later.
+    pub discount: f64,
+    /// The downgrading threshold that the model plays with; 0 takes that of `[learning]`.
+    pub downgrade: u64,
+    /// The smallest missing tile that downgrading closes up.
+    pub downgrade_gap: u64,
+}
+
+impl Default for AgentSection {
+    fn default() -> AgentSection {
+        AgentSection {
+            kind: Kind::NTuple,
+            tuples: TupleChoice::Preset("auto".to_owned()),
+            redundant: Vec::new(),
+            rank_map: RankMap::default(),
+            stages: Vec::new(),
+            goal: Goal::Score,
+            discount: 1.0,
+            downgrade: 0,
+            downgrade_gap: SMALLEST_GAP,
+        }
+    }
+}
+
+/// How an error becomes a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Rule {
+    /// One step size for every weight.
+    Td,
+    /// Temporal coherence: each weight's steps shrink as its errors cancel.
+    Tc,
+}
+
+impl Rule {
+    /// The step size that it has by default.
+    pub fn usual_alpha(self) -> f64 {
+        match self {
+            Rule::Td => 0.1,
+            Rule::Tc => 1.0,
+        }
+    }
+}
+
+impl TryFrom<String> for Rule {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Rule, String> {
+        match text.trim().to_lowercase().as_str() {
+            "td" => Ok(Rule::Td),
+            "tc" => Ok(Rule::Tc),
+            _ => Err(format!("unknown value `{text}`, expected `td` or `tc`")),
+        }
+    }
+}
+
+/// How the network learns, until a [`Phase`] says otherwise.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LearningSection {
+    /// TD or TC.
+    pub rule: Rule,
+    /// The step size for a whole board; by default the rule's.
+    pub alpha: Option<f64>,
+    /// 0 is TD(0).
+    pub lambda: f64,
+    /// Returns are cut off after this many moves; 0 is never.
+    pub steps: usize,
+    /// Moves per backward pass; 0 chooses by `lambda`.
+    pub segment: usize,
+    /// Every board's value at the start.
+    pub initial_value: f64,
+    /// How often an episode is played again from its midpoint.
+    pub restarts: u64,
+    /// Whether episodes start in each stage in turn.
+    pub carousel: bool,
+    /// A stage opens once this many games have entered it.
+    pub promote_after: u64,
+    /// Every board's value in a stage that opens; by default it is a copy of the stage before.
+    pub promoted_value: Option<f64>,
+    /// Boards are downgraded from this threshold; 0 is off.
+    pub downgrade: u64,
+}
+
+impl Default for LearningSection {
+    fn default() -> LearningSection {
+        LearningSection {
+            rule: Rule::Tc,
+            alpha: None,
+            lambda: 0.5,
+            steps: 0,
+            segment: 0,
+            initial_value: 0.0,
+            restarts: 0,
+            carousel: false,
+            promote_after: 1000,
+            promoted_value: None,
+            downgrade: 0,
+        }
+    }
+}
+
+/// From a point in the run on, other values for [`LearningSection`]. What it leaves out stays.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Phase {
+    /// Its start in episodes. It has one of the three starts.
+    pub after_episodes: Option<u64>,
+    /// Its start in moves.
+    pub after_moves: Option<u64>,
+    /// Its start in time.
+    pub after_minutes: Option<f64>,
+    /// A new rule, which brings its own step size.
+    pub rule: Option<Rule>,
+    /// A new step size.
+    pub alpha: Option<f64>,
+    /// Whether the step size moves here in a straight line from the phase before.
+    pub ramp: bool,
+    /// A new lambda.
+    pub lambda: Option<f64>,
+    /// A new number of restarts.
+    pub restarts: Option<u64>,
+    /// Turns the carousel on or off.
+    pub carousel: Option<bool>,
+    /// A new downgrading threshold.
+    pub downgrade: Option<u64>,
+    /// Whether the last open stage starts again from zero here.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub renew: bool,
+}

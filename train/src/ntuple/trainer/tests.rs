@@ -1,0 +1,233 @@
+use g2048_agents::formats::{self, Format, Training};
+use g2048_agents::ntuple::UpdateRule;
+use g2048_files::config::ConfigFile;
+
+use super::*;
+use crate::run::Mark;
+use crate::{Amount, Method};
+
+fn trainer(text: &str) -> NTupleTrainer {
+    let mut file = ConfigFile::parse("test", text).unwrap();
+    file.set("run.threads=1").unwrap();
+    NTupleTrainer::new(&mut Config::read(&file).unwrap()).unwrap()
+}
+
+/// A trainer that has spent its budget, and the round in which it did.
+type Trained = (NTupleTrainer, Round);
+
+fn train(mut trainer: NTupleTrainer) -> Trained {
+    let round = Round::whole(&trainer.config).unwrap();
+    trainer.train(&round).unwrap();
+    (trainer, round)
+}
+
+fn trained(text: &str) -> Trained {
+    train(trainer(text))
+}
+
+fn trained_in_pieces(text: &str) -> Trained {
+    let (mut trainer, mut done) = (trainer(text), Amount::default());
+    loop {
+        let budget = trainer.config.budget();
+        let ends = vec![budget, Mark::Moves(done.moves + 3000)];
+        let round = Round::new(trainer.config.run.seed, 2048, ends, done, Default::default());
+        trainer.train(&round).unwrap();
+        done = round.done();
+        if budget.is_reached(&done) {
+            return (trainer, round);
+        }
+    }
+}
+
+/// The moves played, and a checksum of every weight.
+fn signature((trainer, round): &Trained) -> (u64, u32) {
+    let mut file = std::io::Cursor::new(Vec::new());
+    formats::write(Format::Safetensors, &trainer.network, &Training::default(), &mut file).unwrap();
+    let bytes = file.into_inner();
+    let header = u64::from_le_bytes(bytes[..8].try_into().unwrap()) as usize;
+    (round.done().moves, crc32c::crc32c(&bytes[8 + header..]))
+}
+
+const EVERY_OPTION: &str = "
+    agent = { tuples = '5x4', redundant = [[0, 1]], stages = [256, 768], discount = 0.999 }
+    run.episodes = 300
+    phase = [{ after_episodes = 100, alpha = 0.05, ramp = true }, { after_episodes = 150, rule = 'tc' }]
+    [learning]
+    rule = 'td'
+    steps = 3
+    initial_value = 1000
+    restarts = 2
+    carousel = true
+    promote_after = 20
+    downgrade = 1024";
+
+/// A change that is only meant to be faster leaves these as they are.
+#[test]
+fn fixed_runs_have_their_signatures_on_every_path() {
+    let runs = [
+        ("agent.tuples = '4x5'\nrun.episodes = 300", (166_067, 0xC55E3E98)),
+        (
+            "agent.tuples = '5x4'\nlearning = { rule = 'td', lambda = 0 }\nrun.episodes = 300",
+            (146_559, 0x107ECE88),
+        ),
+        ("game.size = '3x4'\nagent.tuples = 'lines'\nrun.episodes = 300", (46_567, 0x21D8B13B)),
+        ("game = { size = '5x5', max_moves = 500 }\nrun.episodes = 30", (13_356, 0x3B637C96)),
+        (EVERY_OPTION, (143_450, 0xF3158F6B)),
+    ];
+    for path in CodePath::available() {
+        let run = |text: &str| signature(&train(NTupleTrainer { path, ..trainer(text) }));
+        assert_eq!(
+            runs.map(|(text, _)| run(text)),
+            runs.map(|(_, signature)| signature),
+            "{}",
+            path.name()
+        );
+    }
+}
+
+#[test]
+fn where_rounds_end_changes_nothing() {
+    let in_pieces = trained_in_pieces(EVERY_OPTION);
+    assert_eq!(signature(&in_pieces), signature(&trained(EVERY_OPTION)));
+}
+
+#[test]
+fn stages_open_once_enough_games_enter_and_only_whole_games_are_scored() {
+    let (trainer, round) = trained(EVERY_OPTION);
+    assert_eq!(trainer.network.open_stages(), 3);
+    assert!((100..150).contains(&round.window().games), "{}", round.window().games);
+    assert!(trainer.state.entries[0].latest.iter().all(|board| board.max_tile() == 256));
+    let (patient, round) =
+        trained(&EVERY_OPTION.replace("promote_after = 20", "promote_after = 100000"));
+    assert_eq!((patient.network.open_stages(), round.window().games), (1, 300));
+}
+
+#[test]
+fn a_phase_renews_the_last_stage_once_wherever_rounds_end() {
+    let renewing = EVERY_OPTION
+        .replace("rule = 'tc' }", "rule = 'tc' }, { after_episodes = 250, renew = true }");
+    let in_pieces = trained_in_pieces(&renewing);
+    assert_eq!(in_pieces.0.state.renewals, 1);
+    assert_eq!(signature(&in_pieces), signature(&trained(&renewing)));
+    assert_ne!(signature(&in_pieces), signature(&trained(EVERY_OPTION)));
+}
+
+#[test]
+fn a_stage_opens_as_a_copy_or_with_a_value_of_its_own() {
+    let value_in_the_second_stage = |key: &str| {
+        let (trainer, _) = trained(&format!(
+            "agent = {{ tuples = '5x4', stages = [16] }}
+            learning = {{ alpha = 0, promote_after = 1{key} }}
+            run.episodes = 2"
+        ));
+        let board = "64 0 0 0/0 0 0 0/0 0 0 0/0 0 0 0".parse().unwrap();
+        trainer.agent().advise(&g2048_agents::Turn::new(board, 0, 0).unwrap()).values[1]
+    };
+    assert_eq!(
+        ["", ", promoted_value = 400"].map(value_in_the_second_stage),
+        [Some(0.0), Some(400.0)]
+    );
+}
+
+/// Halves its episode's length each time, and notes how it was called.
+struct Scripted(Vec<(Option<Grid>, u64)>);
+
+fn marked(moves: u64) -> Grid {
+    Grid::empty(Default::default()).with_rank(0, moves.ilog2() as u8)
+}
+
+impl Learner for Scripted {
+    fn play(
+        &mut self,
+        start: Option<Grid>,
+        _: u64,
+        _: UpdateRule,
+        max_moves: u64,
+    ) -> Result<Episode, Diverged> {
+        let length = 64 >> self.0.len();
+        self.0.push((start, max_moves));
+        let (moves, died) = (length.min(max_moves), length <= max_moves);
+        Ok(Episode {
+            score: 0,
+            moves,
+            last: marked(1),
+            died,
+            midpoint: marked(length),
+            entered: Vec::new(),
+        })
+    }
+}
+
+#[test]
+fn restarts_go_from_midpoint_to_midpoint_within_their_limits() {
+    let calls = |restarts, max_moves| {
+        let settings =
+            InForce { restarts, ..trainer("agent.tuples = '5x4'").schedule.at(&Amount::default()) };
+        let mut learner = Scripted(Vec::new());
+        play_with_restarts(&mut learner, &Task { game: 0, start: None, settings }, max_moves)
+            .unwrap();
+        learner.0
+    };
+    let all =
+        [(None, 1000), (Some(marked(64)), 936), (Some(marked(32)), 904), (Some(marked(16)), 888)];
+    assert_eq!(calls(99, 1000), all, "the fourth episode is too short to restart");
+    assert_eq!(calls(1, 1000), all[..2]);
+    assert_eq!(calls(0, 1000), all[..1]);
+    assert_eq!(calls(99, 70), [(None, 70), (Some(marked(64)), 6)]);
+}
+
+/// Trains one episode on 2x2 from `start`, at the full step size, and gives the moves' values there.
+fn values_after_one_episode(
+    agent: &str,
+    learning: &str,
+    start: &str,
+    moves: u64,
+) -> (Episode, [Option<f64>; 4]) {
+    let text = format!(
+        "game.size = '2x2'\n[agent]\ntuples = [[0, 1, 2, 3]]\n{agent}\n[learning]\nrule = 'td'\nalpha = 1\n{learning}"
+    );
+    let trainer = trainer(&text);
+    let (board, learning) =
+        (start.parse().unwrap(), trainer.schedule.at(&Amount::default()).learning);
+    let episode = ntuple::learner(trainer.path, &trainer.network, None)
+        .play(Some(board), 1, learning, moves)
+        .unwrap();
+    let player = g2048_agents::Player::from_network(trainer.network.clone(), "").unwrap();
+    let turn = g2048_agents::Turn::new(board, 0, 0).unwrap();
+    (episode, player.agent(trainer.network.design().rules).unwrap().advise(&turn).values)
+}
+
+#[test]
+fn a_goal_pays_one_and_ends_the_episode() {
+    // The 8s merge upwards, and then the 16s make the goal whatever spawns.
+    let (episode, values) = values_after_one_episode("goal = 32", "", "8 16/8 4", 100);
+    assert_eq!((episode.moves, episode.died, episode.last.max_tile()), (2, false, 32));
+    assert_eq!(values, [Some(1.0), None, Some(0.0), None]);
+}
+
+#[test]
+fn downgrading_learns_the_lower_board_while_the_real_game_is_scored() {
+    // 128 is missing, so 256 256 512 is seen as 128 128 256: the gains are 256 and then 512.
+    let (episode, values) = values_after_one_episode("", "downgrade = 512", "256 512/256 8", 1);
+    assert_eq!((episode.score, episode.last.max_tile()), (512, 512));
+    assert_eq!(values[0], Some(256.0 + 512.0));
+}
+
+#[test]
+fn a_gap_below_the_configured_one_is_left_open() {
+    let learned = |gap| {
+        let agent = format!("downgrade_gap = {gap}");
+        values_after_one_episode(&agent, "downgrade = 512", "256 512/256 8", 1).1[0]
+    };
+    // 128 is missing at the start, and 256 too once the 256s have merged.
+    let gains = [256.0 + 512.0, 512.0 + 512.0, 512.0 + 1024.0];
+    assert_eq!([128, 256, 512].map(learned), gains.map(Some));
+}
+
+#[test]
+fn an_endless_game_stops_at_its_limit() {
+    let (_, round) = trained(
+        "game = { size = '8x8', max_moves = 700 }\nagent.discount = 0.99\nrun.episodes = 3",
+    );
+    assert_eq!(round.done().moves, 2100);
+}

@@ -1,0 +1,273 @@
+//! The config sections of a neural policy, their defaults and their ranges. `docs/config.md` has more
+//! on each key.
+
+use std::ops::RangeInclusive;
+
+use g2048_agents::policy::{Design, Head};
+use g2048_files::config::Fault;
+use serde::{Deserialize, Serialize};
+
+use crate::Config;
+use crate::kind::Kind;
+
+/// Positions that one thread takes through the network at a time. It does not depend on the number
+/// of threads, and so neither do the weights.
+pub const SHARD: usize = 128;
+
+/// The sections that the policy trainer reads.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PolicySettings {
+    /// `[agent]`.
+    pub agent: AgentSection,
+    /// `[learning]`.
+    pub learning: LearningSection,
+    /// `[distill]`, for that method only.
+    pub distill: Option<Distill>,
+    /// `[ppo]`, for that method only.
+    pub ppo: Option<Ppo>,
+}
+
+/// The network.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AgentSection {
+    kind: Kind,
+    /// Whether it judges afterstates, or all four moves at once.
+    pub head: Head,
+    /// Ranks told apart, the empty cell included.
+    pub ranks: usize,
+    /// Whether it also sees how each tile compares with its neighbours.
+    pub neighbours: bool,
+    /// The channels of each 2x2 convolution.
+    pub convolutions: Vec<usize>,
+    /// The widths of the dense layers.
+    pub layers: Vec<usize>,
+    /// What the future is worth a move later; by default the method's.
+    pub discount: Option<f64>,
+    /// The points in one unit of the value head; by default the method's.
+    pub value_scale: Option<f64>,
+}
+
+impl Default for AgentSection {
+    fn default() -> AgentSection {
+        AgentSection {
+            kind: Kind::Policy,
+            head: Head::Afterstates,
+            ranks: 16,
+            neighbours: true,
+            convolutions: Vec::new(),
+            layers: vec![128, 64],
+            discount: None,
+            value_scale: None,
+        }
+    }
+}
+
+/// Where the targets come from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// A teacher's opinions.
+    Distill,
+    /// The score alone.
+    Ppo,
+}
+
+impl TryFrom<String> for Algorithm {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Algorithm, String> {
+        match text.trim().to_lowercase().as_str() {
+            "distill" | "distil" => Ok(Algorithm::Distill),
+            "ppo" => Ok(Algorithm::Ppo),
+            _ => Err(format!("unknown value `{text}`, expected `distill` or `ppo`")),
+        }
+    }
+}
+
+/// Where the network is computed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Backend {
+    /// On every core.
+    Cpu,
+    /// On a GPU, with the feature `wgpu`.
+    Wgpu,
+    /// On a GPU, with the feature `cuda`.
+    Cuda,
+}
+
+impl TryFrom<String> for Backend {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Backend, String> {
+        match text.trim().to_lowercase().as_str() {
+            "cpu" => Ok(Backend::Cpu),
+            "wgpu" => Ok(Backend::Wgpu),
+            "cuda" => Ok(Backend::Cuda),
+            _ => Err(format!("unknown value `{text}`, expected `cpu`, `wgpu` or `cuda`")),
+        }
+    }
+}
+
+/// How the network learns.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LearningSection {
+    /// Distillation or PPO.
+    pub method: Algorithm,
+    /// Adam's step size.
+    pub alpha: f64,
+    /// The step size falls towards 0 at this many moves; 0 keeps it level.
+    pub decay_moves: u64,
+    /// Games played side by side.
+    pub games: usize,
+    /// Positions in one update.
+    pub batch: usize,
+    /// The weight of the value head's loss.
+    pub value_weight: f64,
+    /// A longer gradient is scaled down to this norm.
+    pub max_gradient: f64,
+    /// Where it is computed.
+    pub device: Backend,
+}
+
+impl Default for LearningSection {
+    fn default() -> LearningSection {
+        LearningSection {
+            method: Algorithm::Distill,
+            alpha: 0.002,
+            decay_moves: 0,
+            games: 512,
+            batch: 256,
+            value_weight: 0.5,
+            max_gradient: 1.0,
+            device: Backend::Cpu,
+        }
+    }
+}
+
+/// Learning from a teacher.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Distill {
+    /// Any agent, as the command line names it.
+    pub teacher: String,
+    /// A move worth this many points less than another is e times less likely in the target.
+    pub temperature: f64,
+    /// The share of the games that follow the student's moves.
+    pub student_share: f64,
+}
+
+impl Default for Distill {
+    fn default() -> Distill {
+        Distill { teacher: "builtin:depth=1".to_owned(), temperature: 300.0, student_share: 0.75 }
+    }
+}
+
+/// Proximal policy optimisation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Ppo {
+    /// Moves of each game in a rollout.
+    pub steps: usize,
+    /// Passes over each rollout.
+    pub epochs: usize,
+    /// Of the advantage estimate.
+    pub lambda: f64,
+    /// How far from 1 a move's probability ratio still earns anything.
+    pub clip: f64,
+    /// The weight of the entropy bonus.
+    pub entropy: f64,
+}
+
+impl Default for Ppo {
+    fn default() -> Ppo {
+        Ppo { steps: 16, epochs: 1, lambda: 0.8, clip: 0.2, entropy: 0.01 }
+    }
+}
+
+impl Config<PolicySettings> {
+    /// Fills in the defaults, and gives the network that the settings describe. Afterwards just one
+    /// of the `distill` and `ppo` sections is there.
+    pub(crate) fn check(&mut self) -> Result<Design, Fault> {
+        let config = &mut self.method;
+        let (discount, value_scale) = match config.learning.method {
+            Algorithm::Distill => {
+                Fault::unless(config.ppo.is_none(), "ppo", "needs `learning.method = \"ppo\"`")?;
+                config.distill.get_or_insert_default();
+                (1.0, 3000.0)
+            }
+            Algorithm::Ppo => {
+                let cause = "needs `learning.method = \"distill\"`";
+                Fault::unless(config.distill.is_none(), "distill", cause)?;
+                config.ppo.get_or_insert_default();
+                (0.995, 300.0)
+            }
+        };
+        check_ranges(config)?;
+        let agent = &mut config.agent;
+        let design = Design {
+            rules: self.game.rules()?,
+            head: agent.head,
+            ranks: agent.ranks,
+            neighbours: agent.neighbours,
+            convolutions: agent.convolutions.clone(),
+            layers: agent.layers.clone(),
+            discount: *agent.discount.get_or_insert(discount) as f32,
+            value_scale: *agent.value_scale.get_or_insert(value_scale) as f32,
+        };
+        design.check().map_err(|error| Fault::new(format!("agent.{}", error.field), error))?;
+        Ok(design)
+    }
+}
+
+impl PolicySettings {
+    /// Roughly, the bytes of the weights, Adam's moments, and a batch's gradients and units.
+    pub(crate) fn memory(&self, design: &Design) -> u64 {
+        let (batch, cells) = (self.learning.batch, design.rules.size().cells());
+        let channels = design.planes() + design.convolutions.iter().sum::<usize>();
+        let units = 4 * cells * channels + design.layers.iter().sum::<usize>();
+        let copies = 4 + batch.div_ceil(SHARD) as u64;
+        4 * (copies * design.weights() + 4 * batch as u64 * units as u64)
+    }
+}
+
+fn check_ranges(
+    PolicySettings { learning, distill, ppo, .. }: &PolicySettings,
+) -> Result<(), Fault> {
+    let within = |key: &str, value: f64, range: RangeInclusive<f64>| {
+        let cause = format!("must be from {} to {}, not {value}", range.start(), range.end());
+        Fault::unless(range.contains(&value), key, cause)
+    };
+    within("learning.alpha", learning.alpha, 0.0..=1.0)?;
+    within("learning.games", learning.games as f64, 1.0..=16384.0)?;
+    within("learning.batch", learning.batch as f64, 1.0..=65536.0)?;
+    within("learning.value_weight", learning.value_weight, 0.0..=1000.0)?;
+    within("learning.max_gradient", learning.max_gradient, 0.001..=1e6)?;
+    if let Some(distill) = distill {
+        within("distill.temperature", distill.temperature, 0.01..=1e9)?;
+        within("distill.student_share", distill.student_share, 0.0..=1.0)?;
+    }
+    if let Some(ppo) = ppo {
+        within("ppo.steps", ppo.steps as f64, 1.0..=((1 << 22) / learning.games) as f64)?;
+        within("ppo.epochs", ppo.epochs as f64, 1.0..=100.0)?;
+        within("ppo.lambda", ppo.lambda, 0.0..=1.0)?;
+        within("ppo.clip", ppo.clip, 0.001..=1.0)?;
+        within("ppo.entropy", ppo.entropy, 0.0..=10.0)?;
+    }
+    let (moves, source) = match ppo {
+        Some(ppo) => (learning.games * ppo.steps, "`learning.games` times `ppo.steps`"),
+        None => (learning.games, "`learning.games`"),
+    };
+    let cause = format!("must be at most {source}, which is {moves}");
+    Fault::unless(learning.batch <= moves, "learning.batch", cause)
+}

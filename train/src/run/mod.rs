@@ -1,0 +1,33 @@
+//! What every run has, whatever it trains: a config, a folder, a log, checkpoints and a loop.
+
+mod amount;
+mod best;
+mod checkpoint;
+mod config;
+mod encoding;
+pub(crate) mod folder;
+mod method;
+mod metrics;
+mod monitor;
+mod open;
+mod resolved;
+mod round;
+mod session;
+mod tensorboard;
+
+pub use amount::Amount;
+pub(crate) use amount::Mark;
+pub(crate) use best::rate;
+pub use checkpoint::{Checkpoint, Saving};
+pub(crate) use config::unless_zero;
+pub use config::{Config, EvaluationSection, GameSection, Keep, RunSection};
+pub use folder::claim_model;
+pub use method::Method;
+pub use metrics::{Row, learning_curve, read_metrics};
+pub(crate) use monitor::Stops;
+pub use monitor::{Monitor, Outcome, Progress};
+pub(crate) use open::Made;
+pub(crate) use resolved::{Difference, Resolved};
+pub(crate) use round::game_number;
+pub use round::{NextEpisode, Round};
+pub use session::Run;
