@@ -3,6 +3,9 @@
 // Asked for at run time, so that a bundler finds no Node module to import.
 const node = "process" in globalThis ? globalThis.process.getBuiltinModule : undefined;
 
+/** A download may take any time, but it is given up when nothing has come for this long. */
+const STALL_MS = 30_000;
+
 /**
  * @param {string | URL} place
  * @returns {URL}
@@ -43,13 +46,34 @@ async function read(url) {
       });
     return new Uint8Array(contents);
   }
-  const response = await fetch(url);
-  if (response.status === 404) throw new Error("there is no such file (HTTP 404)");
-  if (!response.ok) throw new Error(`the server answered HTTP ${response.status}`);
-  const bytes = new Uint8Array(await response.arrayBuffer());
+  const bytes = await download(url);
   // Many hosts answer every unknown path with their front page.
   if (/^\s*<(!doctype|html)/i.test(new TextDecoder().decode(bytes.subarray(0, 64)))) {
     throw new Error("the server sent a web page in its place; is the file missing?");
   }
   return bytes;
+}
+
+/** @param {URL} url */
+async function download(url) {
+  const stall = new AbortController();
+  const watch = () => setTimeout(() => stall.abort(), STALL_MS);
+  let timer = watch();
+  const progress = new TransformStream({
+    transform(chunk, onward) {
+      clearTimeout(timer);
+      timer = watch();
+      onward.enqueue(chunk);
+    },
+  });
+  try {
+    const response = await fetch(url, { signal: stall.signal });
+    if (response.status === 404) throw new Error("there is no such file (HTTP 404)");
+    if (!response.ok) throw new Error(`the server answered HTTP ${response.status}`);
+    return new Uint8Array(await new Response(response.body?.pipeThrough(progress)).arrayBuffer());
+  } catch (error) {
+    throw stall.signal.aborted ? new Error("the download has stalled") : error;
+  } finally {
+    clearTimeout(timer);
+  }
 }

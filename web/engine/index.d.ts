@@ -9,13 +9,19 @@ export type Cell = number | null;
 /** Rows of tiles, the cells of a square board in one list, or text such as `"2 0/0 4"`. */
 export type Board = readonly ArrayLike<Cell>[] | ArrayLike<Cell> | string;
 
+/**
+ * What a value counts: the points still to come, the chance of reaching a goal, from 0 to 1, or a
+ * heuristic's rating, which only ranks the moves.
+ */
+export type Unit = "points" | "chance" | "heuristic";
+
 /** What a legal move does, and what it is worth. */
 export interface Move {
   /** The board after the slide, before the new tile. */
   afterstate: Rows;
   /** The points that its merges pay. */
   reward: number;
-  /** The reward plus what follows it; in the heuristic's own units if the hint has a `notice`. */
+  /** The move's worth, with all that follows it, in the hint's `unit`. */
   value: number;
 }
 
@@ -26,6 +32,12 @@ export interface Hint {
   move: Direction | null;
   /** Null for an illegal move. */
   moves: Record<Direction, Move | null>;
+  /** The unit of every move's value, or null if there are no values. */
+  unit: Unit | null;
+  /** With the unit `chance`: the tile that it is the chance of. */
+  goal?: number;
+  /** The board that a model judged in place of a late one, with its large tiles halved. */
+  downgraded?: Rows;
   /** Only where the size has no model, and the heuristic search answered. */
   notice?: string;
 }
@@ -38,6 +50,11 @@ export interface HintOptions {
   nodes?: number;
   /** Look this many moves ahead. */
   depth?: number;
+  /**
+   * The chance of each new tile, as `{ 2: 0.8, 4: 0.15, 8: 0.05 }` or `"2:0.8,4:0.15,8:0.05"`.
+   * By default, the model's.
+   */
+  spawns?: Readonly<Record<number, number>> | string;
 }
 
 export interface EngineOptions {

@@ -12,6 +12,9 @@ import { withFile } from "./files.js";
  * }} Exports
  */
 
+/** Bundlers know this form, and put the address of their own copy here. */
+export const MODULE_URL = new URL("./g2048.wasm", import.meta.url);
+
 export class Module {
   #exports;
 
@@ -20,7 +23,7 @@ export class Module {
     this.#exports = exports;
   }
 
-  static load(url = new URL("./g2048.wasm", import.meta.url)) {
+  static load(url = MODULE_URL) {
     // From bytes, because compiling a stream insists on a MIME type.
     return withFile(url, async (bytes) => {
       const host = { now: () => performance.now() };

@@ -1,7 +1,7 @@
 // A caller's board and options as text, which the module checks as the command line does.
 
 /** @import { Board, HintOptions } from "./index.js" */
-/** @typedef {{ board: string, options: string[] }} Question */
+/** @typedef {{ board: string, options: string[], spawns?: string }} Question */
 
 /**
  * @param {Board} board
@@ -15,11 +15,23 @@ export function toQuestion(board, options) {
   if (typeof options !== "object" || options === null) {
     throw new TypeError("give the options as an object, such as { ms: 20 }");
   }
-  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  const { spawns, ...search } = options;
+  const given = Object.entries(search).filter(([, value]) => value !== undefined);
   return {
     board: typeof board === "string" ? board : JSON.stringify(board, plain),
     options: given.map(([key, value]) => `${key}=${value}`),
+    spawns: spawns === undefined ? undefined : spawnsText(spawns),
   };
+}
+
+/** @param {NonNullable<HintOptions["spawns"]>} spawns */
+function spawnsText(spawns) {
+  if (typeof spawns === "string") return spawns;
+  if (Object.prototype.toString.call(spawns) !== "[object Object]") {
+    throw new TypeError("give spawns as tiles with their chances, such as { 2: 0.9, 4: 0.1 }");
+  }
+  const entries = Object.entries(spawns);
+  return entries.map(([tile, chance]) => `${tile}:${chance}`).join();
 }
 
 /**

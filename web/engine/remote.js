@@ -1,5 +1,7 @@
 // The engine in a Worker, so that loading and searching never stall the page.
 
+import { MODULE_URL } from "./module.js";
+
 /** @import { Hint } from "./index.js" */
 /** @import { Question } from "./question.js" */
 
@@ -27,14 +29,11 @@ export class RemoteSearcher {
 
   /** Null where a browser allows no Worker: for an engine from another origin than the page's. */
   static start() {
-    try {
-      return new RemoteSearcher(
-        new Worker(new URL("./worker.js", import.meta.url), { type: "module" }),
-      );
-    } catch (error) {
-      if (error instanceof DOMException && error.name === "SecurityError") return null;
-      throw error;
-    }
+    // Trying would not tell: Firefox refuses such a Worker later, by an event.
+    if (MODULE_URL.origin !== globalThis.origin) return null;
+    return new RemoteSearcher(
+      new Worker(new URL("./worker.js", import.meta.url), { type: "module" }),
+    );
   }
 
   /**

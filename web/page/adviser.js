@@ -28,11 +28,12 @@ export class Adviser {
   hint = null;
 
   #listener;
-  /** @type {HintEngine | null} */
+  /** @type {Promise<HintEngine> | null} */
   #engine = null;
   /** @type {Position | null} */
   #position = null;
-  #asking = false;
+  /** @type {Set<string>} The sizes with a question under way. */
+  #asking = new Set();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
@@ -65,33 +66,50 @@ export class Adviser {
     if (!position || !this.active) return;
     const move = this.hint?.move;
     if (!this.hint) this.#ask(position);
-    else if (move && this.autoplaying) this.#later(() => this.#listener.play(move));
+    else if (move && this.autoplaying) this.#later(position, move);
   }
 
-  /** @param {() => void} play */
-  #later(play) {
+  /**
+   * @param {Position} position
+   * @param {Direction} move
+   */
+  #later(position, move) {
+    const play = () => position === this.#position && this.#listener.play(move);
     // Even a timer of no length waits some milliseconds. The Worker's answer is pause enough.
     if (this.speed.ms > 0) this.#timer = setTimeout(play, this.speed.ms);
     else queueMicrotask(play);
   }
 
   /**
-   * One question at a time, so that quick play builds no queue of stale ones.
+   * One question at a time, so that quick play builds no queue of stale ones; but one for each
+   * size, since a model that is slow to come must not hold up the others.
    *
    * @param {Position} position
    */
   async #ask(position) {
-    if (this.#asking) return;
-    this.#asking = true;
+    const { size, board, spawns } = position;
+    if (this.#asking.has(size)) return;
+    this.#asking.add(size);
     try {
-      this.#engine ??= await createHintEngine();
-      const hint = await this.#engine.hint(position.board);
+      // A site's own model may have learned other tiles than this game has.
+      const hint = await (await this.#startedEngine()).hint(board, { spawns });
       if (position === this.#position) this.hint = hint;
     } catch (error) {
-      this.stop();
-      this.#listener.failed(error);
+      if (size === this.#position?.size) {
+        this.stop();
+        this.#listener.failed(error);
+      }
     }
-    this.#asking = false;
+    this.#asking.delete(size);
     this.#listener.answered();
+  }
+
+  /** After a failure, the next question tries again. */
+  #startedEngine() {
+    this.#engine ??= createHintEngine().catch((error) => {
+      this.#engine = null;
+      throw error;
+    });
+    return this.#engine;
   }
 }

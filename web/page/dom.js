@@ -1,4 +1,4 @@
-// Finding and making elements.
+// Finding, making and changing elements.
 
 /** @param {string} id */
 export function byId(id) {
@@ -26,6 +26,24 @@ export function setVariables(element, values) {
   for (const [name, value] of Object.entries(values)) {
     element.style.setProperty(`--${name}`, String(value));
   }
+}
+
+/**
+ * @param {string} id
+ * @param {string} text
+ */
+export function write(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+/**
+ * A button that is truly disabled would drop the keyboard's focus.
+ *
+ * @param {string} id
+ * @param {boolean} enabled
+ */
+export function enable(id, enabled) {
+  byId(id).setAttribute("aria-disabled", String(!enabled));
 }
 
 export function wantsMotion() {

@@ -8,6 +8,7 @@
  *
  * @typedef {object} Progress
  * @property {string} moves The letters U, R, D and L. Replaying them restores the board.
+ * @property {string} [undone] The moves taken back, the next one to redo first.
  * @property {number} ms The time played.
  * @property {boolean} helped Whether a hint or autoplay was used.
  * @property {boolean} continued Whether the player kept going after the win.
@@ -18,13 +19,18 @@
  * @typedef {object} Position
  * @property {string} size
  * @property {string} game
+ * @property {Record<number, number>} spawns
  * @property {number} goal
  * @property {Rows} board
  * @property {number} score
  * @property {number} top
  * @property {Direction[]} legal
  *
- * @typedef {{ position: Position, reward: number, travels: { from: number, to: number }[] }} Step
+ * @typedef {object} Step
+ * @property {Position} from
+ * @property {Position} position
+ * @property {number} reward
+ * @property {{ from: number, to: number }[]} travels The way of each tile, from cell to cell.
  */
 
 /** @type {Direction[]} */
@@ -32,8 +38,7 @@ export const DIRECTIONS = ["up", "right", "down", "left"];
 
 export class Game {
   #module;
-  /** @type {string[]} The moves taken back, the next one to redo last. */
-  #undone = [];
+  #undone;
 
   /**
    * Takes over the module's one game. Throws, and leaves that game, if the module refuses this one.
@@ -44,6 +49,7 @@ export class Game {
   constructor(module, start) {
     this.#module = module;
     this.moves = start.moves ?? "";
+    this.#undone = start.undone ?? "";
     /** @type {Position} */
     this.position = module.call("start_game", { ...start, moves: this.moves });
     /** @type {GameName} */
@@ -66,11 +72,19 @@ export class Game {
   }
 
   get canRedo() {
-    return this.phase === "playing" && this.#undone.length > 0;
+    return this.phase === "playing" && this.#undone !== "";
+  }
+
+  get isOver() {
+    return this.phase === "over" || this.phase === "ended";
   }
 
   get canEnd() {
-    return this.moves !== "" && (this.phase === "playing" || this.phase === "won");
+    return this.moves !== "" && !this.isOver;
+  }
+
+  get canBeHelped() {
+    return !this.name.daily && !this.isOver;
   }
 
   /**
@@ -88,34 +102,33 @@ export class Game {
       this.ended = false;
       return;
     }
-    this.#undone.push(this.moves.slice(-1));
+    this.#undone = this.moves.slice(-1) + this.#undone;
     this.moves = this.moves.slice(0, -1);
     this.position = this.#module.call("undo");
   }
 
   redo() {
-    return this.canRedo ? this.#step(this.#undone[this.#undone.length - 1]) : null;
+    return this.canRedo ? this.#step(this.#undone[0]) : null;
   }
 
   /** @returns {SavedGame} */
   saved() {
-    const { moves, helped, continued, ended, phase } = this;
+    const { moves, helped, continued, ended, isOver: over } = this;
     const { score, top } = this.position;
-    const over = phase === "over" || phase === "ended";
-    const ms = Math.round(this.ms);
-    return { ...this.name, moves, ms, helped, continued, ended, score, top, over };
+    const [undone, ms] = [this.#undone, Math.round(this.ms)];
+    return { ...this.name, moves, undone, ms, helped, continued, ended, score, top, over };
   }
 
   /** @param {string} letter */
   #step(letter) {
-    /** @type {Step | null} */
+    /** @type {Omit<Step, "from"> | null} */
     const step = this.phase === "playing" ? this.#module.call("step", letter) : null;
-    if (step) {
-      if (this.#undone.pop() !== letter) this.#undone = [];
-      this.moves += letter;
-      this.position = step.position;
-    }
-    return step;
+    if (!step) return null;
+    const from = this.position;
+    this.#undone = this.#undone.startsWith(letter) ? this.#undone.slice(1) : "";
+    this.moves += letter;
+    this.position = step.position;
+    return { ...step, from };
   }
 }
 
@@ -144,4 +157,9 @@ export function randomGame(size) {
 export function dailyGame() {
   const date = new Date(Date.now() + 9 * 3_600_000).toISOString().slice(0, 10);
   return { size: "4x4", game: date.replaceAll("-", ""), daily: true };
+}
+
+/** @param {GameName} name */
+export function isPastDaily(name) {
+  return name.daily && !isSameGame(name, dailyGame());
 }

@@ -2,24 +2,12 @@
 
 import { byId } from "./dom.js";
 import { DIRECTIONS } from "./game.js";
+import { listenToKeys } from "./keys.js";
 import { linkTo } from "./link.js";
 import { mention, notify } from "./notices.js";
 import { drawRecords } from "./records.js";
 
-/** @import { Direction } from "../engine/index.js" */
 /** @import { Session } from "./session.js" */
-
-/** @type {Record<string, Direction>} By the key's place, so that WASD is a cross on any layout. */
-const MOVE_KEYS = {
-  ArrowUp: "up",
-  ArrowRight: "right",
-  ArrowDown: "down",
-  ArrowLeft: "left",
-  KeyW: "up",
-  KeyD: "right",
-  KeyS: "down",
-  KeyA: "left",
-};
 
 /** A shorter stroke is a tap. */
 const SWIPE_PIXELS = 24;
@@ -29,30 +17,6 @@ export function listen(session) {
   listenToKeys(session);
   listenToSwipes(session);
   listenToButtons(session);
-}
-
-/** @param {Session} session */
-function listenToKeys(session) {
-  /** @type {Record<string, () => void>} */
-  const repeating = { u: () => session.undo(), r: () => session.redo() };
-  /** @type {Record<string, () => void>} */
-  const commands = {
-    ...repeating,
-    h: () => session.toggle("hinting"),
-    p: () => session.toggle("autoplaying"),
-    v: () => session.setView(session.view === "3d" ? "flat" : "3d"),
-    n: () => session.newGame(),
-  };
-  addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (document.querySelector("dialog[open]")) return;
-    const direction = MOVE_KEYS[event.code] ?? MOVE_KEYS[event.key];
-    const command = (event.repeat ? repeating : commands)[event.key.toLowerCase()];
-    if (!direction && !command) return;
-    event.preventDefault();
-    if (direction) session.move(direction);
-    else command();
-  });
 }
 
 /**

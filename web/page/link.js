@@ -7,49 +7,70 @@
  * @typedef {{ size?: string, game?: string, daily?: string, view?: View }} Link
  */
 
-/** How to read each parameter, and what it has to be. */
+/**
+ * How to read each parameter, and what it has to be.
+ *
+ * @type {Record<string, { expected: string, read: (text: string) => string | null }>}
+ */
 const PARAMETERS = {
   size: {
     expected: "a board size such as 4x4, up to 8x8",
-    read: (/** @type {string} */ text) => {
+    read: (text) => {
       const sides = /^([2-8])(?:[x×]([2-8]))?$/.exec(text);
       return sides && `${sides[1]}x${sides[2] ?? sides[1]}`;
     },
   },
   game: {
     expected: "a game number",
-    read: (/** @type {string} */ text) =>
-      /^\d+$/.test(text) && BigInt(text) < 2n ** 64n ? String(BigInt(text)) : null,
+    read: (text) => (/^\d+$/.test(text) && BigInt(text) < 2n ** 64n ? String(BigInt(text)) : null),
   },
   daily: {
     expected: "a date such as 20270101",
-    read: (/** @type {string} */ text) => (/^(\d{8})?$/.test(text) ? text : null),
+    read: (text) => (/^(\d{8})?$/.test(text) ? text : null),
   },
   view: {
     expected: "3d or flat",
-    read: (/** @type {string} */ text) => (text === "3d" || text === "flat" ? text : null),
+    read: (text) => (text === "3d" || text === "flat" ? text : null),
   },
 };
 
+/** What sites add to the links that they pass on, which is no fault of the link's. */
+const TRACKING = /^(utm_|mc_|_)|(clid|braid|shid)$|^(igsh|ref|ref_src|si|source)$/;
+
+/** More than this would cover the board. */
+const MAX_FAULTS = 3;
+
 /**
- * Parameters of other names, which sites add to the links that they pass on, are no fault.
- *
  * @param {string} search
- * @returns {{ link: Link, faults: string[] }}
+ * @returns {{ link: Link, faults: string[] }} Each fault is about a parameter that was left out.
  */
 export function readLink(search) {
-  const given = new URLSearchParams(search);
   /** @type {Record<string, string>} */
   const link = {};
   const faults = [];
-  for (const [name, { expected, read }] of Object.entries(PARAMETERS)) {
-    const text = given.get(name);
-    if (text === null) continue;
+  for (const [name, text] of new URLSearchParams(search)) {
+    if (!Object.hasOwn(PARAMETERS, name)) {
+      const known = Object.keys(PARAMETERS).join(", ");
+      if (!TRACKING.test(name)) faults.push(`The link's ${quoted(name)} is none of ${known}.`);
+      continue;
+    }
+    const { expected, read } = PARAMETERS[name];
     const value = read(text.trim().toLowerCase());
-    if (value !== null) link[name] = value;
-    else faults.push(`The link's ${name}, “${text.slice(0, 30)}”, is not ${expected}.`);
+    if (value === null) faults.push(`The link's ${name}, ${quoted(text)}, is not ${expected}.`);
+    else if ((link[name] ??= value) !== value) faults.push(`The link has a second ${name}.`);
   }
-  return { link, faults };
+  if ("daily" in link && (link.size ?? "4x4") !== "4x4") {
+    faults.push(`The link's size, ${quoted(link.size)}, is not the daily challenge's.`);
+  }
+  if ("daily" in link && "game" in link) {
+    faults.push(`The link's game, ${quoted(link.game)}, does not go with the daily challenge.`);
+  }
+  return { link, faults: faults.slice(0, MAX_FAULTS) };
+}
+
+/** @param {string} text */
+function quoted(text) {
+  return `“${text.slice(0, 30)}”`;
 }
 
 /**

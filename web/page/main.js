@@ -19,7 +19,11 @@ try {
   const session = new Session(module, link);
   listen(session);
   setInterval(() => session.tick(), TICK_MS);
-  document.addEventListener("visibilitychange", () => session.save());
+  addEventListener("storage", () => session.catchUp());
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) session.save();
+    else session.catchUp();
+  });
 } catch (error) {
   byId("app").hidden = true;
   byId("loading").hidden = false;

@@ -2,24 +2,38 @@
 
 import { byId, make } from "./dom.js";
 
+/** @type {Map<string, HTMLElement>} By topic. */
+const shown = new Map();
+
 /**
- * Shows a message until it is dismissed.
+ * Shows a message until it is dismissed or withdrawn.
  *
  * @param {string} message
+ * @param {string} topic A message replaces the last one on its topic.
  */
-export function notify(message) {
-  const notices = byId("notices");
-  [...notices.children].find((other) => other.firstChild?.textContent === message)?.remove();
+export function notify(message, topic = message) {
+  withdraw(topic);
   const dismiss = make("button", "OK");
   dismiss.className = "quiet";
   const notice = make("div", make("span", message), dismiss);
   dismiss.addEventListener("click", () => notice.remove());
-  notices.append(notice);
+  byId("notices").append(notice);
+  shown.set(topic, notice);
   return notice;
 }
 
 /**
- * Shows good news for a moment.
+ * Removes a message that is no longer true.
+ *
+ * @param {string} topic
+ */
+export function withdraw(topic) {
+  shown.get(topic)?.remove();
+  shown.delete(topic);
+}
+
+/**
+ * Shows passing news for a moment.
  *
  * @param {string} message
  */

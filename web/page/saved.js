@@ -10,14 +10,18 @@ import { isSameGame } from "./game.js";
  * @typedef {object} Saved
  * @property {number} version
  * @property {import("./link.js").View} view
- * @property {SavedGame[]} games The latest game, then unfinished ones, newest first.
+ * @property {SavedGame[]} games The latest game, then earlier ones, newest first.
  * @property {Record<string, Best>} alone By size: the best game without hints or autoplay.
  * @property {Record<string, Best>} helped By size: the best game with them.
  * @property {Record<string, Best>} daily By game number.
+ * @property {string[]} [hinted] The games that help was seen in, as `4x4/7`, newest first.
  */
 
 export const VERSION = 1;
-const MAX_GAMES = 20;
+const MAX_UNFINISHED = 20;
+/** A tab that slept through a game's end learns of it from these. */
+const MAX_FINISHED = 3;
+const MAX_HINTED = 1000;
 const SIZE = /^[2-8]x[2-8]$/;
 
 /** @param {unknown} value */
@@ -29,12 +33,18 @@ const isCount = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
  */
 const matches = (value, pattern) => typeof value === "string" && pattern.test(value);
 
+/** @param {unknown} value */
+const isHintedName = (value) => matches(value, /^[2-8]x[2-8]\/\d+$/);
+
+/** @param {{ size: string, game: string }} name */
+const hintedName = ({ size, game }) => `${size}/${game}`;
+
 /** @param {any} game */
 function isGame(game) {
   return (
     matches(game?.size, SIZE) &&
     matches(game.game, /^\d+$/) &&
-    matches(game.moves, /^[URDL]*$/) &&
+    [game.moves, game.undone ?? ""].every((moves) => matches(moves, /^[URDL]*$/)) &&
     [game.ms, game.score, game.top].every(isCount) &&
     [game.daily, game.helped, game.continued, game.ended, game.over].every(
       (flag) => typeof flag === "boolean",
@@ -68,12 +78,28 @@ export function salvage(value) {
     alone: soundRecords(found.alone, SIZE),
     helped: soundRecords(found.helped, SIZE),
     daily: soundRecords(found.daily, /^\d{8}$/),
+    hinted: Array.isArray(found.hinted) ? found.hinted.filter(isHintedName) : undefined,
   };
 }
 
 /** @param {SavedGame} game */
 export function isUnfinished(game) {
-  return game.moves !== "" && !game.over;
+  return Boolean(game.moves || game.undone) && !game.over;
+}
+
+/**
+ * Whether help has shown this game's tiles, in any attempt at it.
+ *
+ * @param {Saved} saved
+ * @param {{ size: string, game: string }} name
+ */
+export function wasHelped(saved, name) {
+  return hintedGames(saved).includes(hintedName(name));
+}
+
+/** @param {Saved} saved */
+function hintedGames({ games, hinted = [] }) {
+  return [...games.filter((game) => game.helped).map(hintedName), ...hinted];
 }
 
 /**
@@ -83,11 +109,15 @@ export function isUnfinished(game) {
  * @param {SavedGame} game
  */
 export function remember(saved, game) {
-  const others = saved.games.filter((other) => isUnfinished(other) && !isSameGame(other, game));
-  saved.games = [game, ...others].slice(0, MAX_GAMES);
+  const hinted = [...(game.helped ? [hintedName(game)] : []), ...hintedGames(saved)];
+  saved.hinted = [...new Set(hinted)].slice(0, MAX_HINTED);
+  const games = [game, ...saved.games.filter((other) => !isSameGame(other, game))];
+  const unfinished = games.filter(isUnfinished).slice(0, MAX_UNFINISHED);
+  const finished = games.filter(({ over }) => over).slice(0, MAX_FINISHED);
+  saved.games = games.filter((one) => [game, ...unfinished, ...finished].includes(one));
   if (game.moves === "") return;
   improve(game.helped ? saved.helped : saved.alone, game.size, game);
-  if (game.daily) improve(saved.daily, game.game, game);
+  if (game.daily && !game.helped) improve(saved.daily, game.game, game);
 }
 
 /**

@@ -1,9 +1,11 @@
 // Shows a session. Nothing here changes one.
 
+import { drawAdvice } from "./advice.js";
 import { drawBoard } from "./board.js";
-import { byId, wantsMotion } from "./dom.js";
-import { DIRECTIONS } from "./game.js";
-import { countText, gameText, sizeText, timeText, valueText } from "./text.js";
+import { byId, enable, wantsMotion, write } from "./dom.js";
+import { DIRECTIONS, isPastDaily } from "./game.js";
+import { drawResult } from "./result.js";
+import { countText, gameText, timeText } from "./text.js";
 
 /** @import { Position, Step } from "./game.js" */
 /** @import { Session } from "./session.js" */
@@ -15,7 +17,9 @@ export class Screen {
   #session;
   /** @type {Position | null} */
   #drawn = null;
-  #frameIsDue = false;
+  /** @type {Step | null} The last move, until it is drawn. */
+  #step = null;
+  #frameIsDrawn = false;
 
   /** @param {Session} session */
   constructor(session) {
@@ -24,24 +28,27 @@ export class Screen {
 
   /** @param {Step | null} step The move just made. */
   draw(step) {
-    const { adviser } = this.#session;
-    if (!adviser.autoplaying || adviser.speed.ms >= SLIDE_MS) {
-      this.#drawAll(step);
-    } else if (!this.#frameIsDue) {
+    const { game, adviser } = this.#session;
+    const running = adviser.autoplaying && game.phase === "playing";
+    this.#step = step ?? this.#step;
+    // Autoplay's move waits for the next answer, so that a board comes with its own values.
+    if (running && step) return;
+    if (running && adviser.speed.ms < SLIDE_MS) {
+      this.#step = null;
       // Quick autoplay outruns the display.
-      this.#frameIsDue = true;
-      requestAnimationFrame(() => {
-        this.#frameIsDue = false;
-        this.#drawAll(null);
-      });
+      if (this.#frameIsDrawn) return;
+      this.#frameIsDrawn = true;
+      requestAnimationFrame(() => (this.#frameIsDrawn = false));
     }
+    this.#drawAll();
   }
 
-  drawStats() {
+  #drawStats() {
     const { game, store } = this.#session;
     const { score, top, size } = game.position;
     const { alone, helped, daily } = store.saved;
-    const best = game.name.daily ? daily[game.name.game] : (game.helped ? helped : alone)[size];
+    const own = game.name.daily ? daily[game.name.game] : alone[size];
+    const best = game.helped ? helped[size] : own;
     write("score", countText(score));
     write("best", countText(Math.max(score, best?.score ?? 0)));
     write("best-name", game.helped ? "Best, helped" : "Best");
@@ -50,9 +57,11 @@ export class Screen {
     write("time", timeText(game.ms));
   }
 
-  /** @param {Step | null} step */
-  #drawAll(step) {
+  #drawAll() {
     const { game, adviser, view } = this.#session;
+    const leadsHere = this.#step?.from === this.#drawn && this.#step?.position === game.position;
+    const step = leadsHere ? this.#step : null;
+    this.#step = null;
     document.body.dataset.view = view;
     if (game.position !== this.#drawn) {
       this.#drawn = game.position;
@@ -61,10 +70,10 @@ export class Screen {
       if (!adviser.autoplaying) write("announcer", byId("board").getAttribute("aria-label") ?? "");
     }
     write("game-name", gameText(game.name));
-    this.drawStats();
+    this.#drawStats();
     this.#drawControls();
-    this.#drawAdvice();
-    this.#drawOverlay();
+    drawAdvice(game, adviser);
+    drawResult(game);
   }
 
   #drawControls() {
@@ -76,10 +85,10 @@ export class Screen {
     enable("undo", game.canUndo);
     enable("redo", game.canRedo);
     enable("end", game.canEnd);
-    for (const id of ["hint", "autoplay", "speed"]) enable(id, !daily);
+    for (const id of ["hint", "autoplay", "speed"]) enable(id, game.canBeHelped);
     press(byId("hint"), adviser.hinting);
     press(byId("autoplay"), adviser.autoplaying);
-    press(byId("daily"), daily);
+    press(byId("daily"), daily && !isPastDaily(game.name));
     write("speed", `» ${adviser.speed.name}`);
     for (const [id, chosen] of Object.entries({ sizes: size, views: view })) {
       byId(id)
@@ -87,72 +96,6 @@ export class Screen {
         .forEach((one) => press(one, one.value === chosen));
     }
   }
-
-  #drawAdvice() {
-    const { game, adviser } = this.#session;
-    const thinking = adviser.active && !adviser.hint && game.phase === "playing";
-    // Autoplay's answers follow each other so closely that blanks between them would flicker.
-    if (thinking && adviser.autoplaying && byId("advice").dataset.answered === "true") return;
-    const hint = adviser.active ? adviser.hint : null;
-    for (const direction of DIRECTIONS) {
-      const move = hint?.moves[direction];
-      const button = byId(direction);
-      const label = move ? valueText(move.value) : "blocked";
-      button.lastElementChild?.replaceChildren(hint ? label : "");
-      button.classList.toggle("best", hint?.move === direction);
-    }
-    let advice = `Join equal tiles to reach ${game.position.goal}.`;
-    if (game.position.top >= game.position.goal) advice = "You have won. How far can you go?";
-    if (game.name.daily) advice = "The same game for everybody today, with no undo and no hints.";
-    if (thinking) advice = "Thinking…";
-    if (hint) {
-      const meaning = hint.notice
-        ? `No model plays ${sizeText(game.name.size)}, so these are a heuristic's ratings.`
-        : "The numbers are what the model expects of each move.";
-      advice = `Best: ${hint.move}. ${meaning}`;
-      if (!adviser.autoplaying) write("announcer", `Best: ${hint.move}.`);
-    }
-    write("advice", advice);
-    byId("advice").dataset.answered = String(hint !== null);
-  }
-
-  #drawOverlay() {
-    const { phase, position, moves, ms } = this.#session.game;
-    const overlay = byId("overlay");
-    if (overlay.dataset.phase === phase) return;
-    overlay.dataset.phase = phase;
-    overlay.hidden = phase === "playing";
-    if (phase === "playing") return;
-    const title = { won: "You win!", over: "Game over", ended: "Game ended" }[phase];
-    const result =
-      `${countText(position.score)} points and a ${position.top} tile, ` +
-      `in ${countText(moves.length)} ${moves.length === 1 ? "move" : "moves"} and ${timeText(ms)}.`;
-    write("overlay-title", title);
-    write("overlay-text", result);
-    write("announcer", `${title} ${result}`);
-    byId("keep-going").hidden = phase !== "won";
-    byId("try-again").hidden = phase === "won";
-    byId("overlay-new").classList.toggle("primary", phase !== "won");
-    byId(phase === "won" ? "keep-going" : "overlay-new").focus();
-  }
-}
-
-/**
- * @param {string} id
- * @param {string} text
- */
-function write(id, text) {
-  if (byId(id).textContent !== text) byId(id).textContent = text;
-}
-
-/**
- * A button that is truly disabled would drop the keyboard's focus.
- *
- * @param {string} id
- * @param {boolean} enabled
- */
-function enable(id, enabled) {
-  byId(id).setAttribute("aria-disabled", String(!enabled));
 }
 
 /**

@@ -1,46 +1,43 @@
 // What the player can do: the game on show, its advice, its clock and its saving.
 
 import { Adviser } from "./adviser.js";
-import { Game, dailyGame, isSameGame, randomGame } from "./game.js";
+import { dailyGame, isSameGame, randomGame } from "./game.js";
 import { linkTo } from "./link.js";
-import { notify } from "./notices.js";
-import { isUnfinished, remember } from "./saved.js";
+import { mention, notify, withdraw } from "./notices.js";
 import { Screen } from "./screen.js";
-import { Store } from "./store.js";
-import { dateText, errorText } from "./text.js";
+import { Shelf } from "./shelf.js";
+import { errorText } from "./text.js";
 
 /** @import { Direction } from "../engine/index.js" */
 /** @import { Module } from "../engine/module.js" */
-/** @import { GameName, Step } from "./game.js" */
+/** @import { Game, Step } from "./game.js" */
 /** @import { Link, View } from "./link.js" */
 
 /** A longer gap between ticks means that the machine slept, which is not time played. */
 const LONGEST_TICK_MS = 5000;
 
 export class Session {
-  store = new Store(notify);
   adviser = new Adviser({
     answered: () => this.#refresh(),
     play: (direction) => this.#autoplay(direction),
-    failed: (error) => notify(`There is no hint. ${errorText(error)}`),
+    failed: (error) => notify(`There is no hint. ${errorText(error)}`, "hint"),
   });
 
-  #module;
+  #shelf;
   #screen = new Screen(this);
   #lastTick = performance.now();
-  /** The game as it was last saved. An idle tab must not write it over another tab's progress. */
-  #lastSaved = "";
 
   /**
    * @param {Module} module
    * @param {Link} link
    */
   constructor(module, link) {
-    this.#module = module;
+    this.#shelf = new Shelf(module);
+    this.store = this.#shelf.store;
     /** @type {View} */
     this.view = link.view ?? this.store.saved.view;
     /** @type {Game} */
-    this.game = this.#resume(this.#linkedGame(link));
+    this.game = this.#shelf.resume(this.#shelf.linked(link));
     this.#entered();
   }
 
@@ -64,6 +61,7 @@ export class Session {
   }
 
   keepGoing() {
+    if (this.#wasBehind()) return;
     this.game.continued = true;
     this.save();
     this.#refresh();
@@ -71,9 +69,9 @@ export class Session {
 
   /** @param {"hinting" | "autoplaying"} help */
   toggle(help) {
-    if (this.game.name.daily) return;
-    this.adviser[help] = !this.adviser[help];
     this.save();
+    if (!this.game.canBeHelped) return;
+    this.adviser[help] = !this.adviser[help];
     this.#refresh();
   }
 
@@ -91,42 +89,51 @@ export class Session {
   }
 
   newGame() {
-    this.#switchTo(() => this.#resume(randomGame(this.game.name.size)));
+    this.#switchTo(() => this.#shelf.resume(randomGame(this.game.name.size)));
   }
 
   tryAgain() {
-    this.#switchTo(() => new Game(this.#module, this.game.name));
+    if (!this.#wasBehind()) this.#switchTo(() => this.#shelf.start(this.game.name));
   }
 
   /** @param {string} size */
   chooseSize(size) {
-    this.#switchTo(() => this.#resume(this.#gameOfSize(size)));
+    if (size === this.game.name.size && !this.game.name.daily) return;
+    this.#switchTo(() => this.#shelf.resume(this.#shelf.ofSize(size)));
   }
 
   /** Enters today's challenge, or leaves it. */
   toggleDaily() {
     if (isSameGame(this.game.name, dailyGame())) this.chooseSize(this.game.name.size);
-    else this.#switchTo(() => this.#resume(dailyGame()));
+    else this.#switchTo(() => this.#shelf.resume(dailyGame()));
   }
 
-  /** Runs the clock, and saves what autoplay has played. */
+  /** Runs the clock, saves what autoplay has played, and notices midnight. */
   tick() {
     this.#countTime();
     if (this.adviser.autoplaying) this.save();
-    this.#screen.drawStats();
+    else this.#screen.draw(null);
   }
 
   save() {
-    const game = this.game.saved();
-    const apartFromTime = JSON.stringify({ ...game, ms: 0 });
-    if (apartFromTime === this.#lastSaved && !this.#isAsStored()) return;
-    this.#lastSaved = apartFromTime;
-    this.store.update((saved) => remember(saved, game));
+    if (!this.catchUp()) this.#shelf.keep(this.game);
   }
 
-  /** Whether no other tab has saved a game since this one did. */
-  #isAsStored() {
-    return JSON.stringify({ ...this.store.latest().games[0], ms: 0 }) === this.#lastSaved;
+  /** Takes over what another tab has made of this game, and says whether there was anything. */
+  catchUp() {
+    const game = this.#shelf.movedOn(this.game.name);
+    if (!game) return false;
+    this.game = game;
+    this.adviser.autoplaying = false;
+    this.#refresh();
+    return true;
+  }
+
+  /** A tab that slept has missed the news. What was asked of its old board must not be done. */
+  #wasBehind() {
+    const behind = this.catchUp();
+    if (behind) mention("This game had moved on in another tab.");
+    return behind;
   }
 
   #countTime() {
@@ -140,6 +147,7 @@ export class Session {
 
   /** @param {() => Step | null | void} change */
   #byHand(change) {
+    if (this.#wasBehind()) return;
     this.#countTime();
     this.adviser.autoplaying = false;
     const step = change() ?? null;
@@ -160,9 +168,12 @@ export class Session {
   #refresh(step = null) {
     const { game, adviser } = this;
     adviser.follow(game.phase === "playing" ? game.position : null);
-    if (adviser.active && adviser.hint && !game.helped) {
-      game.helped = true;
-      this.save();
+    if (adviser.active && adviser.hint) {
+      withdraw("hint");
+      if (!game.helped) {
+        game.helped = true;
+        this.save();
+      }
     }
     this.#screen.draw(step);
   }
@@ -177,57 +188,12 @@ export class Session {
   #entered() {
     // Help is asked for game by game, so that none counts as helped by accident.
     this.adviser.stop();
-    this.save();
+    this.#shelf.keep(this.game);
     this.#showLink();
     this.#refresh();
   }
 
   #showLink() {
     history.replaceState(null, "", linkTo(this.game.name, this.view));
-  }
-
-  /**
-   * @param {Link} link
-   * @returns {GameName}
-   */
-  #linkedGame({ size, game, daily }) {
-    const { games } = this.store.latest();
-    const today = dailyGame();
-    if (daily !== undefined) {
-      // A challenge that was begun before midnight may be finished after it.
-      const begun = games.find((one) => one.daily && one.game === daily && isUnfinished(one));
-      if (!begun && daily !== "" && daily !== today.game) {
-        notify(`The challenge of ${dateText(daily)} is not open. This is today's.`);
-      }
-      return begun ?? today;
-    }
-    if (game !== undefined) return { size: size ?? "4x4", game, daily: false };
-    if (size !== undefined) return this.#gameOfSize(size);
-    return games[0] ?? randomGame("4x4");
-  }
-
-  /** @param {string} size */
-  #gameOfSize(size) {
-    const fits = (/** @type {GameName} */ game) => game.size === size && !game.daily;
-    return this.store.latest().games.find(fits) ?? randomGame(size);
-  }
-
-  /**
-   * The game from where it was left, or else from its start.
-   *
-   * @param {GameName} name
-   */
-  #resume(name) {
-    const isIt = (/** @type {GameName} */ game) => isSameGame(game, name);
-    const left = this.store.latest().games.find(isIt);
-    try {
-      return new Game(this.#module, left ?? name);
-    } catch (error) {
-      if (!left) throw error;
-      notify(`The saved game is damaged, and has been kept aside: ${errorText(error)}.`);
-      this.store.distrust();
-      this.store.update((saved) => (saved.games = saved.games.filter((game) => !isIt(game))));
-      return new Game(this.#module, name.daily ? dailyGame() : randomGame(name.size));
-    }
   }
 }

@@ -1,5 +1,6 @@
 // The browser's storage. What cannot be understood is kept aside, never written over.
 
+import { notify, withdraw } from "./notices.js";
 import { VERSION, salvage } from "./saved.js";
 
 /** @import { Saved } from "./saved.js" */
@@ -7,16 +8,17 @@ import { VERSION, salvage } from "./saved.js";
 const KEY = "g2048";
 
 export class Store {
-  #notify;
-  #failing = false;
+  /** Whether the storage is blocked or full. */
+  failing = false;
+  /** Whether the last change of the data was this tab's. */
+  changedHere = false;
+
   /** @type {string | null} The stored text as this tab last saw it. */
   #text = null;
   /** Whether that text has to be kept aside before it is replaced. */
   #suspect = false;
 
-  /** @param {(message: string) => void} notify */
-  constructor(notify) {
-    this.#notify = notify;
+  constructor() {
     /** This copy serves alone while the storage is blocked or full. */
     this.saved = salvage(null);
     this.latest();
@@ -30,7 +32,11 @@ export class Store {
   update(change) {
     const readable = this.#attempt(() => this.#read());
     change(this.saved);
-    if (readable && this.#attempt(() => this.#write())) this.#failing = false;
+    this.changedHere = true;
+    if (readable && this.#attempt(() => this.#write())) {
+      this.failing = false;
+      withdraw("storage");
+    }
   }
 
   /** The data, with whatever another tab has written. */
@@ -49,12 +55,13 @@ export class Store {
     if (text === this.#text) return;
     const value = parse(text);
     this.#text = text;
+    this.changedHere = false;
     this.saved = salvage(value);
     this.#suspect = text !== null && JSON.stringify(this.saved) !== JSON.stringify(value);
     if (this.#suspect) {
       const fault =
         value?.version > VERSION ? "is from a newer version of this page" : "is damaged";
-      this.#notify(`The saved data ${fault}. What could not be read has been kept aside.`);
+      notify(`The saved data ${fault}. What could not be read has been kept aside.`);
     }
   }
 
@@ -76,10 +83,10 @@ export class Store {
       access();
       return true;
     } catch {
-      if (!this.#failing) {
-        this.#notify("The browser's storage is full or blocked: nothing is saved.");
+      if (!this.failing) {
+        notify("The browser's storage is full or blocked: nothing is saved.", "storage");
       }
-      this.#failing = true;
+      this.failing = true;
       return false;
     }
   }

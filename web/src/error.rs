@@ -2,7 +2,7 @@
 
 use g2048_agents::FormatError;
 use g2048_env::notation::ParseError;
-use g2048_env::{Size, SizeError};
+use g2048_env::{MoveError, Size, SizeError, SpawnError};
 
 /// Its message becomes that of a JavaScript error.
 #[derive(Debug, thiserror::Error)]
@@ -13,6 +13,8 @@ pub enum Error {
     Board(#[from] ParseError),
     #[error("{0}")]
     Options(String),
+    #[error("spawns: {0}")]
+    Spawns(#[from] SpawnError),
     #[error(transparent)]
     Model(#[from] FormatError),
     #[error("the model is for a {made_for} board, not {size}")]
@@ -23,8 +25,8 @@ pub enum Error {
     Size(#[from] SizeError),
     #[error("`{0}` is not a game number (a whole number from 0 to 2^64 - 1)")]
     GameNumber(String),
-    #[error("move {number}, `{letter}`, cannot be made in this {size} game")]
-    Move { number: u64, letter: char, size: Size },
+    #[error(transparent)]
+    Move(#[from] MoveError),
     #[error("no game has been started")]
     NoGame,
 }

@@ -6,10 +6,11 @@
 
 use std::cell::RefCell;
 
+use g2048_env::Record;
 use serde_json::{Value, from_slice, json};
 
 use crate::error::Error;
-use crate::game::Game;
+use crate::game;
 use crate::hints::{Hints, Question};
 
 #[derive(Default)]
@@ -17,7 +18,7 @@ struct State {
     input: Vec<u8>,
     reply: String,
     hints: Hints,
-    game: Option<Game>,
+    game: Option<Record>,
 }
 
 thread_local! {
@@ -88,17 +89,24 @@ extern "C" fn hint() -> *const u8 {
 /// those moves. If they are refused, the game before goes on.
 #[unsafe(no_mangle)]
 extern "C" fn start_game() -> *const u8 {
-    reply(|state, input| Ok(state.game.insert(Game::replay(&from_slice(input)?)?).position()))
+    reply(|state, input| Ok(game::position(state.game.insert(game::replay(from_slice(input)?)?))))
 }
 
 /// Takes a move's letter, and replies with what happened, or null for an illegal move.
 #[unsafe(no_mangle)]
 extern "C" fn step() -> *const u8 {
-    reply(|state, input| Ok(state.game.as_mut().ok_or(Error::NoGame)?.step(from_slice(input)?)))
+    reply(|state, input| {
+        let record = state.game.as_mut().ok_or(Error::NoGame)?;
+        Ok(game::step(record, from_slice(input)?).into())
+    })
 }
 
 /// Takes the last move back, and replies with the position.
 #[unsafe(no_mangle)]
 extern "C" fn undo() -> *const u8 {
-    reply(|state, _| Ok(state.game.as_mut().ok_or(Error::NoGame)?.undo()))
+    reply(|state, _| {
+        let record = state.game.as_mut().ok_or(Error::NoGame)?;
+        record.undo();
+        Ok(game::position(record))
+    })
 }

@@ -19,21 +19,22 @@ pub struct Question {
 }
 
 impl Question {
-    /// Reads `{"board": text, "options": ["ms=20"]}`, both as the command line writes them. With
-    /// `"spawns"`, search expects those tiles and not the model's.
+    /// Reads `{"board": text, "options": ["ms=20"], "spawns": text}`, all as the command line writes
+    /// them. Without spawns, search expects the model's.
     pub fn read(input: &[u8]) -> Result<Question, Error> {
         #[derive(Deserialize)]
         struct Written {
             board: String,
             options: Vec<String>,
-            spawns: Option<SpawnTable>,
+            spawns: Option<String>,
         }
         let written: Written = serde_json::from_slice(input)?;
         let mut options = SearchOptions::default();
         for option in &written.options {
             options.set(option).map_err(Error::Options)?;
         }
-        Ok(Question { board: written.board.parse()?, options, spawns: written.spawns })
+        let spawns = written.spawns.map(|text| text.parse()).transpose()?;
+        Ok(Question { board: written.board.parse()?, options, spawns })
     }
 }
 

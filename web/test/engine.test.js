@@ -32,6 +32,19 @@ test("a hint is the command's JSON, at the model's own budget or the one given",
   );
 });
 
+test("spawns, as a table or as text, give the command's hint with --spawns", async () => {
+  const text = "2:0.5,4:0.25,16:0.25";
+  for (const board of [SMALL, "2 4 0 0 0/0 2 0 0 8"]) {
+    const usual = await engine.hint(board, { depth: 2 });
+    const [{ moves }] = g2048(["hint", board, "--agent", "builtin:depth=2", "--spawns", text]);
+    assert.notDeepEqual(moves, usual.moves);
+    for (const spawns of [text, { 2: 0.5, 4: 0.25, 16: 0.25 }]) {
+      assert.deepEqual((await engine.hint(board, { depth: 2, spawns })).moves, moves);
+    }
+    assert.deepEqual(await engine.hint(board, { depth: 2 }), usual);
+  }
+});
+
 test("a time budget ends, with the answer of some finished depth", async () => {
   const { moves } = await engine.hint(BOARD, { ms: 2 });
   // Each depth costs several times the one before, so these budgets skip none.
@@ -128,6 +141,10 @@ test("bad boards and options reject, and the engine goes on", async () => {
     [[BOARD, { depth: 1.5 }], /depth must be from/],
     [[BOARD, { ms: 5, nodes: 5 }], /only one of/],
     [[BOARD, { node: 5 }], /did you mean `nodes`/],
+    [[BOARD, { spawns: { 2: 0.5, 4: 0.4 } }], /spawns: .*sum to 1, not 0.9/],
+    [[BOARD, { spawns: { 2: 1.1, 4: -0.1 } }], /tile 4 is negative/],
+    [[BOARD, { spawns: "3:1" }], /`3` cannot spawn/],
+    [[BOARD, { spawns: [0.9, 0.1] }], /tiles with their chances/],
   ];
   for (const [call, message] of faults) await assert.rejects(engine.hint(...call), message);
   assert.deepEqual((await engine.hint(BOARD)).board, BOARD);
@@ -199,6 +216,21 @@ test("a model is fetched when first needed, and once", async (t) => {
   own.close();
   await assert.rejects(waiting, /closed/);
   await assert.rejects(own.hint(SMALL), /closed/);
+});
+
+test("a download that stalls is given up, and the next hint tries again", async (t) => {
+  const host = await startHost(site);
+  t.after(host.close);
+  const own = await createHintEngine(`${host.url}models`);
+  host.replaced.set("models/3x3.hint", new Promise(() => {}));
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const stalled = own.hint(SMALL);
+  while (!host.asked.includes("models/3x3.hint")) await new Promise(setImmediate);
+  t.mock.timers.tick(30_000);
+  await assert.rejects(stalled, /3x3\.hint: the download has stalled/);
+  t.mock.timers.reset();
+  host.replaced.clear();
+  assert.deepEqual(await own.hint(SMALL), native(SMALL));
 });
 
 test("the packed package installs elsewhere, with its models and its types", () => {

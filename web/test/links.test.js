@@ -1,4 +1,4 @@
-// Links and the daily challenge, in Chromium.
+// Links and the daily challenge.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -59,12 +59,23 @@ test("a garbled link is explained, as text, and play goes on", async (t) => {
     "?game=<b>1e3</b>": /“<b>1e3<\/b>”/,
     "?daily=soon&view=4d": /“soon”[^]*“4d”/,
     "?size=%E0%A4%A": /is not a board size/,
+    "?seed=7": /“seed” is none of size, game/,
+    "?constructor": /“constructor” is none of/,
+    "?game=1&game=2": /a second game/,
   };
   for (const [link, message] of Object.entries(links)) {
     await visitor.go(link);
     assert.match(await visitor.text("notices"), message);
     await visitor.assertAt("4x4", 1, "LD");
   }
+});
+
+test("what does not go with the daily challenge is named", async (t) => {
+  const visitor = await site.visit(t, "?daily&size=4&fbclid=x", { time: MIDNIGHT });
+  assert.equal(await visitor.text("notices"), "");
+  await visitor.go("?daily&size=5x5&game=7");
+  assert.match(await visitor.text("notices"), /size, “5x5”[^]*game, “7”/);
+  await visitor.assertAt("4x4", 20270101, "");
 });
 
 for (const timezoneId of ["America/Los_Angeles", "Asia/Tokyo", "Pacific/Kiritimati"]) {
@@ -90,6 +101,20 @@ test("a challenge that was begun goes on after midnight; other past days are shu
   assert.equal(await visitor.text("game-name"), "Daily challenge 2026-12-31");
   await visitor.go("?daily=20261230");
   assert.match(await visitor.text("notices"), /2026-12-30 is not open/);
+  await visitor.assertAt("4x4", 20270101, "");
+});
+
+test("a past day's challenge is never called today's, nor begun again", async (t) => {
+  const visitor = await site.visit(t, "?daily", { time: BEFORE_MIDNIGHT });
+  await visitor.play("LDRU");
+  assert.match(await visitor.text("advice"), /today/);
+  await visitor.page.clock.setFixedTime(MIDNIGHT);
+  await visitor.page.locator("#advice", { hasText: "challenge of 2026-12-31" }).waitFor();
+  await visitor.go("./");
+  assert.match(await visitor.text("advice"), /challenge of 2026-12-31/);
+  await visitor.click("End here");
+  assert.ok(await visitor.page.locator("#try-again").isHidden());
+  await visitor.go("./");
   await visitor.assertAt("4x4", 20270101, "");
 });
 

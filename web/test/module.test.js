@@ -88,18 +88,15 @@ test("a refused game leaves the one in progress", async () => {
     );
   refuses({ size: "9x9" }, /`9x9` is not a board size/);
   refuses({ game: "18446744073709551616" }, /is not a game number/);
-  refuses({ moves: "LX" }, /move 2, `X`, cannot be made/);
+  refuses({ moves: "LX" }, /move 2 is `X`/);
   assert.equal(module.call("step", "U"), null);
   assert.deepEqual(module.call("undo"), position);
 });
 
-test("undo reaches the start of a long game, through every position", async () => {
-  const module = await Module.load();
-  const positions = [module.call("start_game", { size: "8x8", game: "3", moves: "" })];
-  while (positions.length < 10_000) {
-    const { legal } = positions.at(-1);
-    positions.push(module.call("step", legal[positions.length % legal.length][0]).position);
-  }
-  positions.pop();
-  for (const position of positions.reverse()) assert.deepEqual(module.call("undo"), position);
+test("a game with other spawns is the native one", async () => {
+  const game = { size: "4x4", game: "1", moves: "LDRD", spawns: "2:0.2,8:0.8" };
+  const flags = Object.entries(game).flatMap(([key, value]) => [`--${key}`, value]);
+  const { board } = (await Module.load()).call("start_game", game);
+  assert.deepEqual(board, g2048(["replay", ...flags])[0].board);
+  assert.ok(board.flat().some((tile) => tile >= 8));
 });

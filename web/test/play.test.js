@@ -1,12 +1,9 @@
-// Playing on the page, in Chromium.
+// Playing on the page.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Module } from "../engine/module.js";
-import { PHONE } from "./support/browser.js";
-import { playOut, storageWith, wonGame } from "./support/games.js";
-import { g2048, serve } from "./support/native.js";
+import { IS_FIREFOX, PHONE } from "./support/browser.js";
 import { useSite } from "./support/visitor.js";
 
 const GAME = "?size=4x4&game=1";
@@ -36,7 +33,34 @@ test("arrows, WASD, buttons and drags make the native game's moves", async (t) =
   assert.equal(await visitor.number("top"), Math.max(...(await visitor.board()).flat()));
 });
 
-test("a phone plays by swipe, and every size and view fits its width", async (t) => {
+test("letter keys work on other keyboard layouts", async (t) => {
+  const visitor = await site.visit(t, GAME);
+  /** Each press is what the key types, and the QWERTY letter in its place. */
+  const type = (presses) =>
+    visitor.page.evaluate((all) => {
+      for (const [key, place] of all) {
+        dispatchEvent(new KeyboardEvent("keydown", { key, code: `Key${place}` }));
+      }
+    }, presses.split(" "));
+  const layouts = {
+    Russian: ["фA ыS вD цW", "гU", "кR"],
+    Colemak: ["aA sD dG wW", "uI", "rS"],
+    AZERTY: ["qA sS dD zW", "uU", "rR"],
+    Dvorak: ["aA oS eD ,W", "uF", "rO"],
+  };
+  for (const [cross, undo, redo] of Object.values(layouts)) {
+    await type(`${cross} ${undo} ${undo} ${redo}`);
+    await visitor.assertAt("4x4", 1, "LDR");
+    await type(`${undo} ${undo} ${undo}`);
+  }
+  // Dvorak's B and Colemak's K are where QWERTY has N.
+  await type("bN kN");
+  assert.equal(await visitor.text("game-name"), "4×4 game 1");
+});
+
+const skip = IS_FIREFOX && "the tests' driver has no fingers there";
+
+test("a phone plays by swipe, and every size and view fits its width", { skip }, async (t) => {
   const visitor = await site.visit(t, GAME, PHONE);
   const { page } = visitor;
   const screen = await page.context().newCDPSession(page);
@@ -105,96 +129,13 @@ test("undo goes back to the start, and each move brings its tile again", async (
   await visitor.assertAt("4x4", 1, "LDRDU");
 });
 
-test("a hint shows all four values, and follows the game", async (t) => {
-  const visitor = await site.visit(t, GAME);
-  await visitor.click("Hint");
-  for (const next of "LD") {
-    await visitor.page.locator(".arrow.best").waitFor();
-    const [{ move, moves }] = g2048(["hint", JSON.stringify(await visitor.board())]);
-    assert.equal(await visitor.page.locator(".arrow.best").getAttribute("id"), move);
-    for (const [direction, facts] of Object.entries(moves)) {
-      if (facts === null) assert.equal(await visitor.text(`${direction} small`), "blocked");
-      else assert.ok(Math.abs((await visitor.number(`${direction} small`)) - facts.value) <= 0.5);
-    }
-    await visitor.play(next);
-  }
-  await visitor.click("Hint");
-  assert.equal(await visitor.text("up small"), "");
-});
-
-test("a hint says where it is the heuristic's, and where the model is missing", async (t) => {
-  const visitor = await site.visit(t, "?size=7&game=1");
-  await visitor.click("Hint");
-  await visitor.page.locator("#advice", { hasText: "No model plays 7×7" }).waitFor();
-
-  site.host.replaced.set("models/4x4.hint", null);
-  await visitor.go(GAME);
-  await visitor.click("Hint");
-  await visitor.page.locator("#notices", { hasText: "4x4.hint: there is no such file" }).waitFor();
-  await visitor.play("L");
-  await visitor.assertAt("4x4", 1, "L");
-});
-
-test("autoplay plays the native agent's game, and its record stands apart", async (t) => {
-  const visitor = await site.visit(t, "?size=3x3&game=5");
-  for (const name of ["» Steady", "» Fast", "Autoplay"]) await visitor.click(name);
-  const overlay = visitor.page.locator("#overlay");
-  await overlay.waitFor();
-  if ((await visitor.text("overlay-title")) === "You win!") await visitor.click("Keep going");
-  await overlay.getByText("Game over").waitFor();
-  const [end] = g2048(["replay", "--size", "3x3", "--game", "5", "--agent", "builtin"]);
-  assert.deepEqual([await visitor.board(), await visitor.number("score")], [end.board, end.score]);
-  const { alone, helped } = JSON.parse((await visitor.storage()).g2048);
-  assert.deepEqual([alone, helped["3x3"].score], [{}, end.score]);
-});
-
-for (const [size, goal] of [
-  ["3x3", 512],
-  ["4x4", 2048],
-]) {
-  test(`${goal} wins on ${size}, once, and the player can keep going`, async (t) => {
-    const { moves, position } = await wonGame(size);
-    const { game } = position;
-    const visitor = await site.visit(t, "?view=flat", {
-      stored: storageWith({ size, game, moves: moves.slice(0, -1) }),
-    });
-    const overlay = visitor.page.locator("#overlay");
-    assert.ok(await overlay.isHidden());
-    await visitor.play(`${moves.at(-1)}LDRU`);
-    assert.equal(await visitor.text("overlay-title"), "You win!");
-    assert.equal(await visitor.number("top"), goal);
-    await visitor.assertAt(size, game, moves);
-
-    await visitor.page.keyboard.press("Enter");
-    await visitor.reload();
-    assert.ok(await overlay.isHidden());
-    const next = position.legal[0][0].toUpperCase();
-    await visitor.play(next);
-    await visitor.assertAt(size, game, moves + next);
-  });
-}
-
-test("a lost game can be taken back, or tried again", async (t) => {
-  const plan = { size: "3x3", game: 1, options: ["depth=1"] };
-  const { moves } = playOut(await Module.load(), plan, () => false);
-  const stored = storageWith({ size: "3x3", game: "1", moves, continued: true });
-  const visitor = await site.visit(t, "", { stored });
-  assert.equal(await visitor.text("overlay-title"), "Game over");
-  await visitor.click("Undo");
-  assert.ok(await visitor.page.locator("#overlay").isHidden());
-  await visitor.play(moves.at(-1));
-  await visitor.click("Try again");
-  await visitor.assertAt("3x3", 1, "");
-  assert.ok((await visitor.number("best")) > 0);
-});
-
 test("by keyboard alone: end here, a new game, the records", async (t) => {
   const visitor = await site.visit(t, GAME);
   const { page } = visitor;
-  const tabTo = async (id) => {
+  const tabTo = async (id, key = "Tab") => {
     for (let tabs = 0; (await page.evaluate(() => document.activeElement.id)) !== id; tabs++) {
       assert.ok(tabs < 40, `Tab does not reach #${id}`);
-      await page.keyboard.press("Tab");
+      await page.keyboard.press(key);
     }
     await page.keyboard.press("Enter");
   };
@@ -205,8 +146,9 @@ test("by keyboard alone: end here, a new game, the records", async (t) => {
   assert.equal(await visitor.text("overlay-title"), "Game ended");
   await visitor.assertAt("4x4", 1, "LDRULDRU");
 
-  await page.keyboard.press("Enter");
-  await tabTo("show-records");
+  await page.locator("#overlay-new[aria-disabled=false]").waitFor();
+  await tabTo("overlay-new");
+  await tabTo("show-records", "Shift+Tab");
   await visitor.play("LDRU");
   assert.match(await visitor.text("record-tables"), new RegExp(`4×4\\s+${score}\\s+\\d+\\s+8\\s`));
   await page.keyboard.press("Escape");
@@ -227,14 +169,4 @@ test("the clock runs from the first move to the end", async (t) => {
   await clock.runFor(9000);
   await visitor.reload();
   assert.equal(await visitor.text("time"), "1:05");
-});
-
-test("g2048 serve shows a page that gives hints", async (t) => {
-  const server = await serve();
-  t.after(server.close);
-  const page = await site.browser.newPage();
-  t.after(() => page.close());
-  await page.goto(`${server.url}?size=3&game=1`);
-  await page.getByRole("button", { name: "Hint" }).click();
-  assert.match(await page.locator("#advice", { hasText: "Best" }).innerText(), /model expects/);
 });

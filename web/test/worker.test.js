@@ -1,8 +1,9 @@
-// The engine in an operator's own page, in Chromium, from a subfolder and without MIME types.
+// The engine in an operator's own page, from a subfolder and without MIME types.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { startHost } from "./support/host.js";
 import { g2048 } from "./support/native.js";
 import { useSite } from "./support/visitor.js";
 
@@ -62,6 +63,17 @@ test("a page can do without a Worker", async (t) => {
   assert.deepEqual(page.workers(), []);
 });
 
+test("an engine from another origin searches without a Worker", async (t) => {
+  const [other, page] = await Promise.all([startHost(site.folder), site.browser.newPage()]);
+  t.after(() => Promise.all([other.close(), page.close()]));
+  other.replaced.set("own.html", "<title>Elsewhere</title>");
+  await page.goto(`${other.url}own.html`);
+  const asking = async ([engine, board]) =>
+    (await (await import(engine)).createHintEngine()).hint(board);
+  const hint = await page.evaluate(asking, [`${site.host.url}engine/index.js`, BOARD]);
+  assert.deepEqual(hint, EXPECTED);
+});
+
 test("the engine runs inside a Worker of the page's own", async (t) => {
   const page = await operatorPage(t);
   site.host.replaced.set(
@@ -81,7 +93,7 @@ test("each missing or damaged file rejects by name", async (t) => {
   const faults = [
     ["engine/worker.js", null, /worker\.js could not be loaded/],
     ["engine/g2048.wasm", null, /g2048\.wasm: there is no such file/],
-    ["engine/g2048.wasm", "garbage", /g2048\.wasm: WebAssembly/],
+    ["engine/g2048.wasm", "garbage", /g2048\.wasm: .*magic/],
     ["models/index.json", null, /index\.json: there is no such file/],
     ["models/4x4.hint", null, /4x4\.hint: there is no such file \(HTTP 404\)/],
     ["models/4x4.hint", "some text that is no model", /4x4\.hint: /],

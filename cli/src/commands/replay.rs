@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use g2048_env::Direction;
+use g2048_env::Record;
 use g2048_eval::Plan;
 
 use super::RuleFlags;
-use super::play::{self, DEFAULT_DELAY_MS, Record};
+use super::play::{self, DEFAULT_DELAY_MS, next_turn, summary};
 use crate::failure::{Failure, Outcome};
 use crate::output::{say, say_json};
 
@@ -49,17 +49,12 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
             record = play::watch(record, &player, Duration::from_millis(arguments.delay))?;
         } else {
             let mut agent = player.agent(rules).map_err(Failure::input)?;
-            while let Some(turn) = record.turn() {
-                record.step(agent.choose(&turn))?;
+            while let Some(turn) = next_turn(&record) {
+                record.step(agent.choose(&turn)).map_err(Failure::input)?;
             }
         }
     }
-    for letter in arguments.moves.concat().chars().filter(|c| !c.is_whitespace() && *c != ',') {
-        let unknown = || {
-            let number = record.env().moves() + 1;
-            Failure::input(format!("--moves: move {number} is `{letter}`, not U, R, D or L"))
-        };
-        record.step(Direction::from_letter(letter).ok_or_else(unknown)?)?;
-    }
-    if json { say_json(&record.json()) } else { say(record.result()) }
+    let played = record.play(&arguments.moves.concat());
+    played.map_err(|error| Failure::input(format!("--moves: {error}")))?;
+    if json { say_json(&summary::json(&record)) } else { say(summary::text(&record)) }
 }

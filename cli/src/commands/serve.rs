@@ -1,21 +1,16 @@
 //! `g2048 serve`.
 
-use std::convert::Infallible;
-use std::future::ready;
 use std::net::Ipv4Addr;
-use std::sync::Arc;
 use std::time::Duration;
 
-use http_body_util::Full;
-use hyper::body::{Bytes, Incoming};
-use hyper::header::{ALLOW, CACHE_CONTROL, CONTENT_TYPE};
-use hyper::server::conn::http1;
-use hyper::service::service_fn;
-use hyper::{Method, Request, Response, StatusCode};
-use hyper_util::rt::TokioIo;
+use axum::Router;
+use axum::http::HeaderValue;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::routing::get;
 use serde_json::json;
 use tokio::net::TcpListener;
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
+use tower_http::set_header::SetResponseHeaderLayer;
 
 use super::site::{Files, ModelFlags, Site};
 use crate::failure::{Failure, Outcome};
@@ -45,60 +40,33 @@ async fn serve(Arguments { port, models }: Arguments, json: bool) -> Outcome {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|error| {
         Failure::input(format!("port {port}: {error}; choose another with --port"))
     })?;
-    let files = Arc::new(Site::gather(&models.paths)?.files);
+    let routes = routes(Site::gather(&models.paths)?.files);
     let url = format!("http://{}/", listener.local_addr().map_err(Failure::job)?);
     if json {
         say_json(&json!({"url": url}))?;
     } else {
         say(format!("Play at {url} (Ctrl-C stops the server)"))?;
     }
+    // No graceful shutdown: it would wait for every download, and nothing here is stored.
+    tokio::spawn(axum::serve(listener, routes).into_future());
     while !interrupt.is_set() {
-        match timeout(POLL, listener.accept()).await {
-            Ok(Ok((stream, _))) => {
-                let files = files.clone();
-                let service = service_fn(move |request| {
-                    ready(Ok::<_, Infallible>(respond(&files, &request)))
-                });
-                tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(stream), service));
-            }
-            // A connection that was reset, or too many open ones: both pass.
-            Ok(Err(_)) => sleep(POLL).await,
-            Err(_elapsed) => {}
-        }
+        sleep(POLL).await;
     }
     Err(Failure::Interrupted)
 }
 
-/// The files are in memory, so no path can lead to one on disk.
-fn respond(files: &Files, request: &Request<Incoming>) -> Response<Full<Bytes>> {
-    let name = match request.uri().path().trim_start_matches('/') {
-        "" => "index.html",
-        name => name,
-    };
-    let reads = matches!(*request.method(), Method::GET | Method::HEAD);
-    let (status, media_type, body) = match files.get(name) {
-        _ if !reads => (StatusCode::METHOD_NOT_ALLOWED, "text/plain", "Only GET and HEAD\n".into()),
-        Some(contents) => (StatusCode::OK, media_type(name), contents.clone()),
-        None => (StatusCode::NOT_FOUND, "text/plain", "No such file\n".into()),
-    };
-    Response::builder()
-        .status(status)
-        .header(ALLOW, "GET, HEAD")
-        .header(CONTENT_TYPE, media_type)
-        // The next server on this port may have other models.
-        .header(CACHE_CONTROL, "no-cache")
-        .body(Full::new(body))
-        .expect("the headers are valid")
-}
-
-fn media_type(name: &str) -> &'static str {
-    match name.rsplit('.').next() {
-        Some("html") => "text/html; charset=utf-8",
-        Some("css") => "text/css",
-        Some("js") => "text/javascript",
-        Some("json") => "application/json",
-        Some("svg") => "image/svg+xml",
-        Some("wasm") => "application/wasm",
-        _ => "application/octet-stream",
+/// One route a file. They are in memory, so no path can lead to one on disk.
+fn routes(files: Files) -> Router {
+    let mut routes = Router::new();
+    for (name, contents) in files {
+        let media_type = mime_guess::from_path(&name).first_or_octet_stream().to_string();
+        let file = get(([(CONTENT_TYPE, media_type)], contents));
+        if name == "index.html" {
+            routes = routes.route("/", file.clone());
+        }
+        routes = routes.route(&format!("/{name}"), file);
     }
+    // The next server on this port may have other models.
+    let no_cache = HeaderValue::from_static("no-cache");
+    routes.layer(SetResponseHeaderLayer::overriding(CACHE_CONTROL, no_cache))
 }

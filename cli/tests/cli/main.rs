@@ -10,6 +10,7 @@ mod eval;
 mod exact;
 mod hint;
 mod models;
+mod play;
 mod policy;
 mod replay;
 mod resume;

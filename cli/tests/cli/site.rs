@@ -83,6 +83,24 @@ fn the_users_own_files_are_never_lost() {
 }
 
 #[test]
+fn a_site_never_writes_over_a_model_that_it_reads() {
+    let sandbox = Sandbox::new();
+    sandbox.run("site --out www").ok();
+    sandbox.run("site --out www --model www/models/3x3.hint").ok();
+
+    // As an older release left it: the model is the site's own, and due to be converted.
+    let receipt = json!({"models/4x4.hint": crc32fast::hash(OLD_HINT)});
+    sandbox.write("www/.g2048-site.json", receipt.to_string());
+    sandbox.write("www/models/4x4.hint", OLD_HINT);
+    fs::hard_link(sandbox.path("www/models/4x4.hint"), sandbox.path("linked.hint")).unwrap();
+    for model in ["www/page/../models/4x4.hint", "linked.hint"] {
+        let run = sandbox.run(&format!("site --out www --model {model}"));
+        run.refused(&["--out would replace the model", model]);
+        assert!(sandbox.bytes("www/models/4x4.hint") == OLD_HINT);
+    }
+}
+
+#[test]
 fn the_server_gives_the_sites_files_and_no_others() {
     let sandbox = Sandbox::trained();
     sandbox.run("site --out www --model run").ok();
@@ -94,10 +112,12 @@ fn the_server_gives_the_sites_files_and_no_others() {
     for (path, file, media_type) in [
         ("/?size=3x3", "index.html", "text/html"),
         ("/engine/index.js", "engine/index.js", "text/javascript"),
+        ("/engine/g2048.wasm", "engine/g2048.wasm", "application/wasm"),
+        ("/page/board.css", "page/board.css", "text/css"),
         ("/models/3x3.hint", "models/3x3.hint", "application/octet-stream"),
     ] {
         let (head, body) = server.ask(&format!("GET {path}"));
-        assert_names(&head, &["200 OK", media_type]);
+        assert_names(&head, &["200 OK", media_type, "cache-control: no-cache"]);
         assert!(body == sandbox.bytes(&format!("www/{file}")), "{file}");
     }
     for path in ["/tiny.toml", "/../tiny.toml", "/models/", "/models/7x7.hint"] {

@@ -1,21 +1,36 @@
-// Headless Chromium.
+// Headless Chromium, or Firefox where the variable WEB_BROWSER is `firefox`.
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+export const IS_FIREFOX = process.env.WEB_BROWSER === "firefox";
 
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 
-/** Starts the browser that the variable CHROMIUM names, or else the one on the PATH. */
 export function launch() {
-  const folders = process.env.PATH.split(delimiter);
-  const places = folders.flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  const executablePath = process.env.CHROMIUM ?? places.find((place) => existsSync(place));
-  if (!executablePath) throw new Error("install Chromium, or set CHROMIUM to its path");
+  if (IS_FIREFOX) {
+    // This channel drives an unpatched Firefox, over WebDriver BiDi.
+    const executablePath = find("FIREFOX", ["firefox-esr", "firefox"]);
+    return firefox.launch({ channel: "moz-firefox", executablePath });
+  }
+  const executablePath = find("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--disable-quic"] });
+}
+
+/**
+ * The browser that a variable names, or else the one on the PATH.
+ *
+ * @param {string} variable
+ * @param {string[]} names
+ */
+function find(variable, names) {
+  const folders = process.env.PATH.split(delimiter);
+  const places = folders.flatMap((folder) => names.map((name) => join(folder, name)));
+  const path = process.env[variable] ?? places.find((place) => existsSync(place));
+  if (!path) throw new Error(`install ${names[0]}, or set ${variable} to its path`);
+  return path;
 }
 
 /**

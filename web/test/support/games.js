@@ -61,12 +61,12 @@ export async function wonGame(size) {
 }
 
 /**
- * The text of the page's storage, holding one game.
+ * The text of the page's storage, holding these games, the latest first.
  *
- * @param {{ size: string, game: string, moves: string }} game
+ * @param {...{ size: string, game: string, moves: string }} given
  */
-export function storageWith(game) {
+export function storageWith(...given) {
   const flags = { daily: false, helped: false, continued: false, ended: false, over: false };
-  const games = [{ ...flags, ms: 0, score: 0, top: 0, ...game }];
+  const games = given.map((game) => ({ ...flags, ms: 0, score: 0, top: 0, ...game }));
   return JSON.stringify({ version: 1, view: "3d", games, alone: {}, helped: {}, daily: {} });
 }

@@ -11,7 +11,8 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
 
 /**
  * @param {string} folder
- * @returns `replaced` overrides files by name, with null for a missing one; `asked` logs names.
+ * @returns `replaced` overrides files by name, with null for a missing one, or a promise;
+ *   `asked` logs names.
  */
 export async function startHost(folder) {
   const [replaced, asked] = [new Map(), []];
@@ -20,10 +21,11 @@ export async function startHost(folder) {
     const name = path.startsWith(SUBFOLDER) ? path.slice(SUBFOLDER.length) || "index.html" : "?";
     asked.push(name);
     const body = replaced.has(name)
-      ? replaced.get(name)
+      ? await replaced.get(name)
       : await readFile(join(folder, name)).catch(() => null);
     const type = TYPES[extname(name)] ?? "text/plain";
-    response.writeHead(body === null ? 404 : 200, { "Content-Type": type }).end(body);
+    const headers = { "Content-Type": type, "Access-Control-Allow-Origin": "*" };
+    response.writeHead(body === null ? 404 : 200, headers).end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const url = `http://127.0.0.1:${server.address().port}${encodeURI(SUBFOLDER)}`;

@@ -10,7 +10,7 @@ import { g2048, writeSite } from "./native.js";
 const KEYS = { U: "ArrowUp", R: "ArrowRight", D: "ArrowDown", L: "ArrowLeft" };
 
 /** Only a hang takes this long. */
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 40_000;
 
 /** Gives a file's tests a browser, and the site on a host. */
 export function useSite() {
@@ -89,6 +89,17 @@ class Visitor {
   /** @param {string} name */
   click(name) {
     return this.page.getByRole("button", { name, exact: true }).last().click();
+  }
+
+  /** Turns hints on, and waits for the first. */
+  async hint() {
+    await this.click("Hint");
+    await this.page.locator(".arrow.best").waitFor();
+  }
+
+  /** @param {number} count */
+  waitForMoves(count) {
+    return this.page.locator("#moves").getByText(String(count), { exact: true }).waitFor();
   }
 
   /** @param {string} id */

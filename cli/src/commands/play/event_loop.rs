@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use g2048_agents::Player;
 
 use super::state::{Ending, State};
-use super::terminal::Terminal;
+use super::terminal::{Terminal, is_interactive};
 use super::thinker::Thinker;
 use super::{keys, view};
 use crate::failure::{Failure, Outcome};
@@ -15,8 +15,13 @@ use crate::interrupt::Interrupt;
 /// The longest wait for anything, and the shortest time between two pictures.
 const FRAME: Duration = Duration::from_millis(25);
 
+/// A terminal that was closed is a way of leaving, and no fault.
 fn broken(error: io::Error) -> Failure {
-    Failure::job(format!("the terminal: {error}"))
+    if is_interactive() {
+        Failure::job(format!("the terminal: {error}"))
+    } else {
+        Failure::Interrupted
+    }
 }
 
 /// Runs until the person leaves or the watched game ends. The terminal is restored on return.
@@ -26,13 +31,15 @@ pub fn run(state: &mut State, player: &Player) -> Outcome<Ending> {
     let mut terminal = Terminal::enter().map_err(broken)?;
     let (mut next_picture, mut last_move) = (Instant::now(), Instant::now());
     loop {
-        if let Some(ending) = interrupt.is_set().then_some(Ending::Interrupted).or(state.ending()) {
+        // Not every closed terminal sends a signal.
+        let left = interrupt.is_set() || !is_interactive();
+        if let Some(ending) = left.then_some(Ending::Interrupted).or(state.ending()) {
             return Ok(ending);
         }
         if let Some(turn) = state.question()
-            && let Some((turn, advice)) = thinker.ask(turn, FRAME)?
+            && let Some((turn, advice, unit)) = thinker.ask(turn, FRAME)?
         {
-            state.answer(&turn, advice);
+            state.answer(&turn, advice, unit);
         }
         if Instant::now() >= next_picture {
             let lines = view::lines(state, player.name(), terminal.screen());

@@ -3,8 +3,8 @@
 mod board;
 mod event_loop;
 mod keys;
-mod record;
 mod state;
+pub mod summary;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -15,9 +15,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use g2048_agents::Player;
+use g2048_env::Record;
 
-pub use self::record::Record;
-pub use self::state::DEFAULT_DELAY_MS;
+pub use self::state::{DEFAULT_DELAY_MS, next_turn};
 use self::state::{Ending, State};
 pub use self::terminal::is_interactive;
 use super::RuleFlags;
@@ -54,13 +54,14 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let ending = event_loop::run(&mut state, &player)?;
 
     let record = &state.record;
-    if json {
-        say_json(&record.json())?;
+    let told = if json {
+        say_json(&summary::json(record))
     } else {
         // The score comes last, since the moves of a long game fill the screen.
-        say(format!("To repeat this game:\n{}\n\n{}", record.replay_command(), record.result()))?;
-    }
-    if ending == Ending::Interrupted { Err(Failure::Interrupted) } else { Ok(()) }
+        let (command, result) = (summary::replay_command(record), summary::text(record));
+        say(format!("To repeat this game:\n{command}\n\n{result}"))
+    };
+    if ending == Ending::Interrupted { Err(Failure::Interrupted) } else { told }
 }
 
 /// Shows a player finishing a game, and returns the finished game.

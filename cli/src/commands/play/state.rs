@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use g2048_agents::{Advice, Turn};
-use g2048_env::Direction;
+use g2048_agents::{Advice, Turn, Unit};
+use g2048_env::{Direction, Record};
 
-use super::Record;
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 
 pub const DEFAULT_DELAY_MS: u64 = 100;
 /// The pauses between an agent's moves that the speed keys step through.
@@ -39,6 +38,12 @@ pub enum Ending {
     Interrupted,
 }
 
+/// What an agent is asked next; `None` once the game is over or at its move limit.
+pub fn next_turn(record: &Record) -> Option<Turn> {
+    let env = record.env();
+    Turn::new(*env.board(), record.game(), env.moves()).filter(|_| !env.truncated())
+}
+
 pub struct State {
     pub record: Record,
     pub mode: Mode,
@@ -48,6 +53,8 @@ pub struct State {
     pub skipping: bool,
     /// Always about the current board.
     advice: Option<Advice>,
+    /// That of the latest advice.
+    unit: Option<Unit>,
     asked_to_end: Option<Ending>,
 }
 
@@ -61,6 +68,7 @@ impl State {
             delay: Duration::from_millis(DEFAULT_DELAY_MS),
             skipping: false,
             advice: None,
+            unit: None,
             asked_to_end: None,
         }
     }
@@ -89,7 +97,7 @@ impl State {
             }
             Action::ToggleHint => self.hints = !self.hints,
             Action::ToggleAutoplay => {
-                self.autoplay = !self.autoplay && self.record.turn().is_some();
+                self.autoplay = !self.autoplay && next_turn(&self.record).is_some();
                 self.skipping = false;
             }
             Action::Faster => self.delay = delays.rfind(|&d| d < self.delay).unwrap_or(self.delay),
@@ -100,7 +108,7 @@ impl State {
     }
 
     pub fn ending(&self) -> Option<Ending> {
-        let watched_to_the_end = self.mode == Mode::Watching && self.record.turn().is_none();
+        let watched_to_the_end = self.mode == Mode::Watching && next_turn(&self.record).is_none();
         self.asked_to_end.or(watched_to_the_end.then_some(Ending::Done))
     }
 
@@ -111,19 +119,23 @@ impl State {
 
     /// The turn that the agent should think about, if any.
     pub fn question(&self) -> Option<Turn> {
-        self.record.turn().filter(|_| (self.hints || self.autoplay) && self.advice.is_none())
+        next_turn(&self.record).filter(|_| (self.hints || self.autoplay) && self.advice.is_none())
     }
 
     /// Takes the agent's answer, unless the game has moved on while it thought.
-    pub fn answer(&mut self, turn: &Turn, advice: Advice) {
+    pub fn answer(&mut self, turn: &Turn, advice: Advice, unit: Option<Unit>) {
         let env = self.record.env();
         if (&turn.board, turn.moves) == (env.board(), env.moves()) {
-            self.advice = Some(advice);
+            (self.advice, self.unit) = (Some(advice), unit);
         }
     }
 
     pub fn advice(&self) -> Option<Advice> {
         self.advice
+    }
+
+    pub fn unit(&self) -> Option<Unit> {
+        self.unit
     }
 
     /// How long after its last move the agent makes the next, once that is chosen.
@@ -134,8 +146,8 @@ impl State {
 
     pub fn make_agents_move(&mut self) -> Outcome {
         if let Some(advice) = self.advice.take() {
-            self.record.step(advice.direction)?;
-            self.autoplay &= self.record.turn().is_some();
+            self.record.step(advice.direction).map_err(Failure::input)?;
+            self.autoplay &= next_turn(&self.record).is_some();
         }
         Ok(())
     }

@@ -2,8 +2,9 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
-use std::{env, panic};
+use std::{env, panic, thread};
 
 use crossterm::cursor::{Hide, MoveTo, Show};
 use crossterm::event::{self, Event, KeyEvent};
@@ -44,6 +45,7 @@ fn restore() {
 pub struct Terminal {
     screen: Screen,
     shown: Vec<Line>,
+    events: Receiver<io::Result<Event>>,
 }
 
 impl Terminal {
@@ -55,12 +57,15 @@ impl Terminal {
             report(panic);
         }));
         let colour = env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-        let mut taken =
-            Terminal { screen: Screen { width: 80, height: 24, colour }, shown: Vec::new() };
+        let screen = Screen { width: 80, height: 24, colour };
+        let (sender, events) = mpsc::channel();
+        let mut taken = Terminal { screen, shown: Vec::new(), events };
         terminal::enable_raw_mode()?;
         TAKEN.store(true, Ordering::SeqCst);
         execute!(io::stdout(), EnterAlternateScreen, Hide, DisableLineWrap)?;
         taken.measure();
+        // A thread of its own, since crossterm never returns from reading a closed terminal.
+        thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
         Ok(taken)
     }
 
@@ -105,10 +110,12 @@ impl Terminal {
     }
 
     /// The keys pressed so far, after waiting up to `patience` for the first.
-    pub fn keys(&mut self, mut patience: Duration) -> io::Result<Vec<KeyEvent>> {
+    pub fn keys(&mut self, patience: Duration) -> io::Result<Vec<KeyEvent>> {
         let mut keys = Vec::new();
-        while event::poll(std::mem::take(&mut patience))? {
-            match event::read()? {
+        let first = self.events.recv_timeout(patience).ok();
+        let events: Vec<_> = first.into_iter().chain(self.events.try_iter()).collect();
+        for event in events {
+            match event? {
                 Event::Key(key) => keys.push(key),
                 Event::Resize(..) => self.measure(),
                 _ => {}

@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use g2048_agents::{Advice, Player};
-use g2048_env::{Direction, Rules, Size};
+use g2048_env::{Direction, Record, Rules, Size};
 
 use super::state::{Action, Ending, Mode, State};
+use super::summary::replay_command;
 use super::terminal::Screen;
-use super::{Record, keys, view};
+use super::{keys, next_turn, view};
 
 const STANDARD: Screen = Screen { width: 80, height: 24, colour: true };
 
@@ -30,7 +31,7 @@ fn let_agent_play(state: &mut State, moves: usize) {
     let mut agent = Player::open("expectimax:depth=2").unwrap().agent(rules).unwrap();
     for _ in 0..moves {
         let Some(turn) = state.question() else { break };
-        state.answer(&turn, agent.advise(&turn));
+        state.answer(&turn, agent.advise(&turn), agent.unit(&turn));
         if state.next_move_after().is_some() {
             assert!(state.make_agents_move().is_ok());
         }
@@ -68,13 +69,13 @@ fn control_c_interrupts_and_other_chords_do_nothing() {
 fn the_replay_command_holds_only_the_moves_that_stand() {
     let mut state = game("4x4");
     press(&mut state, "uw");
-    assert!(state.record.replay_command().ends_with("replay --game 1 --size 4x4 --moves ''"));
+    assert!(replay_command(&state.record).ends_with("replay --game 1 --size 4x4 --moves ''"));
     press(&mut state, "adusq");
-    assert!(state.record.replay_command().ends_with("--moves LD"));
+    assert!(replay_command(&state.record).ends_with("--moves LD"));
     assert_eq!(state.ending(), Some(Ending::Done));
 
     let record = Record::new(Rules::default().with_four_probability(0.5).unwrap(), 1);
-    assert!(record.replay_command().contains("--four-probability 0.5"));
+    assert!(replay_command(&record).contains("--four-probability 0.5"));
 }
 
 #[test]
@@ -94,6 +95,7 @@ fn a_hint_shows_every_move_and_makes_none() {
     let text = shown(&state, STANDARD);
     assert!(Direction::ALL.iter().all(|direction| text.contains(direction.name())));
     assert!(text.contains("illegal") && text.contains("> ") && !text.contains("..."));
+    assert!(text.contains("heuristic"), "{text}");
     assert_eq!(state.record.env().moves(), 0);
 }
 
@@ -103,7 +105,7 @@ fn advice_on_an_earlier_board_is_dropped() {
     press(&mut state, "h");
     let turn = state.question().unwrap();
     press(&mut state, "a");
-    state.answer(&turn, Advice { direction: Direction::Left, values: [None; 4] });
+    state.answer(&turn, Advice { direction: Direction::Left, values: [None; 4] }, None);
     assert!(state.advice().is_none() && state.question().is_some());
 }
 
@@ -130,12 +132,12 @@ fn play_goes_on_after_a_win_and_a_loss_can_be_undone() {
     assert!(shown(&state, STANDARD).contains("2048: you win!"));
     assert!(state.question().is_some());
 
-    while state.record.turn().is_some() {
+    while next_turn(&state.record).is_some() {
         press(&mut state, "wasd");
     }
     assert!(shown(&state, STANDARD).contains("Game over") && state.ending().is_none());
     press(&mut state, "u");
-    assert!(state.record.turn().is_some());
+    assert!(next_turn(&state.record).is_some());
 }
 
 #[test]

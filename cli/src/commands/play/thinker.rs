@@ -4,14 +4,17 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use g2048_agents::{Advice, Player, Turn};
+use g2048_agents::{Advice, Player, Turn, Unit};
 use g2048_env::Rules;
 
 use crate::failure::{Failure, Outcome};
 
+/// A question, its answer, and the unit of the values in that.
+type Thought = (Turn, Advice, Option<Unit>);
+
 pub struct Thinker {
     questions: Sender<Turn>,
-    answers: Receiver<(Turn, Advice)>,
+    answers: Receiver<Thought>,
     busy: bool,
 }
 
@@ -24,7 +27,9 @@ impl Thinker {
         let (outbox, answers) = mpsc::channel();
         let think = move || {
             let mut agent = player.agent(rules).expect("the size was checked");
-            inbox.iter().try_for_each(|turn| outbox.send((turn, agent.advise(&turn))).ok())
+            let mut thoughts =
+                inbox.iter().map(|turn| (turn, agent.advise(&turn), agent.unit(&turn)));
+            thoughts.try_for_each(|thought| outbox.send(thought).ok())
         };
         thread::Builder::new().spawn(think).map_err(Failure::job)?;
         Ok(Thinker { questions, answers, busy: false })
@@ -32,7 +37,7 @@ impl Thinker {
 
     /// Waits a while for an answer, which may be to an earlier question: a busy agent takes no new
     /// one, so quick moves build up no queue.
-    pub fn ask(&mut self, turn: Turn, patience: Duration) -> Outcome<Option<(Turn, Advice)>> {
+    pub fn ask(&mut self, turn: Turn, patience: Duration) -> Outcome<Option<Thought>> {
         if !self.busy {
             self.busy = self.questions.send(turn).is_ok();
         }

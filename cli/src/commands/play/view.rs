@@ -41,16 +41,6 @@ fn progress(state: &State) -> Vec<Span> {
     ]
 }
 
-/// A value within a field. Only the four together tell chances from a last few points.
-fn value_text(value: f64, all: [Option<f64>; 4]) -> String {
-    match all.into_iter().flatten().map(f64::abs).fold(0.0, f64::max) {
-        ..=1.0 => format!("{value:.6}"),
-        ..1e3 => format!("{value:.2}"),
-        ..1e8 => grouped(value),
-        _ => format!("{value:.4e}"),
-    }
-}
-
 fn hint(state: &State) -> Vec<Span> {
     let entry = |direction: Direction| {
         if !state.hints {
@@ -58,8 +48,8 @@ fn hint(state: &State) -> Vec<Span> {
         }
         let value = match state.advice() {
             _ if !state.record.env().legal().contains(direction) => "illegal".to_owned(),
-            Some(advice) => advice.values[direction.index()]
-                .map_or("-".to_owned(), |value| value_text(value, advice.values)),
+            Some(advice) => (state.unit().zip(advice.values[direction.index()]))
+                .map_or("-".to_owned(), |(unit, value)| unit.format(value)),
             None => "...".to_owned(),
         };
         if state.advice().is_some_and(|advice| advice.direction == direction) {
@@ -68,7 +58,8 @@ fn hint(state: &State) -> Vec<Span> {
             field(&format!("  {direction}"), &value)
         }
     };
-    Direction::ALL.map(entry).into()
+    let unit = state.unit().filter(|_| state.hints).map_or(String::new(), |unit| unit.to_string());
+    [field("", &unit).dim()].into_iter().chain(Direction::ALL.map(entry)).collect()
 }
 
 fn notice(state: &State) -> Span {
@@ -98,7 +89,7 @@ fn wrapped(spans: impl IntoIterator<Item = Span>, room: usize) -> Vec<Line> {
 }
 
 fn beside(mut board: Vec<Line>, state: &State) -> Vec<Line> {
-    let panel = [progress(state), vec![plain("")], hint(state)].concat();
+    let panel = [progress(state), hint(state)].concat();
     let blank = vec![plain(" ".repeat(width(&board[0])))];
     board.resize(board.len().max(panel.len()), blank);
     for (line, field) in board.iter_mut().zip(panel) {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use axum::body::Bytes;
 use g2048_env::Size;
-use hyper::body::Bytes;
 use include_dir::{Dir, include_dir};
 use serde_json::json;
 

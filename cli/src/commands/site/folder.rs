@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use g2048_eval::files::{AtomicFile, at};
+use g2048_files::{AtomicFile, Claims, at};
 
 use super::Files;
 use crate::failure::{Failure, Outcome};
@@ -16,8 +16,8 @@ const RECEIPT: &str = ".g2048-site.json";
 
 type Receipt = BTreeMap<String, u32>;
 
-/// Writes nothing if a file of the user's is in the way.
-pub fn write(folder: &Path, files: &Files) -> Outcome {
+/// Writes nothing if a file of the user's, or one of the `claims`, is in the way.
+pub fn write(folder: &Path, files: &Files, mut claims: Claims) -> Outcome {
     let receipt_path = folder.join(RECEIPT);
     // Without a readable receipt, every file that differs counts as the user's.
     let mut receipt: Receipt = existing(&receipt_path)?
@@ -41,6 +41,9 @@ pub fn write(folder: &Path, files: &Files) -> Outcome {
     }
     let receipt = serde_json::to_vec_pretty(&receipt).map_err(Failure::job)?;
     due.push((receipt_path, &receipt));
+    for (path, _) in &due {
+        claims.write("--out", path).map_err(Failure::input)?;
+    }
     let staged: io::Result<Vec<_>> = due.iter().map(|(path, _)| stage(path)).collect();
     for (file, (_, contents)) in staged.map_err(Failure::input)?.into_iter().zip(&due) {
         file.commit_with(contents).map_err(Failure::job)?;

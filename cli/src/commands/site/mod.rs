@@ -6,6 +6,8 @@ mod models;
 
 use std::path::PathBuf;
 
+use g2048_agents::stored;
+use g2048_files::Claims;
 use serde_json::json;
 
 pub use self::contents::{Files, Site};
@@ -35,7 +37,11 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     // This takes seconds at most, so a signal lets it finish and leaves no partial file.
     let interrupt = Interrupt::catch()?;
     let site = Site::gather(&arguments.models.paths)?;
-    folder::write(&arguments.out, &site.files)?;
+    let mut claims = Claims::default();
+    for path in &arguments.models.paths {
+        claims.read("the model", stored::model_path(path));
+    }
+    folder::write(&arguments.out, &site.files, claims)?;
     if interrupt.is_set() {
         return Err(Failure::Interrupted);
     }

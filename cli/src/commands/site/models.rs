@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use axum::body::Bytes;
 use g2048_agents::compact::CompactNetwork;
 use g2048_agents::{Format, builtin, stored};
 use g2048_env::Size;
 use g2048_train::{ExportError, export};
-use hyper::body::Bytes;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{note, program, quoted};

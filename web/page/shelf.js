@@ -1,0 +1,120 @@
+// Takes games out of the storage and puts them back, in step with the browser's other tabs.
+
+import { Game, dailyGame, isPastDaily, isSameGame, randomGame } from "./game.js";
+import { notify } from "./notices.js";
+import { isUnfinished, remember, wasHelped } from "./saved.js";
+import { Store } from "./store.js";
+import { dateText, errorText } from "./text.js";
+
+/** @import { Module } from "../engine/module.js" */
+/** @import { GameName, SavedGame } from "./game.js" */
+/** @import { Link } from "./link.js" */
+
+export class Shelf {
+  store = new Store();
+
+  #module;
+  /** The progress of the game on show, as this tab last stored it or found it stored. */
+  #agreed = "";
+
+  /** @param {Module} module */
+  constructor(module) {
+    this.#module = module;
+  }
+
+  /**
+   * @param {Link} link
+   * @returns {GameName}
+   */
+  linked({ size, game, daily }) {
+    const games = this.#open();
+    const today = dailyGame();
+    if (daily !== undefined) {
+      // A challenge that was begun before midnight may be finished after it.
+      const begun = games.find((one) => one.daily && one.game === daily && isUnfinished(one));
+      if (!begun && daily !== "" && daily !== today.game) {
+        notify(`The challenge of ${dateText(daily)} is not open. This is today's.`);
+      }
+      return begun ?? today;
+    }
+    if (game !== undefined) return { size: size ?? "4x4", game, daily: false };
+    if (size !== undefined) return this.ofSize(size);
+    const [latest] = games;
+    if (!latest) return randomGame("4x4");
+    return isPastDaily(latest) && !isUnfinished(latest) ? today : latest;
+  }
+
+  /** @param {string} size */
+  ofSize(size) {
+    return this.#open().find((game) => game.size === size && !game.daily) ?? randomGame(size);
+  }
+
+  /**
+   * The game from where it was left, or else from its start.
+   *
+   * @param {GameName} name
+   */
+  resume(name) {
+    const left = this.#open().find((game) => isSameGame(game, name));
+    return left ? this.#restore(left) : this.start(name);
+  }
+
+  /** @param {GameName} name */
+  start({ size, game, daily }) {
+    const helped = wasHelped(this.store.latest(), { size, game });
+    return new Game(this.#module, { size, game, daily, helped });
+  }
+
+  /**
+   * The game on show as another tab has left it, or null if none has changed it.
+   *
+   * @param {GameName} name
+   */
+  movedOn(name) {
+    const stored = this.store.latest().games.find((game) => isSameGame(game, name));
+    // What a failing storage holds is older than this tab's game.
+    if (!stored || this.store.failing || progressOf(stored) === this.#agreed) return null;
+    const game = this.#restore(stored);
+    this.#agreed = progressOf(stored);
+    return game;
+  }
+
+  /**
+   * Stores the game on show. A tab that only looks on leaves the storage to the one that plays.
+   *
+   * @param {Game} game
+   */
+  keep(game) {
+    const saved = game.saved();
+    if (progressOf(saved) === this.#agreed && !this.store.changedHere) return;
+    this.#agreed = progressOf(saved);
+    this.store.update((all) => remember(all, saved));
+  }
+
+  /** The games to come back to: the latest, and the unfinished ones. */
+  #open() {
+    return this.store.latest().games.filter((game, age) => age === 0 || isUnfinished(game));
+  }
+
+  /** @param {SavedGame} left */
+  #restore(left) {
+    try {
+      const helped = wasHelped(this.store.saved, left);
+      return new Game(this.#module, { ...left, helped });
+    } catch (error) {
+      notify(`The saved game is damaged, and has been kept aside: ${errorText(error)}.`);
+      this.store.distrust();
+      this.store.update((all) => (all.games = all.games.filter((one) => !isSameGame(one, left))));
+      return this.start(left.daily ? dailyGame() : randomGame(left.size));
+    }
+  }
+}
+
+/**
+ * All of a game but its clock, which runs in every tab that shows it.
+ *
+ * @param {SavedGame} saved
+ */
+function progressOf({ size, game, daily, moves, undone = "", helped, continued, ended }) {
+  return [size, game, daily, moves, undone, helped, continued, ended].join();
+}

@@ -1,0 +1,105 @@
+// Winning, losing and ending a game.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { Module } from "../engine/module.js";
+import { playOut, storageWith, wonGame } from "./support/games.js";
+import { useSite } from "./support/visitor.js";
+
+const plan = { size: "3x3", game: 1, options: ["depth=1"] };
+const { moves: LOSING } = playOut(await Module.load(), plan, () => false);
+const storedAt = (moves) => storageWith({ size: "3x3", game: "1", moves, continued: true });
+const site = useSite();
+
+for (const [size, goal] of [
+  ["3x3", 512],
+  ["4x4", 2048],
+]) {
+  test(`${goal} wins on ${size}, once, and the player can keep going`, async (t) => {
+    const { moves, position } = await wonGame(size);
+    const { game } = position;
+    const visitor = await site.visit(t, "?view=flat", {
+      stored: storageWith({ size, game, moves: moves.slice(0, -1) }),
+    });
+    const overlay = visitor.page.locator("#overlay");
+    assert.ok(await overlay.isHidden());
+    await visitor.play(`${moves.at(-1)}LDRU`);
+    assert.equal(await visitor.text("overlay-title"), "You win!");
+    assert.equal(await visitor.number("top"), goal);
+    await visitor.assertAt(size, game, moves);
+
+    await visitor.page.locator("#keep-going[aria-disabled=false]").waitFor();
+    await visitor.page.keyboard.press("Enter");
+    await visitor.reload();
+    assert.ok(await overlay.isHidden());
+    const next = position.legal[0][0].toUpperCase();
+    await visitor.play(next);
+    await visitor.assertAt(size, game, moves + next);
+  });
+}
+
+test("a lost game can be taken back, or tried again", async (t) => {
+  const visitor = await site.visit(t, "", { stored: storedAt(LOSING) });
+  assert.equal(await visitor.text("overlay-title"), "Game over");
+  await visitor.click("Undo");
+  assert.ok(await visitor.page.locator("#overlay").isHidden());
+  await visitor.play(LOSING.at(-1));
+  await visitor.click("Try again");
+  await visitor.assertAt("3x3", 1, "");
+  assert.ok((await visitor.number("best")) > 0);
+});
+
+test("presses that were meant for the board leave the result on show", async (t) => {
+  const prepare = async (context) => {
+    await context.clock.install({ time: 0 });
+    await context.clock.pauseAt(3_600_000);
+  };
+  const visitor = await site.visit(t, "", { stored: storedAt(LOSING.slice(0, -1)), prepare });
+  const { keyboard, mouse, clock } = visitor.page;
+  const arrow = { U: "up", R: "right", D: "down", L: "left" }[LOSING.at(-1)];
+  await visitor.page.locator(`#${arrow}`).focus();
+  for (const key of ["Enter", "Enter", "Space"]) await keyboard.press(key);
+  const tap = async (id) => {
+    const { x, y, width, height } = await visitor.page.locator(`#${id}`).boundingBox();
+    await mouse.click(x + width / 2, y + height / 2);
+  };
+  await clock.runFor(5000);
+  await keyboard.press("Enter");
+  await visitor.assertAt("3x3", 1, LOSING);
+
+  await keyboard.press("u");
+  await visitor.play(LOSING.at(-1));
+  await tap("overlay-new");
+  await tap("try-again");
+  await visitor.assertAt("3x3", 1, LOSING);
+  await clock.runFor(5000);
+  await tap("try-again");
+  await visitor.assertAt("3x3", 1, "");
+});
+
+test("a lost game offers no help, until its last move is taken back", async (t) => {
+  const visitor = await site.visit(t, "", { stored: storedAt(LOSING) });
+  for (const [id, key] of Object.entries({ hint: "h", autoplay: "p" })) {
+    await visitor.page.keyboard.press(key);
+    const button = visitor.page.locator(`#${id}`);
+    assert.deepEqual(
+      [await button.isDisabled(), await button.getAttribute("aria-pressed")],
+      [true, "false"],
+    );
+  }
+  assert.equal(await visitor.text("advice"), "No move is left.");
+  await visitor.click("Undo");
+  await visitor.hint();
+});
+
+test("each of two won games shows its own totals", async (t) => {
+  const won = [await wonGame("3x3"), await wonGame("4x4")];
+  const games = won.map(({ moves, position: { size, game } }) => ({ size, game, moves }));
+  const visitor = await site.visit(t, "", { stored: storageWith(...games) });
+  for (const { position } of [...won, ...won]) {
+    await visitor.click(position.size.replace("x", "×"));
+    const totals = `${position.score.toLocaleString("en")} points and a ${position.top} tile`;
+    assert.ok((await visitor.text("overlay-text")).startsWith(totals));
+  }
+});

@@ -1,0 +1,150 @@
+// Hints and autoplay on the page.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { valueText } from "../page/text.js";
+import { storageWith } from "./support/games.js";
+import { g2048, serve } from "./support/native.js";
+import { useSite } from "./support/visitor.js";
+
+const GAME = "?size=4x4&game=1";
+const site = useSite();
+
+test("a hint shows all four values, and follows the game", async (t) => {
+  const visitor = await site.visit(t, GAME);
+  await visitor.click("Hint");
+  for (const next of "LD") {
+    await visitor.page.locator(".arrow.best").waitFor();
+    const [{ move, moves }] = g2048(["hint", JSON.stringify(await visitor.board())]);
+    assert.equal(await visitor.page.locator(".arrow.best").getAttribute("id"), move);
+    for (const [direction, facts] of Object.entries(moves)) {
+      if (facts === null) assert.equal(await visitor.text(`${direction} small`), "blocked");
+      else assert.ok(Math.abs((await visitor.number(`${direction} small`)) - facts.value) <= 0.5);
+    }
+    assert.match(await visitor.text("advice"), /this many more points/);
+    await visitor.play(next);
+  }
+  await visitor.click("Hint");
+  assert.equal(await visitor.text("up small"), "");
+});
+
+test("a hint says where it is the heuristic's, and while the model is missing", async (t) => {
+  const visitor = await site.visit(t, "?size=7&game=1");
+  await visitor.click("Hint");
+  await visitor.page.locator("#advice", { hasText: /No model plays 7×7.*not points/ }).waitFor();
+
+  site.host.replaced.set("models/4x4.hint", null);
+  await visitor.go(GAME);
+  await visitor.click("Hint");
+  await visitor.page.locator("#notices", { hasText: "4x4.hint: there is no such file" }).waitFor();
+  await visitor.play("L");
+  await visitor.assertAt("4x4", 1, "L");
+
+  site.host.replaced.clear();
+  await visitor.hint();
+  assert.equal(await visitor.text("notices"), "");
+});
+
+test("autoplay plays the native agent's game, and its record stands apart", async (t) => {
+  const visitor = await site.visit(t, "?size=3x3&game=5");
+  for (const name of ["» Steady", "» Fast", "Autoplay"]) await visitor.click(name);
+  const overlay = visitor.page.locator("#overlay");
+  await overlay.waitFor();
+  if ((await visitor.text("overlay-title")) === "You win!") await visitor.click("Keep going");
+  await overlay.getByText("Game over").waitFor();
+  const [end] = g2048(["replay", "--size", "3x3", "--game", "5", "--agent", "builtin"]);
+  assert.deepEqual([await visitor.board(), await visitor.number("score")], [end.board, end.score]);
+  const { alone, helped } = JSON.parse((await visitor.storage()).g2048);
+  assert.deepEqual([alone, helped["3x3"].score], [{}, end.score]);
+});
+
+test("g2048 serve shows a page that gives hints", async (t) => {
+  const server = await serve();
+  t.after(server.close);
+  const page = await site.browser.newPage();
+  t.after(() => page.close());
+  await page.goto(`${server.url}?size=3&game=1`);
+  await page.getByRole("button", { name: "Hint" }).click();
+  assert.match(await page.locator("#advice", { hasText: "Best" }).innerText(), /model expects/);
+});
+
+test("a chance is written as a percentage", () => {
+  assert.deepEqual([valueText(0.5, "chance"), valueText(0.5, "points")], ["50.00%", "0.500"]);
+});
+
+test("in Turbo, every picture holds a board with its own values", async (t) => {
+  const visitor = await site.visit(t, GAME);
+  await visitor.hint();
+  for (const name of ["» Steady", "» Fast", "Autoplay"]) await visitor.click(name);
+  const pictures = await visitor.page.evaluate(async () => {
+    const seen = new Map();
+    while (seen.size < 20) {
+      await new Promise(requestAnimationFrame);
+      const board = document.getElementById("board").ariaLabel;
+      const best = document.querySelector(".arrow.best");
+      seen.set(board, [best?.id, best?.lastElementChild.textContent]);
+    }
+    return [...seen];
+  });
+  await visitor.page.keyboard.press("p");
+  const rows = (label) => label.match(/(?<=: )[\d, ]+/g).join("/");
+  const boards = pictures.map(([label]) => rows(label).replaceAll(",", ""));
+  const answers = g2048(["hint", "--batch"], boards.join("\n"));
+  assert.deepEqual(
+    pictures.map(([, shown]) => shown),
+    answers.map(({ move, moves }) => [move, valueText(moves[move].value, "points")]),
+  );
+});
+
+test("a model that does not come holds up no other size", async (t) => {
+  const visitor = await site.visit(t, GAME);
+  const { promise, release } = heldBack();
+  site.host.replaced.set("models/4x4.hint", promise);
+  await visitor.click("Hint");
+  assert.equal(await visitor.text("advice"), "Thinking…");
+  await visitor.click("3×3");
+  await visitor.hint();
+
+  // Its failure is no news on another size.
+  release(null);
+  site.host.replaced.clear();
+  await visitor.play("LDRU");
+  await visitor.page.locator(".arrow.best").waitFor();
+  assert.equal(await visitor.text("notices"), "");
+});
+
+function heldBack() {
+  let release;
+  return { promise: new Promise((resolve) => (release = resolve)), release };
+}
+
+test("a game whose hints were seen is never played on one's own", async (t) => {
+  const visitor = await site.visit(t, "?game=20270101", { time: new Date("2027-01-01T03:00Z") });
+  await visitor.hint();
+  const attempts = [
+    () => visitor.click("Try again"),
+    () => visitor.go("?daily"),
+    async () => {
+      for (const game of [2, 3, 4, 5]) await visitor.go(`?game=${game}`);
+      await visitor.go("?game=20270101");
+    },
+    () => {},
+  ];
+  for (const next of attempts) {
+    await visitor.play("LDRU");
+    assert.match(await visitor.text("best-name"), /helped/i);
+    await visitor.click("End here");
+    await next();
+  }
+  const { alone, daily } = JSON.parse((await visitor.storage()).g2048);
+  assert.deepEqual([alone, daily], [{}, {}]);
+});
+
+test("help is remembered from storage that has no list of hinted games", async (t) => {
+  const game = { size: "4x4", game: "1", moves: "LD", helped: true, ended: true, over: true };
+  const visitor = await site.visit(t, "?game=2", { stored: storageWith(game) });
+  assert.doesNotMatch(await visitor.text("best-name"), /helped/i);
+  await visitor.go(GAME);
+  assert.match(await visitor.text("best-name"), /helped/i);
+});
