@@ -33,7 +33,7 @@ impl Answer {
     }
 
     /// An object with the keys `board`, `move`, `moves` and `unit`. A chance adds its `goal`, and
-    /// the points of a downgraded board add that board as `downgraded`.
+    /// `at_least` if it is a bound. The points of a downgraded board add that board as `downgraded`.
     pub fn json(&self) -> Value {
         let entry = |direction: Direction| {
             let facts = self.board.slide(direction).map(|Slide { afterstate, reward }| {
@@ -47,6 +47,9 @@ impl Answer {
         let mut object = json!({"board": self.board, "move": best, "moves": moves, "unit": unit});
         match self.unit {
             Some(Unit::Chance { tile }) => object["goal"] = json!(tile),
+            Some(Unit::ChanceAtLeast { tile }) => {
+                (object["goal"], object["at_least"]) = (json!(tile), json!(true));
+            }
             Some(Unit::DowngradedPoints { board }) => object["downgraded"] = json!(board),
             _ => {}
         }

@@ -1,13 +1,15 @@
-//! The hint models that the binary carries, with the feature `builtin`.
+//! The hint models and endgames that the binary carries, with the feature `builtin`.
 
 use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
 use g2048_env::{Rules, Size};
+use g2048_tables::Endgames;
 
 use crate::Agent;
 use crate::baselines::Heuristic;
 use crate::compact::{CompactEvaluator, CompactNetwork};
+use crate::endgames::joined_if;
 use crate::formats::{NetworkFile, Training};
 use crate::search::Options;
 
@@ -23,18 +25,41 @@ static FILES: &[(&str, &[u8])] = embed!("3x3", "3x4", "4x4", "5x5", "6x6", "8x8"
 #[cfg(not(feature = "builtin"))]
 static FILES: &[(&str, &[u8])] = &[];
 
+#[cfg(feature = "builtin")]
+static ENDGAMES: Option<&[u8]> = Some(include_bytes!("../../checkpoints/4x4.endgames"));
+#[cfg(not(feature = "builtin"))]
+static ENDGAMES: Option<&[u8]> = None;
+
+/// The distilled tables that the model for a game is joined to, as an `.endgames` file.
+pub fn endgames_file(rules: Rules) -> Option<&'static [u8]> {
+    ENDGAMES.filter(|_| rules == Rules::default())
+}
+
+/// Those tables, or none. They are unpacked on first use.
+pub(crate) fn endgames() -> Arc<Endgames> {
+    static UNPACKED: OnceLock<Arc<Endgames>> = OnceLock::new();
+    let read = |file| Endgames::read(file).expect("a test opens the built-in endgames");
+    UNPACKED.get_or_init(|| ENDGAMES.map(read).unwrap_or_default().into()).clone()
+}
+
 /// Each board size that has a model, with its `.hint` file.
 pub fn files() -> impl Iterator<Item = (Size, &'static [u8])> {
     FILES.iter().map(|(size, file)| (size.parse().expect("the files are named by size"), *file))
 }
 
 /// The agent that gives hints: search over a hint model within its node budget, or over the
-/// heuristic if there is no model for the board.
-pub fn agent(model: Option<Arc<CompactNetwork>>, rules: Rules, options: Options) -> Box<dyn Agent> {
-    match model {
-        Some(model) => options.over(model.settings()).agent(CompactEvaluator::new(model), rules),
-        None => options.over(Heuristic::settings()).agent(Heuristic::new(rules.size()), rules),
-    }
+/// heuristic if there is no model for the board. It is [joined](crate::endgames::joined) to any tables.
+pub fn agent(
+    model: Option<Arc<CompactNetwork>>,
+    tables: Option<impl FnOnce() -> Arc<Endgames> + 'static>,
+    rules: Rules,
+    options: Options,
+) -> Box<dyn Agent> {
+    let defaults = model.as_ref().map_or(Heuristic::settings(), |model| model.settings());
+    joined_if(tables, options.over(defaults), |settings| match &model {
+        Some(model) => settings.agent(CompactEvaluator::new(model.clone()), rules),
+        None => settings.agent(Heuristic::new(rules.size()), rules),
+    })
 }
 
 /// The model for a size. It is read on first use.

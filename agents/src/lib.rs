@@ -6,6 +6,7 @@
 //! | pick moves in your own way | [`Agent`] |
 //! | search over your own values | [`Evaluator`], [`search`] |
 //! | build, read and update an n-tuple network | [`ntuple`] |
+//! | join a search to endgame tables | [`endgames`] |
 //! | read and write model files | [`stored`], [`formats`] |
 
 mod agent;
@@ -13,10 +14,10 @@ mod answer;
 pub mod baselines;
 pub mod builtin;
 pub mod compact;
+pub mod endgames;
 mod evaluator;
 mod feature;
 pub mod formats;
-mod memory;
 pub mod ntuple;
 mod player;
 pub mod policy;

@@ -102,7 +102,7 @@ impl Scoring {
     /// The tile that wins, if there is one.
     #[inline(always)]
     pub(crate) fn goal(&self) -> Option<u64> {
-        if let Unit::Chance { tile } = self.unit { Some(tile) } else { None }
+        self.unit.goal()
     }
 
     /// Whether a board holds that tile or a larger one.

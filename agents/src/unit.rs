@@ -22,6 +22,11 @@ pub enum Unit {
         /// The goal.
         tile: u64,
     },
+    /// A lower bound on that chance, from a table that lacks some of the boards to come.
+    ChanceAtLeast {
+        /// The goal.
+        tile: u64,
+    },
     /// Larger is better, and that is all.
     Heuristic,
     /// The points of another board, whose large tiles were halved so that the model knows its kind.
@@ -37,15 +42,25 @@ impl Unit {
     pub fn name(self) -> &'static str {
         match self {
             Unit::Points => "points",
-            Unit::Chance { .. } => "chance",
+            Unit::Chance { .. } | Unit::ChanceAtLeast { .. } => "chance",
             Unit::Heuristic | Unit::DowngradedPoints { .. } => "heuristic",
+        }
+    }
+
+    /// The tile that values are the chance of, if they are chances.
+    pub fn goal(self) -> Option<u64> {
+        match self {
+            Unit::Chance { tile } | Unit::ChanceAtLeast { tile } => Some(tile),
+            _ => None,
         }
     }
 
     /// A value as a plain number of at most 12 characters, with the digits that this unit needs.
     pub fn format(self, value: f64) -> String {
         match (self, value.abs()) {
-            (Unit::Chance { .. }, _) | (Unit::Heuristic, ..=1.0) => format!("{value:.6}"),
+            (Unit::Chance { .. } | Unit::ChanceAtLeast { .. }, _) | (Unit::Heuristic, ..=1.0) => {
+                format!("{value:.6}")
+            }
             (_, ..100.0) => format!("{value:.2}"),
             (_, ..1e9) => format!("{value:.1}"),
             _ => format!("{value:.5e}"),
@@ -58,6 +73,7 @@ impl fmt::Display for Unit {
         match self {
             Unit::Points | Unit::Heuristic => f.pad(self.name()),
             Unit::Chance { tile } => f.pad(&format!("chance of {tile}")),
+            Unit::ChanceAtLeast { tile } => f.pad(&format!("chance of {tile}, at least")),
             Unit::DowngradedPoints { .. } => f.pad("downgraded points"),
         }
     }

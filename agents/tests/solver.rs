@@ -282,7 +282,7 @@ fn each_fault_has_its_own_message() {
         (b"text".to_vec(), "not an exact table"),
         ([VERSION_1, &[0]].concat(), "more bytes follow"),
         (edited(8, &[2]), "newer format version 2"),
-        (edited(16, &[2]), "version 2 of the rules"),
+        (edited(16, &[3]), "version 3 of the rules"),
         (edited(20, &[4, 4]), "board size"),
         (edited(22, &[41]), "goal"),
         (edited(24, &2f64.to_le_bytes()), "chance of a 4"),

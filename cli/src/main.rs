@@ -11,7 +11,7 @@ use clap::{Parser, Subcommand};
 
 use crate::commands::{
     bench, bot, dataset, eval, export, hint, inspect, play, read, replay, serve, site, solve,
-    sweep, train,
+    sweep, tables, train,
 };
 
 /// Train, compare and ask players of 2048.
@@ -38,6 +38,7 @@ enum Command {
     Serve(serve::Arguments),
     Dataset(dataset::Arguments),
     Solve(solve::Arguments),
+    Tables(tables::Arguments),
     Inspect(inspect::Arguments),
     Bench(bench::Arguments),
     Read(read::Arguments),
@@ -58,6 +59,7 @@ fn main() -> ExitCode {
         Command::Serve(arguments) => serve::run(arguments, json),
         Command::Dataset(arguments) => dataset::run(arguments, json),
         Command::Solve(arguments) => solve::run(arguments, json),
+        Command::Tables(arguments) => tables::run(arguments, json),
         Command::Inspect(arguments) => inspect::run(arguments, json),
         Command::Bench(arguments) => bench::run(arguments, json),
         Command::Read(arguments) => read::run(arguments, json),

@@ -26,6 +26,11 @@ pub fn note(line: impl Display) {
     let _ = writeln!(io::stderr(), "{line}");
 }
 
+/// A size in a unit that suits it.
+pub fn bytes(count: u64) -> String {
+    indicatif::DecimalBytes(count).to_string()
+}
+
 /// A word that a shell passes on as it is, for commands to copy.
 pub fn quoted(word: impl Display) -> String {
     let word = word.to_string();

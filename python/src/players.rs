@@ -93,7 +93,7 @@ impl Player {
         let notices = size_notice.into_iter().chain(player.notice_for(size)).collect();
         let rules = new_tiles.applied_to(player.rules().unwrap_or(g2048_env::Rules::new(size)))?;
         wait_for(py, OnInterrupt::Leave, move |_| {
-            let answer = Answer::new(player.agent(rules).map_err(refused)?.as_mut(), board, 0);
+            let answer = Answer::new(player.adviser(rules).map_err(refused)?.as_mut(), board, 0);
             Ok((answer.json().to_string(), notices))
         })
     }

@@ -11,6 +11,7 @@ macro_rules! embed {
 pub const TRAINING: Shelf = embed!(
     "quick",
     "strong",
+    "block",
     "3x3",
     "3x4",
     "5x5",

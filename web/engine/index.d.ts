@@ -36,6 +36,8 @@ export interface Hint {
   unit: Unit | null;
   /** With the unit `chance`: the tile that it is the chance of. */
   goal?: number;
+  /** With the unit `chance`: the values are lower bounds, from distilled endgame tables. */
+  at_least?: true;
   /** The board that a model judged in place of a late one, with its large tiles halved. */
   downgraded?: Rows;
   /** Only where the size has no model, and the heuristic search answered. */
@@ -63,7 +65,10 @@ export interface EngineOptions {
 }
 
 export interface HintEngine {
-  /** Loads the size's model on first use. Rejects on a bad board, option or model. */
+  /**
+   * Loads the size's model on first use, and its endgame tables once a board comes near them.
+   * Rejects on a bad board, option or file.
+   */
   hint(board: Board, options?: HintOptions): Promise<Hint>;
   /** Frees the Worker and the models. Hints that are waiting, and later ones, reject. */
   close(): void;

@@ -3,8 +3,8 @@
 import { withFile } from "./files.js";
 
 /**
- * @typedef {"read_model" | "use_model" | "check_question" | "hint"
- *   | "start_game" | "step" | "undo"} Operation
+ * @typedef {"read_model" | "use_model" | "expect_endgames" | "read_endgames"
+ *   | "check_question" | "hint" | "start_game" | "step" | "undo"} Operation
  * @typedef {Record<Operation, () => number> & {
  *   memory: WebAssembly.Memory,
  *   reserve: (length: number) => number,

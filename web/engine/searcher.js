@@ -4,15 +4,16 @@ import { readCatalogue } from "./catalogue.js";
 import { withFile } from "./files.js";
 import { Module } from "./module.js";
 
+/** @import { Catalogue } from "./catalogue.js" */
 /** @import { Hint } from "./index.js" */
 /** @import { Question } from "./question.js" */
 
 export class Searcher {
   /** @type {Module | null} */
   #module = null;
-  /** @type {Map<string, URL>} */
+  /** @type {Catalogue} */
   #catalogue = new Map();
-  /** @type {Map<string, Promise<void>>} */
+  /** @type {Map<URL, Promise<void>>} */
   #loads = new Map();
 
   /** @param {string} models The URL of a folder of models, or of one. */
@@ -31,7 +32,14 @@ export class Searcher {
    * @returns {Promise<Hint>}
    */
   async hint(question) {
-    await this.#need(this.#opened().call("check_question", question));
+    const needs = this.#opened().call("check_question", question);
+    const { model, endgames } = this.#catalogue.get(needs.size) ?? {};
+    if (model) await this.#once(model, () => this.#load(model, needs.size));
+    if (endgames) this.#opened().call("expect_endgames", needs.size);
+    if (endgames && needs.endgames) {
+      const read = (/** @type {Uint8Array} */ bytes) => this.#opened().call("read_endgames", bytes);
+      await this.#once(endgames, () => withFile(endgames, read));
+    }
     return this.#opened().call("hint", question);
   }
 
@@ -49,18 +57,18 @@ export class Searcher {
   }
 
   /**
-   * Loads a size's model once, if it has one. After a failure, the next hint tries again.
+   * Loads a file once. After a failure, the next hint tries again.
    *
-   * @param {string} size
+   * @param {URL} url
+   * @param {() => Promise<void>} load
    */
-  #need(size) {
-    const url = this.#catalogue.get(size);
-    if (url && !this.#loads.has(size)) {
-      const load = this.#load(url, size);
-      load.catch(() => this.#loads.delete(size));
-      this.#loads.set(size, load);
+  #once(url, load) {
+    if (!this.#loads.has(url)) {
+      const loading = load();
+      loading.catch(() => this.#loads.delete(url));
+      this.#loads.set(url, loading);
     }
-    return this.#loads.get(size);
+    return this.#loads.get(url);
   }
 
   /**

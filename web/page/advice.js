@@ -29,10 +29,10 @@ export function drawAdvice(game, adviser) {
  * @param {Hint} hint
  * @param {string} size
  */
-function aboutHint({ move, unit, goal, downgraded, notice }, size) {
+function aboutHint({ move, unit, goal, at_least, downgraded, notice }, size) {
   const meaning = {
     points: "The model expects this many more points.",
-    chance: `These are the chances of reaching ${goal}.`,
+    chance: `These are the chances of making a ${goal}${at_least ? ", at least" : ""}.`,
     heuristic: "These are ratings, not points.",
   };
   const parts = [

@@ -19,6 +19,10 @@ pub enum Error {
     Model(#[from] FormatError),
     #[error("the model is for a {made_for} board, not {size}")]
     OtherSize { made_for: Size, size: Size },
+    #[error(transparent)]
+    Endgames(#[from] g2048_tables::TableError),
+    #[error("these tables are for another board")]
+    OtherEndgames,
     #[error("no model has been read")]
     NoModel,
     #[error(transparent)]

@@ -71,10 +71,25 @@ extern "C" fn use_model() -> *const u8 {
     reply(|state, input| state.hints.accept(from_slice(input)?).map(|()| Value::Null))
 }
 
-/// Checks a [`Question`], and replies with its board size: that of the model to load first.
+/// Takes a size whose model is joined to tables.
+#[unsafe(no_mangle)]
+extern "C" fn expect_endgames() -> *const u8 {
+    reply(|state, input| {
+        state.hints.expect_endgames(from_slice(input)?);
+        Ok(Value::Null)
+    })
+}
+
+/// Takes the `.endgames` file of such a size.
+#[unsafe(no_mangle)]
+extern "C" fn read_endgames() -> *const u8 {
+    reply(|state, input| state.hints.read_endgames(input).map(|()| Value::Null))
+}
+
+/// Checks a [`Question`], and replies with what to load first: `{"size", "endgames"}`.
 #[unsafe(no_mangle)]
 extern "C" fn check_question() -> *const u8 {
-    reply(|_, input| Ok(json!(Question::read(input)?.board.size())))
+    reply(|_, input| Ok(Hints::needs(&Question::read(input)?)))
 }
 
 /// Answers a [`Question`].

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use g2048_agents::compact::CompactNetwork;
 use g2048_agents::{Agent, Answer, SearchOptions, builtin};
 use g2048_env::{Grid, Rules, Size, SpawnTable};
+use g2048_tables::Endgames;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::error::Error;
 
@@ -41,6 +42,8 @@ impl Question {
 #[derive(Default)]
 pub struct Hints {
     models: BTreeMap<Size, Arc<CompactNetwork>>,
+    /// For the sizes whose model is joined to tables. They are empty until a game comes near them.
+    endgames: BTreeMap<Size, Arc<Endgames>>,
     candidate: Option<CompactNetwork>,
     /// Only the latest agent is kept, since its caches take megabytes.
     agent: Option<((Rules, SearchOptions), Box<dyn Agent>)>,
@@ -64,6 +67,24 @@ impl Hints {
         Ok(())
     }
 
+    /// Joins a size's model to tables that are still to come.
+    pub fn expect_endgames(&mut self, size: Size) {
+        self.endgames.entry(size).or_default();
+    }
+
+    pub fn read_endgames(&mut self, file: &[u8]) -> Result<(), Error> {
+        let tables = Endgames::read(file)?;
+        let expected = tables.rules().and_then(|rules| self.endgames.get_mut(&rules.size()));
+        *expected.ok_or(Error::OtherEndgames)? = tables.into();
+        self.agent = None;
+        Ok(())
+    }
+
+    /// The size whose model a question needs, and whether it needs that size's tables too.
+    pub fn needs(question: &Question) -> Value {
+        json!({"size": question.board.size(), "endgames": Endgames::is_near(&question.board)})
+    }
+
     pub fn answer(&mut self, question: &Question) -> Value {
         let (size, options) = (question.board.size(), question.options);
         let model = self.models.get(&size);
@@ -71,7 +92,9 @@ impl Hints {
         let rules = question.spawns.map_or(usual, |spawns| usual.with_spawn_table(spawns));
         self.agent.take_if(|(made_for, _)| *made_for != (rules, options));
         let (_, agent) = self.agent.get_or_insert_with(|| {
-            ((rules, options), builtin::agent(model.cloned(), rules, options))
+            let tables = self.endgames.get(&size).filter(|_| rules == usual).cloned();
+            let tables = tables.map(|tables| || tables);
+            ((rules, options), builtin::agent(model.cloned(), tables, rules, options))
         });
         let mut answer = Answer::new(agent.as_mut(), question.board, 0).json();
         if model.is_none() {

@@ -18,6 +18,12 @@ pub(super) trait Follower<B> {
         best
     }
 
+    /// What is taken off the gain of a move from this board, given its afterstate's value.
+    #[inline(always)]
+    fn cost(&self, _board: B, _value: f32) -> f32 {
+        0.0
+    }
+
     /// A move was played. It may keep the indices, in exchange for others.
     #[inline(always)]
     fn played(&mut self, _afterstate: B, _gain: f32, _value: f32, _: &mut Indices) {}
@@ -37,6 +43,14 @@ impl<B: Board> Follower<B> for Updates<'_, B> {
     #[inline(always)]
     fn wait(&mut self) {
         self.step();
+    }
+
+    #[inline(always)]
+    fn cost(&self, board: B, value: f32) -> f32 {
+        match &self.learning.steering {
+            Some(steering) => steering.cost(board, value),
+            None => 0.0,
+        }
     }
 
     #[inline(always)]

@@ -174,7 +174,7 @@ impl<'a, B: Board> SelfPlay<'a, B> {
                 return Err(Diverged);
             }
 
-            let gain = scoring.move_value(moves.rewards[way], 0.0);
+            let gain = scoring.move_value(moves.rewards[way], 0.0) - follower.cost(seen, value);
             if game.moves == max_moves {
                 follower.ended(afterstate, gain, value);
                 break false;

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use g2048_env::fast::Indices;
 
-use crate::memory::{MemoryError, ensure_memory};
+use g2048_tables::{MemoryError, ensure_memory};
 
 const HUGE_PAGE: usize = 2 << 20;
 

@@ -26,19 +26,21 @@ mod learner;
 mod memory;
 mod network;
 mod presets;
+mod steering;
 mod trail;
 mod updates;
 #[cfg(not(target_family = "wasm"))]
 mod usage;
 mod values;
 
-pub use crate::memory::{MemoryError, ensure_memory, free_memory};
 pub use design::{Design, DesignError};
 pub use fold::{folded, lies_within};
+pub use g2048_tables::{MemoryError, ensure_memory, free_memory};
 pub use learner::{Diverged, Episode, Learner, learner};
 pub(crate) use network::PlainTable;
 pub use network::{Coherence, Network};
 pub use presets::{PresetError, preset};
+pub use steering::Steering;
 pub use updates::UpdateRule;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use usage::usage;

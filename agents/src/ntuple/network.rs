@@ -6,7 +6,7 @@ use g2048_env::fast::{Board, Indexer, Indices};
 
 use super::Design;
 use super::memory::{Number, Table};
-use crate::memory::MemoryError;
+use g2048_tables::MemoryError;
 
 /// An n-tuple network. Threads may read and train it at once. The [module](super) has an example.
 pub struct Network {

@@ -7,13 +7,14 @@ use g2048_env::fast::{Board, Indices};
 
 use super::memory::Number;
 use super::network::own_twins;
-use super::{Coherence, Network};
+use super::{Coherence, Network, Steering};
 
 /// No game is worth this much, so a value or error beyond it means that learning has diverged.
 pub(super) const VALUE_LIMIT: f32 = 1e12;
 
 /// How one episode is learned from.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct UpdateRule {
     /// Scale each weight's step by its temporal coherence.
     pub coherent: bool,
@@ -27,12 +28,22 @@ pub struct UpdateRule {
     pub segment: usize,
     /// Play and learn on downgraded boards, from this threshold.
     pub downgrade: Option<u64>,
+    /// Steer the large tiles into a formation.
+    pub steering: Option<Steering>,
 }
 
 impl UpdateRule {
     /// TD(0) with this step size. Other rules change its fields.
     pub fn td(alpha: f32) -> UpdateRule {
-        UpdateRule { coherent: false, alpha, lambda: 0.0, steps: None, segment: 1, downgrade: None }
+        UpdateRule {
+            coherent: false,
+            alpha,
+            lambda: 0.0,
+            steps: None,
+            segment: 1,
+            downgrade: None,
+            steering: None,
+        }
     }
 }
 
@@ -51,7 +62,7 @@ struct Visit<B> {
 pub(super) struct Updates<'a, B> {
     network: &'a Network,
     coherence: Option<&'a Coherence>,
-    learning: UpdateRule,
+    pub learning: UpdateRule,
     /// Alpha for one look-up.
     rate: f32,
     /// A ring, by move number.

@@ -1,72 +1,33 @@
 //! Agents by name or path, as the command line names them.
 
+mod error;
+mod kind;
 mod spec;
 pub mod stored;
+mod tables;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use g2048_env::{Grid, Rules, Size, near_miss};
+use g2048_env::{Grid, Rules, Size};
+use g2048_tables::Endgames;
 
-use self::stored::{LoadError, Stored};
-use crate::baselines::{Alternate, Corner, Random, minimax};
-use crate::compact::{CompactEvaluator, CompactNetwork};
-use crate::ntuple::{Network, NetworkEvaluator};
-use crate::search::{Options, Settings};
-use crate::solver::{ExactEvaluator, ExactTable, Goal};
-use crate::{Agent, Evaluator, MissingFeature, builtin, policy};
+pub use self::error::PlayerError;
+use self::kind::Kind;
+use self::spec::Written;
+use self::tables::Tables;
+use crate::baselines::{Alternate, Corner, Random};
+use crate::compact::CompactNetwork;
+use crate::ntuple::Network;
+use crate::search::{Budget, Options};
+use crate::solver::{ExactTable, Goal};
+use crate::{Agent, builtin, policy};
 
-const NAMES: [&str; 6] = ["random", "corner", "alternate", "expectimax", "minimax", "builtin"];
+const NAMES: [&str; 7] =
+    ["random", "corner", "alternate", "expectimax", "minimax", "builtin", "master"];
 
-/// An agent that cannot be made.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
-pub enum PlayerError {
-    #[error("`{0}` is no agent ({names}) and there is no such file{hint}", names = NAMES.join(", "), hint = near_miss(.0, NAMES))]
-    Unknown(String),
-    #[error("agent `{spec}`: {cause}")]
-    Options { spec: String, cause: String },
-    #[error(transparent)]
-    Load(#[from] LoadError),
-    #[error("{name}: the model is for a {made_for} board, not {size}")]
-    OtherSize { name: String, made_for: Size, size: Size },
-    #[error("{0}: no game reaches this board, so the exact table does not hold it")]
-    Unreachable(String),
-    #[error(transparent)]
-    MissingFeature(#[from] MissingFeature),
-}
-
-#[derive(Clone)]
-enum Kind {
-    Rule(fn() -> Box<dyn Agent>),
-    Heuristic,
-    Minimax,
-    /// The built-in model for the size, or else the heuristic.
-    Builtin,
-    Network(Arc<Network>),
-    Compact(Arc<CompactNetwork>),
-    Policy(Arc<policy::Weights>),
-    Exact(Arc<ExactTable>),
-}
-
-impl Kind {
-    fn policy(weights: policy::Weights) -> Result<Kind, MissingFeature> {
-        cfg!(feature = "policy").then(|| Kind::Policy(weights.into())).ok_or(MissingFeature::POLICY)
-    }
-
-    /// The kind that plays a model, and the moves that it trained on, or 0.
-    fn of(model: Stored) -> Result<(Kind, u64), MissingFeature> {
-        Ok(match model {
-            Stored::Network(network, training, _) => {
-                (Kind::Network(network.into()), training.moves)
-            }
-            Stored::Compact(network, training) => (Kind::Compact(network.into()), training.moves),
-            Stored::Policy(file) => (Kind::policy(file.weights)?, file.training.moves),
-            Stored::Exact(table) => (Kind::Exact(table.into()), 0),
-        })
-    }
-}
+/// The budget of `master`, unless it is given one.
+const MASTER_BUDGET: Budget = Budget::Nodes(20_000);
 
 /// A baseline or a loaded model, with its search options. It makes agents, which share its tables.
 ///
@@ -85,6 +46,7 @@ pub struct Player {
     name: String,
     kind: Kind,
     options: Options,
+    tables: Tables,
     path: Option<PathBuf>,
     /// What its file says that it trained on, or 0.
     training_moves: u64,
@@ -93,9 +55,8 @@ pub struct Player {
 impl Player {
     /// Reads `NAME` or `PATH`, then options, such as `expectimax:depth=2-4`, and loads the model.
     pub fn open(spec: &str) -> Result<Player, PlayerError> {
-        let (name, options) = spec::split(spec)?;
-        let is_word = name.chars().all(char::is_alphanumeric);
-        let mut training_moves = 0;
+        let (name, mut written) = spec::split(spec)?;
+        let (is_word, path) = (name.chars().all(char::is_alphanumeric), Path::new(name));
         let kind = match name {
             "random" => Kind::Rule(|| Box::new(Random)),
             "corner" => Kind::Rule(|| Box::new(Corner)),
@@ -103,17 +64,20 @@ impl Player {
             "expectimax" => Kind::Heuristic,
             "builtin" => Kind::Builtin,
             "minimax" => Kind::Minimax,
-            _ if is_word && !Path::new(name).exists() => {
-                return Err(PlayerError::Unknown(name.to_owned()));
+            // A model of the user's may have this name.
+            "master" if !stored::model_path(path).exists() => {
+                written.search.budget.get_or_insert(MASTER_BUDGET);
+                written.tables.get_or_insert("built");
+                Kind::Builtin
             }
+            _ if is_word && !path.exists() => return Err(PlayerError::Unknown(name.to_owned())),
             _ => {
-                let (kind, moves) = Kind::of(stored::load(Path::new(name))?)?;
-                training_moves = moves;
-                kind
+                let (kind, training_moves) = Kind::of(stored::load(path)?)?;
+                let player = Player::new(spec.to_owned(), kind, written)?;
+                return Ok(Player { path: Some(path.into()), training_moves, ..player });
             }
         };
-        let path = (!NAMES.contains(&name)).then(|| name.into());
-        Player { name: spec.to_owned(), kind, options, path, training_moves }.checked()
+        Player::new(spec.to_owned(), kind, written)
     }
 
     /// A player for the contents of a model file of any kind, with options as in [`Player::open`], or
@@ -124,17 +88,39 @@ impl Player {
     }
 
     /// Refuses the options that its kind has no use for.
-    fn checked(self) -> Result<Player, PlayerError> {
-        let options = self.options;
-        let cause = match self.kind {
+    fn new(name: String, kind: Kind, written: Written) -> Result<Player, PlayerError> {
+        let options = written.search;
+        let cause = match kind {
             Kind::Rule(_) if options != Options::default() => "a fixed rule takes no options",
+            Kind::Endgames(_) if options != Options::default() => "a table takes no options",
             Kind::Minimax if options.cutoff.is_some() || options.downgrade.is_some() => {
                 "minimax takes only depth, nodes or ms"
             }
             Kind::Exact(_) if options.downgrade.is_some() => "an exact table is not downgraded",
-            _ => return Ok(self),
+            _ => {
+                let tables = kind.tables();
+                let player = Player { name, kind, options, tables, path: None, training_moves: 0 };
+                return match written.tables {
+                    Some(choice) => player.with_tables(Tables::open(choice)?),
+                    None => Ok(player),
+                };
+            }
         };
-        Err(PlayerError::Options { spec: self.name, cause: cause.to_owned() })
+        Err(PlayerError::Options { spec: name, cause: cause.to_owned() })
+    }
+
+    /// The same player with these tables, as the option `tables` gives it.
+    pub fn joined_to(self, tables: Arc<Endgames>) -> Result<Player, PlayerError> {
+        self.with_tables(Tables::Opened(tables))
+    }
+
+    fn with_tables(self, tables: Tables) -> Result<Player, PlayerError> {
+        if !self.kind.takes_tables() {
+            let cause = "only an n-tuple network or expectimax is joined to tables".to_owned();
+            return Err(PlayerError::Options { spec: self.name, cause });
+        }
+        tables.rules().map_or(Ok(()), |rules| self.check_size(rules.size()))?;
+        Ok(Player { tables, ..self })
     }
 
     /// A player for a network in memory, with options as in [`Player::open`], or none.
@@ -156,8 +142,8 @@ impl Player {
         let name =
             if options.is_empty() { "network".to_owned() } else { format!("network:{options}") };
         let options =
-            if options.is_empty() { Options::default() } else { spec::options(&name, options)? };
-        Player { name, kind, options, path: None, training_moves: 0 }.checked()
+            if options.is_empty() { Written::default() } else { spec::options(&name, options)? };
+        Player::new(name, kind, options)
     }
 
     /// The same player under another name.
@@ -194,7 +180,7 @@ impl Player {
     pub fn notice_for(&self, size: Size) -> Option<String> {
         if let (Kind::Compact(network), Some(path), None) =
             (&self.kind, &self.path, self.options.budget)
-            && let crate::search::Budget::Nodes(nodes) = network.settings().budget
+            && let Budget::Nodes(nodes) = network.settings().budget
         {
             let path = path.display();
             return Some(format!(
@@ -209,15 +195,9 @@ impl Player {
         self.notice().map(str::to_owned)
     }
 
-    /// The rules that a model was made for. Baselines play any.
+    /// The rules that its tables or its model were made for. Baselines play any.
     pub fn rules(&self) -> Option<Rules> {
-        match &self.kind {
-            Kind::Network(network) => Some(network.design().rules),
-            Kind::Compact(network) => Some(network.design().rules),
-            Kind::Policy(weights) => Some(weights.design.rules),
-            Kind::Exact(table) => Some(table.rules()),
-            _ => None,
-        }
+        self.tables.rules().or(self.kind.rules())
     }
 
     /// The moves that its model for a size was trained on, if that is known.
@@ -229,14 +209,15 @@ impl Player {
         (moves > 0).then_some(moves)
     }
 
-    /// Whether, on a board of this size, it plays the move with the most expected points.
+    /// Whether, on a board of this size, it plays the move with the most expected points, where no
+    /// endgame table decides.
     pub fn goes_by_points(&self, size: Size) -> bool {
         match &self.kind {
             Kind::Builtin => builtin::network(size).is_some_and(|own| own.design().goal.is_none()),
             Kind::Network(network) => network.design().goal.is_none(),
             Kind::Compact(network) => network.design().goal.is_none(),
             Kind::Exact(table) => table.goal() == Goal::Score,
-            Kind::Rule(_) | Kind::Heuristic | Kind::Minimax | Kind::Policy(_) => false,
+            _ => false,
         }
     }
 
@@ -261,48 +242,38 @@ impl Player {
     /// Checks that it can advise on a board from outside.
     pub fn check_board(&self, board: &Grid) -> Result<(), PlayerError> {
         self.check_size(board.size())?;
-        match self.exact_table() {
-            Some(table) if !board.legal().is_empty() && table.move_values(board).is_none() => {
+        match &self.kind {
+            _ if board.legal().is_empty() || self.tables.hold(board)? => Ok(()),
+            Kind::Exact(table) if table.move_values(board).is_none() => {
                 Err(PlayerError::Unreachable(self.name.clone()))
+            }
+            Kind::Endgames(tables) => {
+                let holds: Vec<_> = tables.tables().map(|one| one.endgame().to_string()).collect();
+                Err(PlayerError::Outside { name: self.name.clone(), holds: holds.join("; ") })
             }
             _ => Ok(()),
         }
     }
 
     /// An agent for one thread. It panics on a board of another size than the rules'.
+    ///
+    /// The first call reads any endgame tables whole, so that no game stops at a damaged one.
     pub fn agent(&self, rules: Rules) -> Result<Box<dyn Agent>, PlayerError> {
-        self.check_size(rules.size())?;
-        Ok(match &self.kind {
-            Kind::Rule(make) => make(),
-            Kind::Minimax => minimax(rules, self.options.budget),
-            Kind::Heuristic => builtin::agent(None, rules, self.options),
-            Kind::Builtin => builtin::agent(builtin::network(rules.size()), rules, self.options),
-            Kind::Network(network) => {
-                let defaults = network.design().greedy();
-                self.search(NetworkEvaluator::new(network.clone()), rules, defaults)
-            }
-            Kind::Compact(network) => {
-                let defaults = network.design().greedy();
-                self.search(CompactEvaluator::new(network.clone()), rules, defaults)
-            }
-            #[cfg(feature = "policy")]
-            Kind::Policy(weights) => {
-                policy::agent(weights, rules, self.options.over(Settings::depth(1)))
-            }
-            #[cfg(not(feature = "policy"))]
-            Kind::Policy(_) => return Err(MissingFeature::POLICY.into()),
-            Kind::Exact(table) => {
-                self.search(ExactEvaluator::new(table.clone()), rules, Settings::depth(1))
-            }
-        })
+        if let Kind::Endgames(_) = self.kind {
+            return Err(PlayerError::OnlyEndgames(self.name.clone()));
+        }
+        let agent = self.adviser(rules)?;
+        self.tables.verify()?;
+        Ok(agent)
     }
 
-    fn search(
-        &self,
-        evaluator: impl Evaluator,
-        rules: Rules,
-        defaults: Settings,
-    ) -> Box<dyn Agent> {
-        self.options.over(defaults).agent(evaluator, rules)
+    /// An agent for single boards, each of which has passed [`Player::check_board`]. It starts at once.
+    pub fn adviser(&self, rules: Rules) -> Result<Box<dyn Agent>, PlayerError> {
+        self.check_size(rules.size())?;
+        if let Some(own) = self.tables.rules().filter(|&own| own != rules) {
+            let (made_for, spawns) = (own.spawn_table().into(), rules.spawn_table().into());
+            return Err(PlayerError::OtherSpawns { name: self.name.clone(), made_for, spawns });
+        }
+        Ok(self.kind.agent(&self.tables, rules, self.options)?)
     }
 }

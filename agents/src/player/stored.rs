@@ -1,4 +1,4 @@
-//! The one loader: from a path or from bytes to a network, a policy or an exact table.
+//! The one loader: from a path or from bytes to a network, a policy or a table.
 //!
 //! ```
 //! use g2048_agents::stored::{self, Stored};
@@ -12,6 +12,8 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Seek};
 use std::path::{Path, PathBuf};
+
+use g2048_tables::{Endgames, PatternTable};
 
 use crate::compact::CompactNetwork;
 use crate::formats::{Format, FormatError, NetworkFile, PolicyFile, Training};
@@ -53,6 +55,7 @@ impl LoadError {
 }
 
 /// What a model file holds.
+#[non_exhaustive]
 pub enum Stored {
     /// An n-tuple network, how it was made, and the format that it was in.
     Network(Box<Network>, Training, Format),
@@ -62,6 +65,8 @@ pub enum Stored {
     Policy(Box<PolicyFile>),
     /// A solved board.
     Exact(ExactTable),
+    /// One solved endgame, or several that were distilled. See [`Endgames::verify`].
+    Endgames(Endgames),
 }
 
 /// The file that a path to a model or to its folder means.
@@ -86,14 +91,19 @@ fn with_file<T>(
     result.map_err(|cause| LoadError { path: Some(path), cause })
 }
 
-fn is_exact(reader: &mut impl BufRead) -> Result<bool, FormatError> {
-    Ok(reader.fill_buf()?.starts_with(solver::MAGIC))
+fn starts_with(reader: &mut impl BufRead, magic: &[u8]) -> Result<bool, FormatError> {
+    Ok(reader.fill_buf()?.starts_with(magic))
 }
 
 /// Reads a network file's header.
 pub fn open_network(path: &Path) -> Result<NetworkFile<BufReader<File>>, LoadError> {
     with_file(path, |mut reader, _| {
-        if is_exact(&mut reader)? { Err(Cause::NoNetwork) } else { Ok(NetworkFile::open(reader)?) }
+        for magic in [&solver::MAGIC[..], PatternTable::MAGIC, Endgames::MAGIC] {
+            if starts_with(&mut reader, magic)? {
+                return Err(Cause::NoNetwork);
+            }
+        }
+        Ok(NetworkFile::open(reader)?)
     })
 }
 
@@ -115,9 +125,16 @@ pub fn checkpoint_state(path: &Path) -> Result<Option<String>, LoadError> {
     })
 }
 
-/// Reads and verifies a whole model file, of any kind.
+/// Reads and verifies a model file of any kind. A pattern table is only mapped into memory.
 pub fn load(path: &Path) -> Result<Stored, LoadError> {
-    with_file(path, read)
+    with_file(path, |mut reader, length| {
+        #[cfg(not(target_family = "wasm"))]
+        if starts_with(&mut reader, PatternTable::MAGIC)? {
+            let table = PatternTable::open(&model_path(path))?;
+            return Ok(Stored::Endgames(Endgames::of(table, &path.display().to_string())));
+        }
+        read(&mut reader, length)
+    })
 }
 
 /// The same for a file's contents.
@@ -126,8 +143,17 @@ pub fn from_bytes(file: &[u8]) -> Result<Stored, LoadError> {
 }
 
 fn read(mut reader: impl BufRead + Seek, length: u64) -> Result<Stored, Cause> {
-    if is_exact(&mut reader)? {
+    if starts_with(&mut reader, solver::MAGIC)? {
         return Ok(Stored::Exact(ExactTable::read(reader, length)?));
+    }
+    let is_pattern = starts_with(&mut reader, PatternTable::MAGIC)?;
+    if is_pattern || starts_with(&mut reader, Endgames::MAGIC)? {
+        let mut file = Vec::new();
+        reader.read_to_end(&mut file).map_err(TableError::Io)?;
+        return Ok(Stored::Endgames(match is_pattern {
+            true => Endgames::of(PatternTable::from_bytes(file)?, "the table's bytes"),
+            false => Endgames::read(&file)?,
+        }));
     }
     if PolicyFile::is_in(&mut reader, length)? {
         return Ok(Stored::Policy(Box::new(PolicyFile::read(reader, length)?)));

@@ -26,9 +26,8 @@ fn design(size: &str, cells: &[&[usize]]) -> Design {
 }
 
 fn learn(network: &Network, coherence: Option<&Coherence>) {
-    let coherent = coherence.is_some();
-    let learning =
-        UpdateRule { coherent, alpha: 0.1, lambda: 0.5, steps: None, segment: 8, downgrade: None };
+    let mut learning = UpdateRule::td(0.1);
+    (learning.coherent, learning.lambda, learning.segment) = (coherence.is_some(), 0.5, 8);
     let mut learner = ntuple::learner(CodePath::current(), network, coherence);
     for game in 0..10 {
         learner.play(None, game, learning, 300).unwrap();

@@ -22,7 +22,7 @@ pub struct Arguments {
     #[arg(long, ignore_case = true)]
     format: Option<FormatName>,
     /// Prune a .hint to at most this size, such as 4MB or 500kB, and measure what that costs
-    #[arg(long, value_name = "SIZE", value_parser = byte_count)]
+    #[arg(long, value_name = "SIZE", value_parser = super::byte_count)]
     max_size: Option<u64>,
     /// The games of that measurement [default: 1-200]
     #[arg(long, value_name = "FIRST-LAST", requires = "max_size")]
@@ -37,32 +37,6 @@ enum FormatName {
     Hint,
     Safetensors,
     Tdl2048,
-}
-
-/// A number of bytes, with or without a unit. A MB is 10^6 bytes.
-fn byte_count(text: &str) -> Result<u64, &'static str> {
-    let text = text.trim().to_lowercase().replace('_', "");
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let unit = match &text[number.len()..] {
-        "" | "b" => Some(1),
-        "k" | "kb" => Some(1000),
-        "m" | "mb" => Some(1_000_000),
-        "g" | "gb" => Some(1_000_000_000),
-        "kib" => Some(1 << 10),
-        "mib" => Some(1 << 20),
-        "gib" => Some(1 << 30),
-        _ => None,
-    };
-    let bytes = number
-        .trim()
-        .parse()
-        .ok()
-        .zip(unit)
-        .map(|(number, unit): (f64, u32)| number * f64::from(unit));
-    bytes
-        .filter(|bytes| (1.0..1e15).contains(bytes))
-        .map(|bytes| bytes.round() as u64)
-        .ok_or("expected a size above 0, such as 4MB, 500kB or 250000")
 }
 
 struct Watch {
@@ -114,15 +88,5 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     match strength {
         Some(strength) => say(format!("\nGreedy play on {}", report::text(&strength).trim_end())),
         None => Ok(()),
-    }
-}
-
-#[test]
-fn sizes_are_read_as_people_write_them() {
-    let sizes = ["4MB", "4 mb", "0.5M", "500kB", "1MiB", "250_000", "1e6", "4.1MB"].map(byte_count);
-    let expected = [4_000_000, 4_000_000, 500_000, 500_000, 1 << 20, 250_000, 1_000_000, 4_100_000];
-    assert_eq!(sizes, expected.map(Ok));
-    for text in ["", "MB", "0", "-1MB", "4TB", "nan", "inf", "4 MB each"] {
-        assert!(byte_count(text).is_err(), "{text}");
     }
 }

@@ -14,7 +14,7 @@ use crate::output::{say, say_json};
 /// Verify a model file and describe it
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A model, hint model, exact table, .w file or run folder
+    /// A model, hint model, table, .w file or run folder
     file: PathBuf,
 }
 
@@ -71,6 +71,13 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
             "goal": table.goal().to_string(),
             "states": table.states(), "afterstates": table.afterstates(), "value": table.value(),
         }),
+        Stored::Endgames(endgames) => {
+            endgames.verify().map_err(Failure::input)?;
+            let tables: Vec<Value> = endgames.tables().map(super::solve::pattern::facts).collect();
+            let format = if endgames.is_distilled() { "endgames" } else { "pattern" };
+            json!({"file": file, "bytes": bytes, "format": format, "kind": "endgames", "tables": tables})
+        }
+        _ => return Err(Failure::input(format!("{file}: this kind of model has no description"))),
     };
     if json {
         return say_json(&facts);

@@ -40,7 +40,7 @@ async fn serve(Arguments { port, models }: Arguments, json: bool) -> Outcome {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|error| {
         Failure::input(format!("port {port}: {error}; choose another with --port"))
     })?;
-    let routes = routes(Site::gather(&models.paths)?.files);
+    let routes = routes(Site::gather(&models)?.files);
     let url = format!("http://{}/", listener.local_addr().map_err(Failure::job)?);
     if json {
         say_json(&json!({"url": url}))?;

@@ -14,7 +14,7 @@ use crate::output::{Meter, note, program, quoted, say, say_json};
 /// Train a player from a config
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A TOML file, or a shipped config: quick, strong, 3x3, 3x4, 5x5, 6x6, 8x8, guei, policy-distill, policy-ppo
+    /// A TOML file, or a shipped config: quick, strong, block, 3x3, 3x4, 5x5, 6x6, 8x8, guei, policy-distill, policy-ppo
     config: String,
     /// The run folder [default: runs/CONFIG]
     #[arg(long, value_name = "DIR")]

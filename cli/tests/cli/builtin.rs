@@ -1,9 +1,11 @@
 //! The models that the binary carries.
 
+use g2048_env::Rules;
+
 use crate::support::{Sandbox, assert_names, number};
 
 const LIMITS: [(&str, u64); 6] =
-    [("3x3", 2), ("3x4", 2), ("4x4", 4), ("5x5", 1), ("6x6", 1), ("8x8", 1)];
+    [("3x3", 2), ("3x4", 2), ("4x4", 8), ("5x5", 1), ("6x6", 1), ("8x8", 1)];
 
 #[test]
 fn each_model_is_for_its_size_and_within_its_limit() {
@@ -11,7 +13,8 @@ fn each_model_is_for_its_size_and_within_its_limit() {
     assert_eq!(g2048_agents::builtin::files().count(), LIMITS.len());
     for ((size, file), (name, megabytes)) in g2048_agents::builtin::files().zip(LIMITS) {
         assert_eq!(size.to_string(), name);
-        assert!(file.len() as u64 <= megabytes * 1_000_000, "{name}: {}", file.len());
+        let tables = g2048_agents::builtin::endgames_file(Rules::new(size)).unwrap_or_default();
+        assert!((file.len() + tables.len()) as u64 <= megabytes * 1_000_000, "{name}");
         sandbox.write("model.hint", file);
         let facts = sandbox.run("inspect model.hint --json").json();
         assert_eq!(facts["size"], name);
@@ -22,7 +25,10 @@ fn each_model_is_for_its_size_and_within_its_limit() {
                 format!("replay --json --game 1 --size {name} --max-moves 50 --agent {agent}");
             sandbox.run(&line).json()
         };
-        assert_eq!(replay("builtin"), replay(&format!("model.hint:nodes={}", facts["nodes"])));
+        assert_eq!(
+            replay("builtin"),
+            replay(&format!("model.hint:nodes={},tables=builtin", facts["nodes"]))
+        );
     }
 }
 
@@ -36,6 +42,22 @@ fn even_without_search_the_models_are_strong() {
         assert!(!ran.stderr.contains("note"), "{}", ran.stderr);
         let rate = number(&ran.json()["agents"][0]["reach"][tile.to_string()]["rate"]);
         assert!(rate >= 0.6, "{size}: {rate}");
+    }
+}
+
+#[test]
+fn the_distilled_tables_bound_the_chances_in_the_usual_game_only() {
+    let sandbox = Sandbox::new();
+    let hint = |flags: &str| {
+        let board = "'16384 8192 4096 2/2048 1024 512 4/2 8 4 0/0 0 2 0'";
+        sandbox.run(&format!("hint {board} --json {flags}")).json()
+    };
+    let joined = hint("");
+    assert!(joined["goal"] == 1024 && joined["at_least"] == true, "{joined}");
+    let chance = number(&joined["moves"][joined["move"].as_str().unwrap()]["value"]);
+    assert!((0.5..0.9).contains(&chance), "{chance}");
+    for flags in ["--agent builtin:tables=off", "--four-probability 0.2"] {
+        assert_ne!(hint(flags)["unit"], "chance");
     }
 }
 

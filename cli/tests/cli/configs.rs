@@ -4,7 +4,7 @@ use crate::support::{Sandbox, assert_names, utf16};
 
 #[test]
 fn faults_name_the_file_the_line_and_the_key() {
-    let cases: [(&str, &str, &[&str]); 17] = [
+    let cases: [(&str, &str, &[&str]); 21] = [
         ("learning", "lamda = 0.5", &["learning.lamda", "did you mean `lambda`"]),
         ("learning", "Alpha = 0.5", &["Alpha", "did you mean `alpha`"]),
         ("learning", "alpha = -1", &["learning.alpha", "-1"]),
@@ -12,6 +12,10 @@ fn faults_name_the_file_the_line_and_the_key() {
         ("learning", "alpha = 0,5", &["alpha = 0,5"]),
         ("learning", "lambda = 1.5", &["learning.lambda", "0 to 1"]),
         ("learning", "rule = \"sarsa\"", &["learning.rule", "sarsa", "`td`"]),
+        ("learning", "steering = 10", &["learning.steering", "learning.formation"]),
+        ("learning", "formation = 'XX./...'", &["learning.formation", "2x3", "4x4"]),
+        ("learning", "formation = 'X?/..'", &["learning.formation", "'?'"]),
+        ("learning", "carousel_turns = 0", &["learning.carousel_turns"]),
         ("agent", "tuples = [[0, 1], [15, 16]]", &["agent.tuples", "cell 16", "4x4"]),
         ("agent", "tuples = [[0, 1, 1]]", &["agent.tuples", "cell 1 repeated"]),
         ("agent", "tuples = \"2x6\"", &["agent.tuples", "2x6", "4x6"]),

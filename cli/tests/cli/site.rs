@@ -19,6 +19,7 @@ fn a_site_holds_page_engine_and_the_built_in_models() {
     for (size, file) in g2048_agents::builtin::files() {
         assert!(sandbox.bytes(&format!("new/www/models/{size}.hint")) == file);
     }
+    assert!(sandbox.has("new/www/models/4x4.endgames"));
     assert_names(&sandbox.text("new/www/index.html"), &["page/main.js"]);
     assert!(sandbox.bytes("new/www/engine/g2048.wasm").starts_with(b"\0asm"));
     sandbox.assert_nothing_half_written("new/www/models");
@@ -39,6 +40,7 @@ fn own_models_replace_or_join_the_built_in_ones() {
     assert!(CompactNetwork::read(OLD_HINT).is_err());
     assert!(CompactNetwork::read(&sandbox.bytes("www/models/4x4.hint")).is_ok());
     let catalogue: Value = serde_json::from_str(&sandbox.text("www/models/index.json")).unwrap();
+    assert_eq!(catalogue["endgames"], json!([]));
     assert_eq!(catalogue["sizes"], json!(["2x3", "3x3", "3x4", "4x4", "5x5", "6x6", "8x8"]));
 }
 
@@ -55,6 +57,7 @@ fn bad_models_are_refused_before_anything_is_written() {
         run("--model absent.hint").refused(&["absent.hint", "no such file"]);
         run("--model damaged.hint").refused(&["damaged.hint", "the file is damaged"]);
         run("--model tiny.exact").refused(&["tiny.exact", "exact table"]);
+        run("--endgames run.hint").refused(&["run.hint", "tables distil"]);
         run("--model run --model run.hint").refused(&["run and run.hint", "3x3"]);
     }
     assert!(!sandbox.has("www"));

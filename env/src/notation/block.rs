@@ -167,7 +167,7 @@ impl<'a> Style<'a> {
         let looks_whole = whole.len() == self.width && !line.is_marked && self.width > 1;
         let repeats = whole.windows(2).any(|pair| !pair[0].is_empty() && pair[0] == pair[1]);
         if looks_whole && !fits && (visible > 0 || repeats) {
-            row(whole, !is_nearly_a_row(visible) && !(repeats && self.visible(whole) > 0))
+            row(whole, !(is_nearly_a_row(visible) || repeats && self.visible(whole) > 0))
         } else if visible == 0 {
             row(whole, true).filter(|_| looks_whole && repeats)
         } else if fits && !is_lone_number(line, self.options) || is_nearly_a_row(visible) {

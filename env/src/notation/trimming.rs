@@ -121,7 +121,7 @@ fn drop_coordinates(rows: &mut Vec<Row>, options: &Options) -> Result<(), ParseE
     };
     let is_short = top.cells.len() < body[0].cells.len();
     let has_corner = corner.parse::<f64>().is_err() && counts(&top.cells[1..], 2);
-    if !has_corner && !(is_short && counts(&top.cells, 2)) {
+    if !(has_corner || is_short && counts(&top.cells, 2)) {
         return Ok(());
     }
     let may_be_cell =

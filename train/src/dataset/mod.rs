@@ -16,6 +16,7 @@ use rayon::ThreadPoolBuilder;
 use serde::Serialize;
 
 use self::npz::Array;
+use self::teacher::gives_chances;
 pub use self::teacher::{Lesson, Teacher};
 
 const VERSION: u32 = 1;
@@ -46,13 +47,19 @@ struct Record {
 /// Plays one game within the plan's limits. An illegal move ends it, as in an evaluation.
 fn record(plan: &Plan, agent: &mut dyn Agent, game: u64, observer: &dyn Observer) -> Record {
     let (mut env, mut turns) = (Env::new(plan.rules, game).with_undo_limit(0), Vec::new());
+    let mut opens_with_chances = None;
     agent.reset();
     while let Some(turn) = Turn::new(*env.board(), game, env.moves())
         && turn.moves < plan.max_moves
         && plan.stop_at.is_none_or(|tile| turn.board.max_tile() < tile)
         && !observer.stopped()
     {
-        let advice = agent.advise(&turn);
+        let mut advice = agent.advise(&turn);
+        // The column has one unit, that of the opening.
+        let are_chances = gives_chances(agent, &turn);
+        if are_chances != *opens_with_chances.get_or_insert(are_chances) {
+            advice.values = [None; 4];
+        }
         turns.push((turn.board, advice));
         if !env.step(advice.direction).legal {
             break;

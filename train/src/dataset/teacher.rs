@@ -1,6 +1,6 @@
 //! A player's opinion of positions, as targets for another to learn.
 
-use g2048_agents::{Advice, Player, PlayerError, Turn};
+use g2048_agents::{Advice, Agent, Player, PlayerError, Turn, Unit};
 use g2048_env::{Direction, Env, Grid, Rules};
 
 /// A position, and what a [`Teacher`] makes of it.
@@ -39,7 +39,7 @@ pub struct Teacher {
 impl Teacher {
     /// A move worth `temperature` points less than another is e times less likely in a target.
     pub fn new(player: Player, rules: Rules, temperature: f64) -> Result<Teacher, PlayerError> {
-        player.check_size(rules.size())?;
+        player.agent(rules)?;
         Ok(Teacher {
             counts_points: player.goes_by_points(rules.size()),
             player,
@@ -67,8 +67,15 @@ impl Teacher {
 
     /// A lesson for each turn, worked out on the calling thread.
     pub fn lessons(&self, turns: &[Turn]) -> Vec<Lesson> {
-        let mut agent = self.player.agent(self.rules).expect("the size was checked");
-        turns.iter().map(|turn| self.lesson(turn.board, agent.advise(turn))).collect()
+        let mut agent = self.player.agent(self.rules).expect("it made an agent before");
+        let lesson = |turn: &Turn| {
+            let mut advice = agent.advise(turn);
+            if gives_chances(&mut *agent, turn) {
+                advice.values = [None; 4];
+            }
+            self.lesson(turn.board, advice)
+        };
+        turns.iter().map(lesson).collect()
     }
 
     /// The target is softmax(values / temperature), which says how much each mistake costs. Values in
@@ -83,6 +90,11 @@ impl Teacher {
         let total: f64 = odds.iter().sum();
         Lesson { board, direction, targets: odds.map(|odds| (odds / total) as f32), values }
     }
+}
+
+/// Whether an agent's values on a turn are chances. One with endgame tables has them on some turns only.
+pub(super) fn gives_chances(agent: &mut dyn Agent, turn: &Turn) -> bool {
+    agent.unit(turn).and_then(Unit::goal).is_some()
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use g2048_agents::ntuple::{Design, lies_within, preset};
 use g2048_env::Tuples;
 use g2048_files::config::Fault;
+use g2048_tables::Pattern;
 
 use super::schedule::Schedule;
 use super::settings::{Goal, LearningSection, NTupleSettings, TupleChoice};
@@ -20,8 +21,17 @@ impl Config<NTupleSettings> {
         check_ranges(learning)?;
         let is_used = learning.promoted_value.is_none() || !agent.stages.is_empty();
         Fault::unless(is_used, "learning.promoted_value", "needs `agent.stages`")?;
-        Ok((design(self)?, Schedule::new(&self.method)?))
+        Ok((design(self)?, Schedule::new(&self.method, formation(self)?.as_ref())?))
     }
+}
+
+fn formation(config: &Config<NTupleSettings>) -> Result<Option<Pattern>, Fault> {
+    const KEY: &str = "learning.formation";
+    let Some(text) = &config.method.learning.formation else { return Ok(None) };
+    let pattern: Pattern = text.parse().map_err(|error| Fault::new(KEY, error))?;
+    let (own, size) = (pattern.size(), config.game.size);
+    Fault::unless(own == size, KEY, format!("is {own}, and the board {size}"))?;
+    Ok(Some(pattern))
 }
 
 fn check_ranges(learning: &LearningSection) -> Result<(), Fault> {
@@ -34,6 +44,8 @@ fn check_ranges(learning: &LearningSection) -> Result<(), Fault> {
     for (key, value) in values {
         Fault::unless(value.abs() <= 1e9, key, "must be from -1e9 to 1e9")?;
     }
+    let turns = (1..=1_000_000).contains(&learning.carousel_turns);
+    Fault::unless(turns, "learning.carousel_turns", "must be from 1 to 1000000")?;
     Fault::unless(learning.promote_after > 0, "learning.promote_after", "must be at least 1")
 }
 

@@ -1,7 +1,8 @@
 //! Which settings hold when. Points are absolute, so raising a run's total rescales nothing.
 
-use g2048_agents::ntuple::{Design, UpdateRule};
+use g2048_agents::ntuple::{Design, Steering, UpdateRule};
 use g2048_files::config::Fault;
+use g2048_tables::Pattern;
 
 use super::settings::{Goal, LearningSection, NTupleSettings, Rule};
 use crate::run::{Amount, Mark, unless_zero};
@@ -36,6 +37,7 @@ pub struct Schedule {
 fn settings(
     keys: &LearningSection,
     config: &NTupleSettings,
+    formation: Option<&Pattern>,
     section: &str,
 ) -> Result<InForce, Fault> {
     let require = |holds: bool, key: &str, cause: &str| {
@@ -68,26 +70,27 @@ fn settings(
         "downgrade",
         "would hide the goal tile",
     )?;
-    let learning = UpdateRule {
-        coherent: keys.rule == Rule::Tc,
-        alpha: alpha as f32,
-        lambda: keys.lambda as f32,
-        steps: unless_zero(keys.steps),
-        segment: unless_zero(keys.segment).unwrap_or(if keys.lambda == 0.0 {
-            1
-        } else {
-            USUAL_SEGMENT
-        }),
-        downgrade: unless_zero(keys.downgrade),
-    };
+    require((0.0..=1e9).contains(&keys.steering), "steering", "must be from 0 to 1e9")?;
+    require(keys.steering == 0.0 || formation.is_some(), "steering", "needs `learning.formation`")?;
+
+    let mut learning = UpdateRule::td(alpha as f32);
+    learning.coherent = keys.rule == Rule::Tc;
+    learning.lambda = keys.lambda as f32;
+    learning.steps = unless_zero(keys.steps);
+    learning.segment =
+        unless_zero(keys.segment).unwrap_or(if keys.lambda == 0.0 { 1 } else { USUAL_SEGMENT });
+    learning.downgrade = unless_zero(keys.downgrade);
+    learning.steering = formation
+        .filter(|_| keys.steering > 0.0)
+        .map(|formation| Steering::new(formation, keys.steering as f32));
     Ok(InForce { learning, restarts: keys.restarts, carousel: keys.carousel, renewals: 0 })
 }
 
 impl Schedule {
-    pub fn new(config: &NTupleSettings) -> Result<Schedule, Fault> {
+    pub fn new(config: &NTupleSettings, formation: Option<&Pattern>) -> Result<Schedule, Fault> {
         let mut keys = config.learning.clone();
         let mut schedule =
-            Schedule { first: settings(&keys, config, "learning")?, later: Vec::new() };
+            Schedule { first: settings(&keys, config, formation, "learning")?, later: Vec::new() };
         for (number, phase) in config.phase.iter().enumerate() {
             let section = format!("phase.{number}");
             let prefix = format!("{section}.after_");
@@ -110,6 +113,7 @@ impl Schedule {
             keys.restarts = phase.restarts.unwrap_or(keys.restarts);
             keys.carousel = phase.carousel.unwrap_or(keys.carousel);
             keys.downgrade = phase.downgrade.unwrap_or(keys.downgrade);
+            keys.steering = phase.steering.unwrap_or(keys.steering);
             let has_stages = !config.agent.stages.is_empty();
             Fault::unless(
                 !phase.renew || has_stages,
@@ -120,7 +124,7 @@ impl Schedule {
             schedule.later.push(Period {
                 start,
                 ramp: phase.ramp,
-                settings: InForce { renewals, ..settings(&keys, config, &section)? },
+                settings: InForce { renewals, ..settings(&keys, config, formation, &section)? },
             });
         }
         Ok(schedule)
@@ -159,7 +163,7 @@ fn phases_step_and_ramp_at_absolute_points() {
         phase = [{ after_episodes = 100, alpha = 0.25 },
                  { after_episodes = 200, alpha = 0.125, ramp = true },
                  { after_episodes = 300, rule = 'tc', lambda = 0.5, restarts = 2 }]";
-    let schedule = Schedule::new(&toml::from_str(text).unwrap()).unwrap();
+    let schedule = Schedule::new(&toml::from_str(text).unwrap(), None).unwrap();
     let at = |episodes| schedule.at(&Amount { episodes, ..Amount::default() });
     let alphas = [0, 99, 100, 150, 200, 299, 300].map(|episodes| at(episodes).learning.alpha);
     assert_eq!(alphas, [0.5, 0.5, 0.25, 0.1875, 0.125, 0.125, 1.0]);

@@ -157,12 +157,18 @@ pub struct LearningSection {
     pub restarts: u64,
     /// Whether episodes start in each stage in turn.
     pub carousel: bool,
+    /// The episodes that start in each later stage, for each new game.
+    pub carousel_turns: u64,
     /// A stage opens once this many games have entered it.
     pub promote_after: u64,
     /// Every board's value in a stage that opens; by default it is a copy of the stage before.
     pub promoted_value: Option<f64>,
     /// Boards are downgraded from this threshold; 0 is off.
     pub downgrade: u64,
+    /// The cells that the largest tiles are steered into, as a pattern.
+    pub formation: Option<String>,
+    /// The points that a move costs while they are elsewhere.
+    pub steering: f64,
 }
 
 impl Default for LearningSection {
@@ -176,9 +182,12 @@ impl Default for LearningSection {
             initial_value: 0.0,
             restarts: 0,
             carousel: false,
+            carousel_turns: 1,
             promote_after: 1000,
             promoted_value: None,
             downgrade: 0,
+            formation: None,
+            steering: 0.0,
         }
     }
 }
@@ -208,6 +217,8 @@ pub struct Phase {
     pub carousel: Option<bool>,
     /// A new downgrading threshold.
     pub downgrade: Option<u64>,
+    /// A new cost of leaving the formation.
+    pub steering: Option<f64>,
     /// Whether the last open stage starts again from zero here.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub renew: bool,

@@ -42,10 +42,18 @@ impl State {
         self.entries.get(stage - 1).map_or(0, |entries| entries.count)
     }
 
-    /// The carousel (Jaśkowski 2018): episodes start in each open stage in turn. `None` is a new game.
-    pub fn carousel(&self, episode: u64, game: u64, open_stages: usize) -> Option<Grid> {
-        let stage = (episode % open_stages as u64) as usize;
-        let pool = &self.entries.get(stage.checked_sub(1)?)?.latest;
+    /// The carousel (Jaśkowski 2018): after each new game, which is `None`, `turns` episodes start in
+    /// each later stage that is open.
+    pub fn carousel(
+        &self,
+        episode: u64,
+        game: u64,
+        open_stages: usize,
+        turns: u64,
+    ) -> Option<Grid> {
+        let later = open_stages as u64 - 1;
+        let turn = (episode % (1 + later * turns)).checked_sub(1)?;
+        let pool = &self.entries.get((turn % later) as usize)?.latest;
         pool.get(mix(!game).checked_rem(pool.len() as u64)? as usize).copied()
     }
 }
@@ -60,9 +68,12 @@ fn the_carousel_takes_each_stage_in_turn_from_its_latest_boards() {
     assert_eq!((state.entered(1), state.entered(2), state.entered(3)), (1500, 1, 0));
     for episode in 0..90 {
         assert_eq!(
-            state.carousel(episode, episode, 3),
+            state.carousel(episode, episode, 3, 1),
             [None, Some(board(2)), Some(board(3))][episode as usize % 3]
         );
     }
-    assert_eq!([2, 3].map(|episode| state.carousel(episode, 0, 2)), [None, Some(board(2))]);
+    assert_eq!([2, 3].map(|episode| state.carousel(episode, 0, 2, 1)), [None, Some(board(2))]);
+    let ranks = [0, 1, 2, 3, 4, 5]
+        .map(|episode| state.carousel(episode, 0, 3, 2).map(|start| start.ranks()[0]));
+    assert_eq!(ranks, [None, Some(2), Some(3), Some(2), Some(3), None]);
 }

@@ -93,7 +93,9 @@ impl NTupleTrainer {
             self.network.clear_last_stage(self.coherence());
             state.renewals = settings.renewals;
         }
-        let carousel = || state.carousel(next.done.episodes, game, self.network.open_stages());
+        let (stages, turns) =
+            (self.network.open_stages(), self.config.method.learning.carousel_turns);
+        let carousel = || state.carousel(next.done.episodes, game, stages, turns);
         Some(Task { game, start: settings.carousel.then(carousel).flatten(), settings })
     }
 

@@ -11,6 +11,7 @@ use super::*;
 use crate::ntuple::Design;
 
 const TD: UpdateRule = UpdateRule {
+    steering: None,
     coherent: false,
     alpha: 0.125,
     lambda: 0.0,

@@ -32,7 +32,7 @@ impl Adviser {
             slot => {
                 let rules = self.rules.changed(Some(board.size()), None).map_err(Failure::input)?;
                 crate::commands::introduce(&self.player, board.size());
-                slot.insert((board.size(), self.player.agent(rules).map_err(Failure::input)?))
+                slot.insert((board.size(), self.player.adviser(rules).map_err(Failure::input)?))
             }
         };
         Ok(Answer::new(agent.as_mut(), board, self.moves))

@@ -21,12 +21,12 @@ pub struct Thinker {
 impl Thinker {
     /// The thread is never joined: leaving must not wait for a search.
     pub fn start(player: &Player, rules: Rules) -> Outcome<Thinker> {
-        player.check_size(rules.size()).map_err(Failure::input)?;
+        player.agent(rules).map_err(Failure::input)?;
         let player = player.clone();
         let (questions, inbox) = mpsc::channel::<Turn>();
         let (outbox, answers) = mpsc::channel();
         let think = move || {
-            let mut agent = player.agent(rules).expect("the size was checked");
+            let mut agent = player.agent(rules).expect("it made an agent before");
             let mut thoughts =
                 inbox.iter().map(|turn| (turn, agent.advise(&turn), agent.unit(&turn)));
             thoughts.try_for_each(|thought| outbox.send(thought).ok())

@@ -1,14 +1,13 @@
 //! The files of a site, in memory.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use axum::body::Bytes;
 use g2048_env::Size;
 use include_dir::{Dir, include_dir};
 use serde_json::json;
 
-use super::models;
+use super::{ModelFlags, models};
 use crate::failure::Outcome;
 
 const INDEX: &[u8] = include_bytes!("../../../../web/index.html");
@@ -31,10 +30,11 @@ pub struct Site {
 
 impl Site {
     /// The page, the engine and the built-in models, with the user's `own` in place of those.
-    pub fn gather(own: &[PathBuf]) -> Outcome<Site> {
-        let models = models::gather(own)?;
+    pub fn gather(own: &ModelFlags) -> Outcome<Site> {
+        let models = models::gather(&own.paths)?;
+        let endgames = models::endgames(&own.endgames, &models)?;
         let sizes: Vec<Size> = models.keys().copied().collect();
-        let catalogue = json!({"version": CATALOGUE_VERSION, "sizes": sizes});
+        let catalogue = json!({"version": CATALOGUE_VERSION, "sizes": sizes, "endgames": Vec::from_iter(endgames.keys())});
         let mut files = Files::from([
             ("index.html".to_owned(), INDEX.into()),
             ("models/index.json".to_owned(), format!("{catalogue}\n").into()),
@@ -44,7 +44,10 @@ impl Site {
                 files.insert(format!("{name}/{}", file.path().display()), file.contents().into());
             }
         }
-        files.extend(models.into_iter().map(|(size, file)| (format!("models/{size}.hint"), file)));
+        for (ending, by_size) in [("hint", models), ("endgames", endgames)] {
+            let named = |(size, file)| (format!("models/{size}.{ending}"), file);
+            files.extend(by_size.into_iter().map(named));
+        }
         Ok(Site { files, sizes })
     }
 }

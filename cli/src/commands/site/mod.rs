@@ -30,15 +30,18 @@ pub struct Arguments {
 pub struct ModelFlags {
     /// A model or run folder to use for its board size, in place of the built-in one; repeatable
     #[arg(long = "model", value_name = "FILE")]
-    pub paths: Vec<PathBuf>,
+    paths: Vec<PathBuf>,
+    /// Tables from `tables distil` to join a size's model to; repeatable
+    #[arg(long, value_name = "FILE")]
+    endgames: Vec<PathBuf>,
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
     // This takes seconds at most, so a signal lets it finish and leaves no partial file.
     let interrupt = Interrupt::catch()?;
-    let site = Site::gather(&arguments.models.paths)?;
+    let site = Site::gather(&arguments.models)?;
     let mut claims = Claims::default();
-    for path in &arguments.models.paths {
+    for path in arguments.models.paths.iter().chain(&arguments.models.endgames) {
         claims.read("the model", stored::model_path(path));
     }
     folder::write(&arguments.out, &site.files, claims)?;

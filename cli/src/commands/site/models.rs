@@ -1,4 +1,4 @@
-//! A site's models, as `.hint` files of the current version.
+//! A site's models, as `.hint` files of the current version, and their endgame tables.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use axum::body::Bytes;
 use g2048_agents::compact::CompactNetwork;
+use g2048_agents::stored::Stored;
 use g2048_agents::{Format, builtin, stored};
-use g2048_env::Size;
+use g2048_env::{Rules, Size};
 use g2048_train::{ExportError, export};
 
 use crate::failure::{Failure, Outcome};
@@ -40,6 +41,29 @@ pub fn gather(own: &[PathBuf]) -> Outcome<BTreeMap<Size, Bytes>> {
         models.insert(size, file.into());
     }
     Ok(models)
+}
+
+/// The user's `own` tables, and the built-in ones where the model is the built-in one, since another
+/// may not keep their shapes.
+pub fn endgames(own: &[PathBuf], models: &BTreeMap<Size, Bytes>) -> Outcome<BTreeMap<Size, Bytes>> {
+    let kept = builtin::files().filter(|(size, file)| models[size] == *file);
+    let mut endgames: BTreeMap<Size, Bytes> = kept
+        .filter_map(|(size, _)| Some((size, builtin::endgames_file(Rules::new(size))?.into())))
+        .collect();
+    for path in own {
+        let refusal = |cause: &str| Failure::input(format!("{}: {cause}", path.display()));
+        let rules = match stored::load(path).map_err(Failure::input)? {
+            Stored::Endgames(tables) if tables.is_distilled() => tables.rules(),
+            _ => None,
+        };
+        let rules = rules.ok_or_else(|| refusal("it is not from `g2048 tables distil`"))?;
+        let model = models.get(&rules.size()).and_then(|file| CompactNetwork::read(file).ok());
+        if model.is_none_or(|model| model.design().rules != rules) {
+            return Err(refusal("the site has no model for its board and its new tiles"));
+        }
+        endgames.insert(rules.size(), fs::read(path).map_err(Failure::job)?.into());
+    }
+    Ok(endgames)
 }
 
 /// A current `.hint` file is taken as it is, and any other model is converted.

@@ -129,6 +129,30 @@ fn a_stage_opens_as_a_copy_or_with_a_value_of_its_own() {
     );
 }
 
+#[test]
+fn steering_keeps_the_large_tiles_in_formation() {
+    const CENTRE: &str = "..../.XX./.XX./....";
+    let formation = g2048_agents::ntuple::Steering::new(&CENTRE.parse().unwrap(), 0.0);
+    let share_kept = |steering: u32| {
+        let (trainer, _) = trained(&format!(
+            "agent.tuples = '5x4'
+            learning = {{ alpha = 0.5, formation = '{CENTRE}', steering = {steering} }}
+            run.episodes = 3000"
+        ));
+        let (mut agent, mut kept) = (trainer.agent(), Vec::new());
+        for game in 1..=30 {
+            let mut env = g2048_env::Env::new(Default::default(), game);
+            while let Some(turn) = g2048_agents::Turn::new(*env.board(), game, 0) {
+                kept.extend((turn.board.max_tile() >= 128).then(|| formation.is_kept(turn.board)));
+                env.step(agent.choose(&turn));
+            }
+        }
+        kept.iter().filter(|&&kept| kept).count() as f64 / kept.len() as f64
+    };
+    let (free, steered) = (share_kept(0), share_kept(200));
+    assert!(steered > free + 0.2, "{steered} against {free}");
+}
+
 /// Halves its episode's length each time, and notes how it was called.
 struct Scripted(Vec<(Option<Grid>, u64)>);
 

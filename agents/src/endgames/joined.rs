@@ -1,0 +1,115 @@
+//! A search that exact tables overrule. `docs/endgames.md` has what each rule was measured to gain.
+
+use std::cell::LazyCell;
+use std::sync::Arc;
+
+use g2048_env::{Direction, Grid};
+use g2048_tables::Endgames;
+
+use super::{Chances, best_of};
+use crate::search::{Budget, Settings};
+use crate::{Advice, Agent, Turn, Unit};
+
+/// A table counts any shift of its large tiles as a loss. Below this chance, search does better.
+const WORTH_FOLLOWING: f64 = 0.2;
+/// Moves that raise the risk by less than this share are left to search, which also sees past the goal.
+const NEAR_TIE: f64 = 0.01;
+/// By the tiles of 128 or more (up to three, four, five or more): what a node budget is divided by.
+const THRIFT: [u64; 3] = [16, 4, 1];
+
+/// An agent that plays a table's move where one applies, and searches elsewhere. `tables` is called when a
+/// game first [comes near](Endgames::is_near) them, and `search` makes an agent with given settings.
+///
+/// Games are lost where there are many large tiles, so a node budget is spent in full only there.
+/// The agent panics on a damaged table, which [`Endgames::verify`] rules out.
+pub fn joined(
+    tables: impl FnOnce() -> Arc<Endgames> + 'static,
+    settings: Settings,
+    search: impl Fn(Settings) -> Box<dyn Agent>,
+) -> Box<dyn Agent> {
+    let searches = match settings.budget {
+        Budget::Nodes(nodes) => {
+            let budgets = THRIFT.iter().map(|thrift| Budget::Nodes(nodes.div_ceil(*thrift)));
+            budgets.map(|budget| search(Settings { budget, ..settings })).collect()
+        }
+        _ => vec![search(settings)],
+    };
+    Box::new(Joined { tables: LazyCell::new(tables), searches })
+}
+
+/// [`joined`], or the search alone.
+pub(crate) fn joined_if(
+    tables: Option<impl FnOnce() -> Arc<Endgames> + 'static>,
+    settings: Settings,
+    search: impl Fn(Settings) -> Box<dyn Agent>,
+) -> Box<dyn Agent> {
+    match tables {
+        Some(tables) => joined(tables, settings, search),
+        None => search(settings),
+    }
+}
+
+struct Joined<F> {
+    tables: LazyCell<Arc<Endgames>, F>,
+    /// From the shallowest.
+    searches: Vec<Box<dyn Agent>>,
+}
+
+impl<F: FnOnce() -> Arc<Endgames>> Joined<F> {
+    fn search(&mut self, board: &Grid) -> &mut dyn Agent {
+        let large = board.ranks().iter().filter(|&&rank| rank >= 7).count();
+        let tier = large.saturating_sub(3).min(self.searches.len() - 1);
+        self.searches[tier].as_mut()
+    }
+
+    /// A table's chances, if they are to decide the move.
+    fn ruling(&self, board: &Grid) -> Option<Chances> {
+        let chances = Endgames::is_near(board).then(|| Chances::on(&self.tables, board))??;
+        let tile = chances.unit.goal()?;
+        // A table never merges large tiles, and two equal ones are waiting to be merged.
+        let large = board.ranks().iter().map(|&rank| 1u64 << rank).filter(|&large| large >= tile);
+        let are_distinct = large.clone().sum::<u64>() == large.fold(0, |set, large| set | large);
+        (are_distinct && best_of(chances.values)?.1 > WORTH_FOLLOWING).then_some(chances)
+    }
+
+    fn follow(&mut self, turn: &Turn, chances: &Chances) -> Direction {
+        let (best, chance) = best_of(chances.values).expect("a ruling has a best move");
+        let least = chance - NEAR_TIE * (1.0 - chance) - 1e-6;
+        let is_near = chances.values.map(|value| value.is_some_and(|value| value >= least));
+        if is_near.iter().filter(|&&near| near).count() == 1 {
+            return best;
+        }
+        let searched = self.search(&turn.board).advise(turn).values;
+        let among_near = std::array::from_fn(|way| searched[way].filter(|_| is_near[way]));
+        best_of(among_near).map_or(best, |best| best.0)
+    }
+}
+
+impl<F: FnOnce() -> Arc<Endgames>> Agent for Joined<F> {
+    fn choose(&mut self, turn: &Turn) -> Direction {
+        match self.ruling(&turn.board) {
+            Some(chances) => self.follow(turn, &chances),
+            None => self.search(&turn.board).choose(turn),
+        }
+    }
+
+    fn reset(&mut self) {
+        self.searches.iter_mut().for_each(|search| search.reset());
+    }
+
+    fn advise(&mut self, turn: &Turn) -> Advice {
+        match self.ruling(&turn.board) {
+            Some(chances) => {
+                Advice { direction: self.follow(turn, &chances), values: chances.values }
+            }
+            None => self.search(&turn.board).advise(turn),
+        }
+    }
+
+    fn unit(&mut self, turn: &Turn) -> Option<Unit> {
+        match self.ruling(&turn.board) {
+            Some(chances) => Some(chances.unit),
+            None => self.search(&turn.board).unit(turn),
+        }
+    }
+}

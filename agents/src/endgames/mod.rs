@@ -1,0 +1,80 @@
+//! Play from the exact tables of [`g2048_tables`], alone or joined to a search.
+//!
+//! [`Player`](crate::Player) opens both by name. [`joined`] gives any search the tables' help:
+//!
+//! ```
+//! use g2048_agents::baselines::Heuristic;
+//! use g2048_agents::endgames::joined;
+//! use g2048_agents::{Answer, Unit};
+//! use g2048_env::{Direction, Rules};
+//! use g2048_tables::{Endgame, Endgames, PatternTable, build};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("rows.table");
+//! let endgame = Endgame::new(&["XXXX/XXXX/..../....".parse()?], 32, Default::default())?;
+//! build(&endgame.with_slack(8), &path, &mut |_| std::ops::ControlFlow::Continue(()))?;
+//! let tables = Endgames::of(PatternTable::open(&path)?, "rows");
+//!
+//! let rules = Rules::default();
+//! let search = |settings: g2048_agents::search::Settings| {
+//!     settings.agent(Heuristic::new(rules.size()), rules)
+//! };
+//! let mut agent = joined(|| tables.into(), Heuristic::settings(), search);
+//! let board = "8192 4096 2048 1024/64 128 256 512/16 0 0 0/16 0 0 0".parse()?;
+//! let answer = Answer::new(agent.as_mut(), board, 0);
+//! assert_eq!((answer.unit, answer.value(Direction::Up)), (Some(Unit::Chance { tile: 32 }), Some(1.0)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod alone;
+mod joined;
+
+use g2048_env::{Direction, Grid};
+use g2048_tables::{Endgames, Outlook};
+
+pub(crate) use self::alone::Alone;
+pub use self::joined::joined;
+pub(crate) use self::joined::joined_if;
+use crate::Unit;
+
+/// The look-ups that may go into settling a board that a whole table lacks.
+const PATIENCE: u64 = 300_000;
+/// The same for a distilled table, which lacks most boards and so spends them all on every move.
+const DISTILLED_PATIENCE: u64 = 1500;
+
+/// What the tables say of a board, or why they cannot be read there.
+pub(crate) fn outlook(
+    tables: &Endgames,
+    board: &Grid,
+) -> Result<Option<Outlook>, g2048_tables::Unsound> {
+    tables.outlook(board, if tables.is_distilled() { DISTILLED_PATIENCE } else { PATIENCE })
+}
+
+/// A table's chances, as an agent gives them.
+#[derive(Clone, Copy)]
+struct Chances {
+    values: [Option<f64>; 4],
+    unit: Unit,
+}
+
+impl Chances {
+    fn on(tables: &Endgames, board: &Grid) -> Option<Chances> {
+        let found = outlook(tables, board).unwrap_or_else(|fault| panic!("{fault}"))?;
+        let is_exact = found.chances.iter().flatten().all(|chance| chance.exact().is_some());
+        let tile = found.goal;
+        Some(Chances {
+            values: found.chances.map(|chance| chance.map(|chance| chance.least)),
+            unit: if is_exact && !tables.is_distilled() {
+                Unit::Chance { tile }
+            } else {
+                Unit::ChanceAtLeast { tile }
+            },
+        })
+    }
+}
+
+/// The first of the moves with the largest value.
+fn best_of(values: [Option<f64>; 4]) -> Option<(Direction, f64)> {
+    let valued = Direction::ALL.into_iter().filter_map(|way| Some((way, values[way.index()]?)));
+    valued.reduce(|best, other| if other.1 > best.1 { other } else { best })
+}

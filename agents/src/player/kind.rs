@@ -1,0 +1,106 @@
+//! The kinds of player, and the agent that each makes.
+
+use std::sync::Arc;
+
+use g2048_env::Rules;
+use g2048_tables::Endgames;
+
+use super::stored::Stored;
+use super::tables::Tables;
+use crate::baselines::minimax;
+use crate::compact::{CompactEvaluator, CompactNetwork};
+use crate::endgames::{Alone, joined_if};
+use crate::ntuple::{Network, NetworkEvaluator};
+use crate::search::{Options, Settings};
+use crate::solver::{ExactEvaluator, ExactTable};
+use crate::{Agent, MissingFeature, builtin, policy};
+
+#[derive(Clone)]
+pub enum Kind {
+    Rule(fn() -> Box<dyn Agent>),
+    Heuristic,
+    Minimax,
+    /// The built-in model for the size, or else the heuristic.
+    Builtin,
+    Network(Arc<Network>),
+    Compact(Arc<CompactNetwork>),
+    Policy(Arc<policy::Weights>),
+    Exact(Arc<ExactTable>),
+    /// Endgame tables with no search behind them.
+    Endgames(Arc<Endgames>),
+}
+
+impl Kind {
+    pub fn policy(weights: policy::Weights) -> Result<Kind, MissingFeature> {
+        cfg!(feature = "policy").then(|| Kind::Policy(weights.into())).ok_or(MissingFeature::POLICY)
+    }
+
+    /// The kind that plays a model, and the moves that it trained on, or 0.
+    pub fn of(model: Stored) -> Result<(Kind, u64), MissingFeature> {
+        Ok(match model {
+            Stored::Network(network, training, _) => {
+                (Kind::Network(network.into()), training.moves)
+            }
+            Stored::Compact(network, training) => (Kind::Compact(network.into()), training.moves),
+            Stored::Policy(file) => (Kind::policy(file.weights)?, file.training.moves),
+            Stored::Exact(table) => (Kind::Exact(table.into()), 0),
+            Stored::Endgames(tables) => (Kind::Endgames(tables.into()), 0),
+        })
+    }
+
+    /// The tables that it has unless others are asked for.
+    pub fn tables(&self) -> Tables {
+        match self {
+            Kind::Builtin => Tables::Builtin,
+            Kind::Endgames(tables) => Tables::Opened(tables.clone()),
+            _ => Tables::Off,
+        }
+    }
+
+    /// Whether tables can be joined to it.
+    pub fn takes_tables(&self) -> bool {
+        matches!(self, Kind::Heuristic | Kind::Builtin | Kind::Network(_) | Kind::Compact(_))
+    }
+
+    /// The rules that its model was made for.
+    pub fn rules(&self) -> Option<Rules> {
+        match self {
+            Kind::Network(network) => Some(network.design().rules),
+            Kind::Compact(network) => Some(network.design().rules),
+            Kind::Policy(weights) => Some(weights.design.rules),
+            Kind::Exact(table) => Some(table.rules()),
+            _ => None,
+        }
+    }
+
+    pub fn agent(
+        &self,
+        tables: &Tables,
+        rules: Rules,
+        options: Options,
+    ) -> Result<Box<dyn Agent>, MissingFeature> {
+        let (tables, greedy) = (tables.source(rules), options.over(Settings::depth(1)));
+        Ok(match self {
+            Kind::Rule(make) => make(),
+            Kind::Minimax => minimax(rules, options.budget),
+            Kind::Heuristic => builtin::agent(None, tables, rules, options),
+            Kind::Builtin => builtin::agent(builtin::network(rules.size()), tables, rules, options),
+            Kind::Network(network) => {
+                joined_if(tables, options.over(network.design().greedy()), |settings| {
+                    settings.agent(NetworkEvaluator::new(network.clone()), rules)
+                })
+            }
+            Kind::Compact(network) => {
+                joined_if(tables, options.over(network.design().greedy()), |settings| {
+                    settings.agent(CompactEvaluator::new(network.clone()), rules)
+                })
+            }
+            #[cfg(feature = "policy")]
+            Kind::Policy(weights) => policy::agent(weights, rules, greedy),
+            #[cfg(not(feature = "policy"))]
+            Kind::Policy(_) => return Err(MissingFeature::POLICY),
+            Kind::Exact(table) => greedy.agent(ExactEvaluator::new(table.clone()), rules),
+            Kind::Endgames(tables) => Box::new(Alone(tables.clone())),
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! Solving endgames.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use g2048_eval::report::numbers::grouped;
+use g2048_tables::{BuildError, Endgame, Estimate, PatternTable, build, building_path, check_room};
+use serde_json::{Value, json};
+
+use crate::failure::{Failure, Outcome};
+use crate::interrupt::Interrupt;
+use crate::output::{Meter, bytes, note, program, quoted, say, say_json};
+
+pub fn run(endgame: &Endgame, out: &Path, json: bool) -> Outcome {
+    announce(&[(endgame, out)])?;
+    build_all(&[(endgame, out)])?;
+    let table = PatternTable::open(out).map_err(Failure::job)?;
+    if json {
+        return say_json(&facts(&table));
+    }
+    let (afterstates, size) = (grouped(table.afterstates() as f64), bytes(table.bytes()));
+    say(format!("{} holds {afterstates} afterstates in {size}.", out.display()))?;
+    say(format!("\nNext:\n  {} hint BOARD --agent {}", program(), quoted(out.display())))
+}
+
+pub fn facts(table: &PatternTable) -> Value {
+    let endgame = table.endgame();
+    let patterns: Vec<String> = endgame.patterns().map(|pattern| pattern.to_string()).collect();
+    json!({
+        "size": endgame.rules().size(), "spawns": endgame.rules().spawn_table(),
+        "patterns": patterns, "goal": endgame.goal().to_string(), "slack": endgame.slack(),
+        "afterstates": table.afterstates(), "bytes": table.bytes(),
+    })
+}
+
+/// Says what the tables will take, and refuses them all if there is no room for them all.
+pub fn announce(tables: &[(&Endgame, &Path)]) -> Outcome {
+    let estimates: Vec<Estimate> = tables.iter().map(|table| Estimate::of(table.0)).collect();
+    note(format!(
+        "This takes up to about {} of memory and {} of disk.",
+        bytes(estimates.iter().map(|one| one.memory).max().unwrap_or(0)),
+        bytes(estimates.iter().fold(0, |sum, one| one.disk.saturating_add(sum))),
+    ));
+    check_room(tables).map_err(|error| match (error, tables) {
+        (BuildError::Io(cause), [(_, out), ..]) => Failure::input(g2048_files::at(out, cause)),
+        (error, _) => Failure::input(error),
+    })
+}
+
+/// Builds tables one after another, under one progress bar.
+pub fn build_all(tables: &[(&Endgame, &Path)]) -> Outcome {
+    let work = |endgame: &Endgame| Estimate::of(endgame).afterstates as f64;
+    let (total, mut done) = (tables.iter().map(|table| work(table.0)).sum::<f64>(), 0.0);
+    let (interrupt, mut meter) = (Interrupt::catch()?, Meter::new());
+    for &(endgame, out) in tables {
+        if building_path(out).exists() {
+            meter.note(format!("Carrying on from {}.", building_path(out).display()));
+        }
+        let (own, mut has_begun) = (work(endgame), false);
+        let built = build(endgame, out, &mut |share| {
+            has_begun = true;
+            meter.show((done + share * own) / total, || out.display().to_string());
+            if interrupt.is_set() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        built.map_err(|error| match error {
+            BuildError::Interrupted => {
+                meter.note("interrupted and saved; the same command carries on");
+                Failure::Interrupted
+            }
+            BuildError::Io(cause) if has_begun => Failure::job(g2048_files::at(out, cause)),
+            error => Failure::input(format!("{}: {error}", out.display())),
+        })?;
+        done += own;
+    }
+    Ok(())
+}

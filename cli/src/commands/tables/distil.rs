@@ -1,0 +1,96 @@
+//! `g2048 tables distil`.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use g2048_agents::{Player, Turn};
+use g2048_env::{Env, Grid};
+use g2048_eval::GameRange;
+use g2048_eval::report::numbers::grouped;
+use g2048_files::Claims;
+use g2048_tables::{Endgames, Folder};
+use rayon::prelude::*;
+use serde_json::json;
+
+use crate::commands::{byte_count, open_player};
+use crate::failure::{Failure, Outcome};
+use crate::interrupt::Interrupt;
+use crate::output::{Meter, bytes, say, say_json};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The file to write, such as 4x4.endgames
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// The most that it may take
+    #[arg(long, value_name = "SIZE", default_value = "3MB", value_parser = byte_count)]
+    max_size: u64,
+    /// The network whose games show where play comes into the tables
+    #[arg(long, default_value = "builtin:depth=2")]
+    agent: String,
+    /// Those games
+    #[arg(long, value_name = "FIRST-LAST", default_value = "1000001-1000200")]
+    games: GameRange,
+}
+
+pub fn run(folder: &Folder, arguments: Arguments, json: bool) -> Outcome {
+    let Arguments { out, max_size, agent, games } = arguments;
+    let tables = Arc::new(folder.open().map_err(Failure::input)?);
+    let player = open_player(&agent)?.joined_to(tables.clone()).map_err(Failure::input)?;
+    let mut claims = Claims::default();
+    player.path().into_iter().for_each(|model| g2048_train::claim_model(&mut claims, model));
+    for (name, _) in folder.sets().into_iter().flat_map(|set| set.tables()) {
+        claims.read("the table", folder.file(&name));
+    }
+    let file = claims.create("--out", &out).map_err(Failure::input)?;
+
+    let (interrupt, watch) = (Interrupt::catch()?, Mutex::new((Meter::new(), 0)));
+    let played = (games.first()..=games.last()).into_par_iter().map(|game| {
+        let entries = entries(&player, &tables, game, &interrupt)?;
+        let (meter, done) = &mut *watch.lock().expect("showing progress does not panic");
+        *done += 1;
+        meter.show(*done as f64 / games.count() as f64, || format!("{done} games played"));
+        Ok(entries)
+    });
+    let entries = played.collect::<Outcome<Vec<_>>>()?.concat();
+    drop(watch);
+
+    let distilled = tables.distil(&entries, max_size).map_err(Failure::input)?;
+    let kept = Endgames::read(&distilled).map_err(Failure::job)?;
+    let kept: u64 = kept.tables().map(|table| table.afterstates()).sum();
+    if interrupt.is_set() {
+        return Err(Failure::Interrupted);
+    }
+    file.commit_with(&distilled).map_err(Failure::writing)?;
+    let (out, size) = (out.display().to_string(), distilled.len() as u64);
+    if json {
+        return say_json(&json!({"out": out, "bytes": size, "afterstates": kept}));
+    }
+    say(format!("{out} holds {} afterstates in {}.", grouped(kept as f64), bytes(size)))
+}
+
+/// The boards of one game at which play comes into a table.
+fn entries(
+    player: &Player,
+    tables: &Endgames,
+    game: u64,
+    interrupt: &Interrupt,
+) -> Outcome<Vec<Grid>> {
+    let rules = tables.rules().unwrap_or_default();
+    let mut agent = player.agent(rules).map_err(Failure::input)?;
+    let (mut env, mut moves) = (Env::new(rules, game), 0);
+    let (mut entries, mut last_goal) = (Vec::new(), None);
+    while let Some(turn) = Turn::new(*env.board(), game, moves) {
+        if interrupt.is_set() {
+            return Err(Failure::Interrupted);
+        }
+        let outlook = tables.outlook(&turn.board, 0).map_err(Failure::input)?;
+        let goal = outlook.map(|outlook| outlook.goal);
+        if goal.is_some() && goal != last_goal {
+            entries.push(turn.board);
+        }
+        env.step(agent.choose(&turn));
+        (moves, last_goal) = (moves + 1, goal);
+    }
+    Ok(entries)
+}

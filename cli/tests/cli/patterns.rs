@@ -1,0 +1,91 @@
+//! `solve --pattern`, and its table as an agent.
+
+use serde_json::json;
+
+use crate::support::{Sandbox, assert_names, number};
+
+const ROWS: &str = "--pattern 'X X X X/X X X X/X X . ./. . . .' --goal 32";
+const BOARD: &str = "'256 512 256 512/512 256 512 256/64 128 8 2/16 4 0 2'";
+const UPSIDE_DOWN: &str = "'16 4 0 2/64 128 8 2/512 256 512 256/256 512 256 512'";
+
+fn solved() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.run(&format!("solve {ROWS} --out rows.table --json"));
+    assert_names(&ran.stderr, &["memory", "disk"]);
+    assert_eq!(ran.json()["bytes"], sandbox.bytes("rows.table").len());
+    sandbox
+}
+
+#[test]
+fn a_table_gives_each_move_its_chance_in_any_symmetry() {
+    let sandbox = solved();
+    let hint = |board| sandbox.run(&format!("hint {board} --agent rows.table --json")).json();
+    let (upright, turned) = (hint(BOARD), hint(UPSIDE_DOWN));
+    assert_eq!((&upright["unit"], &upright["goal"]), (&json!("chance"), &json!(32)));
+    assert!((0.01..1.0).contains(&number(&upright["moves"]["left"]["value"])), "{upright}");
+    assert_eq!(upright["moves"]["down"]["value"], 0.0);
+    for (way, image) in [("left", "left"), ("right", "right"), ("down", "up")] {
+        assert_eq!(upright["moves"][way]["value"], turned["moves"][image]["value"]);
+    }
+    assert_names(
+        &sandbox.run(&format!("hint {BOARD} --agent rows.table")).stdout,
+        &["chance of 32"],
+    );
+    assert_eq!(sandbox.run("inspect rows.table --json").json()["tables"][0]["goal"], "32");
+}
+
+#[test]
+fn what_a_table_cannot_do_is_named() {
+    let sandbox = solved();
+    let outside = "hint '2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 0' --agent rows.table";
+    sandbox.run(outside).refused(&["rows.table", "outside", "X X X X/X X X X/X X . ./. . . ."]);
+    for line in ["eval rows.table", "replay --game 1 --agent rows.table"] {
+        sandbox.run(line).refused(&["endgames only", "builtin:tables=rows.table"]);
+    }
+    sandbox.run("export rows.table --out a.hint").refused(&["rows.table"]);
+    sandbox.run("eval corner:tables=rows.table").refused(&["joined to tables"]);
+    sandbox.run("eval builtin:tables=rows.table --spawns 4:1").refused(&["new tiles", "4:1"]);
+    sandbox.run("eval builtin:tables=rows.table --size 3x3").refused(&["4x4", "3x3"]);
+}
+
+#[test]
+fn a_search_is_overruled_only_inside_the_table() {
+    let sandbox = solved();
+    std::fs::create_dir(sandbox.path("a:b")).unwrap();
+    sandbox.write("a:b/rows.table", sandbox.bytes("rows.table"));
+    let hint = |board: &str, agent: &str| {
+        sandbox.run(&format!("hint {board} --agent {agent} --json")).json()
+    };
+    let (joined, open) =
+        ("expectimax:depth=2,tables=a:b/rows.table", "'2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 0'");
+    let winning = "'4096 2048 1024 512/32 64 128 256/8192 16384 8 8/16 0 0 2'";
+    assert_eq!(hint(winning, joined)["moves"], hint(winning, "rows.table")["moves"]);
+    assert_eq!(hint(open, joined), hint(open, "expectimax:depth=2"));
+}
+
+#[test]
+fn damage_is_reported_and_never_played_from() {
+    let sandbox = solved();
+    let sound = sandbox.bytes("rows.table");
+    let mut damaged = sound.clone();
+    damaged[200..sound.len() - 1000].iter_mut().for_each(|byte| *byte ^= 1);
+    sandbox.write("rows.table", damaged);
+    let hint = format!("hint {BOARD} --agent rows.table");
+    for line in [&hint[..], "inspect rows.table", "eval builtin:depth=1,tables=rows.table"] {
+        sandbox.run(line).refused(&["rows.table", "damaged", "solve it again"]);
+    }
+}
+
+#[test]
+fn bad_patterns_and_tables_that_cannot_fit_are_refused_at_once() {
+    let sandbox = Sandbox::new();
+    for (flags, cause) in [
+        ("--pattern 'X X ./X ? ./. . .' --goal 16", "'?'"),
+        ("--pattern 'X X ./X . ./. . .' --goal score", "is a tile"),
+        ("--pattern 'X X ./X . ./. . .' --goal 16 --size 4x4", "3x3"),
+        ("--pattern 'X . . ./. . . ./. . . ./. . . .' --goal 2048", "is needed"),
+    ] {
+        sandbox.run(&format!("solve {flags} --out t.table")).refused(&[cause]);
+    }
+    assert_eq!(sandbox.names("."), ["tiny.toml"]);
+}

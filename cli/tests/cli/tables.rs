@@ -1,0 +1,74 @@
+//! `g2048 tables`, and the agent `master`.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::{Sandbox, assert_names, number};
+
+/// On the way to the 128 of a block, which is the smallest table's goal.
+const BOARD: &str = "'2048 1024 512 2/256 128 64 4/2 8 4 0/0 0 2 0'";
+
+#[test]
+fn without_tables_master_names_the_command_that_builds_them() {
+    let sandbox = Sandbox::new();
+    let hint = format!("hint {BOARD} --agent master");
+    for line in ["eval master", &hint, "replay --game 1 --agent master", "tables verify"] {
+        sandbox.run(line).refused(&["no endgame tables", "`g2048 tables build`"]);
+    }
+    sandbox.run("tables verify --dir other").refused(&["g2048 tables build --dir 'other'"]);
+    sandbox.run("tables build huge").refused(&["small, default and large"]);
+    sandbox.run("tables remove small").refused(&["no small set"]);
+    let listed = sandbox.run("tables list --json").json();
+    assert_eq!((&listed["sets"], &listed["tables"][0]["state"]), (&json!([]), &json!("missing")));
+}
+
+#[test]
+fn a_run_that_is_named_master_still_opens() {
+    let sandbox = Sandbox::new();
+    sandbox.run("train tiny.toml --out master").ok();
+    assert_eq!(sandbox.run("eval master --games 1-2 --json").json()["size"], "3x3");
+}
+
+/// One test, since a set takes minutes to build.
+#[test]
+fn a_set_is_built_played_distilled_mended_and_removed() {
+    let sandbox = Sandbox::new();
+    let mut building = sandbox.start("tables build small");
+    let half_built = sandbox.path("tables/block-128.table.building");
+    building.wait_until(|| half_built.metadata().is_ok_and(|file| file.len() > 1_000_000));
+    building.signal("KILL");
+    sandbox.run("eval master").refused(&["block-128", "half built", "g2048 tables build small"]);
+    sandbox.run("tables build small").ends(0, &["Carrying on"]);
+    sandbox.run("tables verify").ok();
+
+    let hint = format!("hint {BOARD} --agent master --json");
+    let exact = sandbox.run(&hint).json();
+    assert_eq!((&exact["unit"], &exact["goal"]), (&json!("chance"), &json!(128)));
+    let best = exact["move"].as_str().unwrap();
+    assert!(number(&exact["moves"][best]["value"]) > 0.99 && exact["at_least"].is_null());
+    let played = sandbox.run("eval master:depth=2 --games 1-8 --stop-at 16384 --json").json();
+    assert!(number(&played["agents"][0]["reach"]["16384"]["rate"]) >= 0.5);
+
+    sandbox.run("tables distil --out own.endgames --max-size 50kB --games 1-2").ok();
+    assert!(sandbox.bytes("own.endgames").len() <= 50_000);
+    sandbox.run("site --out www --endgames own.endgames").ok();
+    assert!(sandbox.bytes("www/models/4x4.endgames") == sandbox.bytes("own.endgames"));
+    sandbox.run("tables distil --out tables/block-128.table").refused(&["block-128.table"]);
+
+    let (file, sound) = ("tables/block-128.table", sandbox.bytes("tables/block-128.table"));
+    let mut damaged = sound.clone();
+    damaged[sound.len() / 2] ^= 1;
+    sandbox.write(file, damaged);
+    sandbox.run("eval master").refused(&[file, "damaged", "g2048 tables build small"]);
+    let verified = sandbox.run("tables verify").ends(1, &[file, "g2048 tables build small"]);
+    assert_names(&verified.stdout, &["damaged"]);
+    sandbox.run("tables build small").ends(0, &["building it again"]);
+    assert!(sandbox.bytes(file) == sound);
+
+    fs::remove_file(sandbox.path(file)).unwrap();
+    sandbox.run(&hint).refused(&[file, "missing", "g2048 tables build small"]);
+    sandbox.write("tables/mine.txt", "kept");
+    sandbox.run("tables remove small").ok();
+    assert_eq!(sandbox.names("tables"), ["mine.txt"]);
+}

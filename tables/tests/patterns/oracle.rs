@@ -1,0 +1,142 @@
+//! A recursive solver on real boards, which shares only the slide with the solver under test.
+
+use std::collections::HashMap;
+
+use g2048_env::{Direction, Grid, Symmetry};
+use g2048_tables::Endgame;
+use rand_core::Rng;
+use rand_pcg::Pcg32;
+
+use crate::{endgame, solved};
+
+struct Oracle {
+    shapes: Vec<Vec<char>>,
+    goal: u8,
+    slack: Option<u64>,
+    spawns: Vec<(u8, f64)>,
+    known: HashMap<Grid, f64>,
+}
+
+/// Large tiles start here, and all differ, so that they never merge.
+const LARGE: u8 = 12;
+
+impl Oracle {
+    fn new(endgame: &Endgame) -> Oracle {
+        let cells = |text: String| text.chars().filter(|cell| "XT.".contains(*cell)).collect();
+        Oracle {
+            shapes: endgame.patterns().map(|pattern| cells(pattern.to_string())).collect(),
+            goal: endgame.goal().ilog2() as u8,
+            slack: endgame.slack(),
+            spawns: endgame.rules().spawn_table().ranks().collect(),
+            known: HashMap::new(),
+        }
+    }
+
+    fn is_too_full(&self, board: &Grid) -> bool {
+        let small = board.ranks().iter().filter(|rank| (1..LARGE).contains(rank));
+        let sum: u64 = small.map(|&rank| 1 << rank).sum();
+        self.slack.is_some_and(|slack| sum > (1 << self.goal) + slack)
+    }
+
+    fn afterstate(&mut self, board: Grid) -> f64 {
+        let cells = |shape: &Vec<char>| shape.clone().into_iter().zip(board.ranks().to_vec());
+        let mut kept = self
+            .shapes
+            .iter()
+            .filter(|shape| cells(shape).all(|(symbol, rank)| (symbol == 'X') == (rank >= LARGE)));
+        if board.ranks().contains(&self.goal) {
+            return f64::from(kept.next().is_some());
+        }
+        let has_link = |shape| cells(shape).all(|cell| cell.0 != 'T' || cell.1 + 1 == self.goal);
+        if !kept.any(has_link) || self.is_too_full(&board) {
+            return 0.0;
+        }
+        if let Some(&known) = self.known.get(&board) {
+            return known;
+        }
+        let empty: Vec<usize> =
+            (0..board.size().cells()).filter(|&c| board.ranks()[c] == 0).collect();
+        let mut mean = 0.0;
+        for &cell in &empty {
+            for (rank, chance) in self.spawns.clone() {
+                let moves = self.moves(board.with_rank(cell, rank));
+                mean +=
+                    chance * moves.into_iter().flatten().fold(0.0, f64::max) / empty.len() as f64;
+            }
+        }
+        self.known.insert(board, mean);
+        mean
+    }
+
+    fn moves(&mut self, board: Grid) -> [Option<f64>; 4] {
+        Direction::ALL.map(|way| board.slide(way).map(|slide| self.afterstate(slide.afterstate)))
+    }
+
+    fn random_board(&self, endgame: &Endgame, random: &mut Pcg32) -> Grid {
+        let shape = &self.shapes[random.next_u32() as usize % self.shapes.len()];
+        let blank = Grid::empty(endgame.rules().size());
+        shape.iter().enumerate().fold(blank, |board, (cell, symbol)| match symbol {
+            'X' => board.with_rank(cell, LARGE + cell as u8),
+            'T' => board.with_rank(cell, self.goal - 1),
+            _ => board.with_rank(cell, (random.next_u32() % u32::from(self.goal)) as u8),
+        })
+    }
+}
+
+/// None of them is its own mirror image, so each board has one reading.
+fn small_endgames() -> Vec<Endgame> {
+    vec![
+        endgame("XXX/X../...", 32, ""),
+        endgame("XXX/X../...", 32, "2:0.7,4:0.2,8:0.1"),
+        endgame("XXX/X../...", 32, "4:1"),
+        endgame("XXX/X../...", 32, "").with_slack(6),
+        endgame("XXX/T../...", 64, ""),
+        endgame("XXX/T../...+XXX/.../T..", 32, "").with_slack(20),
+        endgame("XXXX/X.../X...+XXXX/.X../X...", 16, ""),
+        endgame("XXXX/XXXX/XX../X...", 32, ""),
+        endgame("XXXXX/XXXXX/XXXXX/XXXX./X....", 16, ""),
+    ]
+}
+
+#[test]
+fn a_recursive_solver_agrees_on_random_boards_in_every_symmetry() {
+    let mut random = Pcg32::new(2048, 1);
+    for endgame in small_endgames() {
+        let (table, mut oracle, mut uncertain) = (solved(&endgame), Oracle::new(&endgame), 0);
+        for _ in 0..300 {
+            let board = oracle.random_board(&endgame, &mut random);
+            let expected = oracle.moves(board);
+            for symmetry in Symmetry::all(board.size()) {
+                let found = table.chances(&symmetry.apply(&board), 0).unwrap();
+                assert_eq!(found.is_none(), oracle.is_too_full(&board), "{board}");
+                let Some(found) = found else { continue };
+                for way in Direction::ALL {
+                    let found = found[symmetry.direction(way).index()];
+                    let (found, expected) =
+                        (found.map(|one| one.exact().unwrap()), expected[way.index()]);
+                    assert_eq!(found.is_some(), expected.is_some(), "{way} on\n{board}");
+                    let (found, expected) = (found.unwrap_or(0.0), expected.unwrap_or(0.0));
+                    assert!(
+                        (found - expected).abs() < 1e-5,
+                        "{found}, {expected}: {way} on\n{board}"
+                    );
+                    uncertain += usize::from((0.001..0.999).contains(&expected));
+                }
+            }
+        }
+        assert!(uncertain > 20, "{endgame:?} tests little");
+    }
+}
+
+#[test]
+fn a_board_of_another_shape_is_outside() {
+    let table = solved(&endgame("XXX/X../...", 32, ""));
+    for board in [
+        "64 128 256/0 512 0/0 0 2",
+        "64 128 256/16 0 0/0 0 2",
+        "64 128 256/512 32 0/0 0 2",
+        "2 4/8 0",
+    ] {
+        assert_eq!(table.chances(&board.parse().unwrap(), 100).unwrap(), None, "{board}");
+    }
+}
