@@ -52,6 +52,8 @@ pub fn describe(design: &Design, training: &Training) -> Fields {
         ("downgrade_gap", json!(design.downgrade_gap)),
     ];
     let mut fields = common_fields(design.rules, training);
+    let foresight = design.downgrade_foresight.then_some(("downgrade_foresight", json!(true)));
+    let own = own.into_iter().chain(foresight);
     fields.extend(own.map(|(key, value)| (key.to_owned(), value.to_string())));
     fields
 }
@@ -102,6 +104,8 @@ pub fn interpret(fields: &Fields) -> Result<(Design, Training), FormatError> {
             Some(_) => field(fields, "downgrade_gap")?,
             None => SMALLEST_GAP,
         },
+        downgrade_foresight: fields.contains_key("downgrade_foresight")
+            && field(fields, "downgrade_foresight")?,
     };
     design.check().map_err(damaged)?;
     Ok((design, training(fields)?))

@@ -27,6 +27,8 @@ pub struct Design {
     pub downgrade: Option<u64>,
     /// The smallest missing tile that downgrading closes up, in training and in play.
     pub downgrade_gap: u64,
+    /// Whether downgrading leaves room for a missing tile that the smaller ones add up to.
+    pub downgrade_foresight: bool,
 }
 
 /// A design that cannot be built.
@@ -60,6 +62,7 @@ impl Design {
             discount: 1.0,
             downgrade: None,
             downgrade_gap: SMALLEST_GAP,
+            downgrade_foresight: false,
         }
     }
 
@@ -126,6 +129,7 @@ impl Design {
         Settings {
             downgrade: self.downgrade,
             downgrade_gap: self.downgrade_gap,
+            downgrade_foresight: self.downgrade_foresight,
             ..Settings::depth(1)
         }
     }

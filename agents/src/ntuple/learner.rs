@@ -137,14 +137,16 @@ impl<'a, B: Board> SelfPlay<'a, B> {
         let (network, shape) = (self.network, &self.shape);
         let (scoring, gap) = (network.design().scoring(), network.design().gap());
         let downgrade = downgrade.filter(|_| network.design().goal.is_none());
+        let foresight = network.design().downgrade_foresight;
         let mut candidates = Candidates::new(game.board.afterstates(shape));
         let mut trail = Trail::new();
         let mut entered = Vec::new();
-        let mut stage = network.design().stage_of(downgraded(game.board, downgrade, gap));
+        let mut stage =
+            network.design().stage_of(downgraded(game.board, downgrade, gap, foresight));
 
         let died = loop {
             trail.offer(game.moves, game.board);
-            let seen = downgraded(game.board, downgrade, gap);
+            let seen = downgraded(game.board, downgrade, gap, foresight);
             candidates.set(seen.afterstates(shape));
             let moves = &candidates.moves;
             if moves.legal.is_empty() {

@@ -14,16 +14,25 @@ pub(crate) fn gap_under(rules: &Rules, gap: u64) -> u64 {
 /// While the distinct tiles sum to `threshold` or more, halves every tile above the largest missing
 /// one, if that is the tile `gap` or larger. Equal tiles stay equal and others stay apart, so the same moves
 /// are legal, and a network sees a board of the kind that it was trained on.
+///
+/// With `foresight`, a tile that the smaller ones add up to is not missing. So a chain that is about to
+/// collapse is shown to stop where it really will.
 #[inline(always)]
-pub fn downgraded<B: Board>(mut board: B, threshold: Option<u64>, gap: u64) -> B {
+pub fn downgraded<B: Board>(mut board: B, threshold: Option<u64>, gap: u64, foresight: bool) -> B {
     let Some(threshold) = threshold else { return board };
     let mut present = board.tiles_present();
+    // In binary, the tiles' sum lists the tiles that are left once all have merged.
+    let mut coming = 0u64;
+    if foresight && present >= threshold {
+        coming = board.bytes().iter().fold(0, |sum, &rank| sum.wrapping_add(1 << rank & !1));
+    }
     while present >= threshold.max(1) {
         let below_top = (1 << present.ilog2()) - 1;
-        let Some(missing) = (!present & below_top & !(gap - 1)).checked_ilog2() else { break };
+        let gaps = !(present | coming) & below_top & !(gap - 1);
+        let Some(missing) = gaps.checked_ilog2() else { break };
         board = board.halve_above(missing as u8);
         let lower = (1 << missing) - 1;
-        present = (present & !lower) >> 1 | present & lower;
+        [present, coming] = [present, coming].map(|tiles| (tiles & !lower) >> 1 | tiles & lower);
     }
     board
 }

@@ -48,6 +48,8 @@ pub struct Settings {
     pub downgrade: Option<u64>,
     /// The smallest missing tile that downgrading closes up.
     pub downgrade_gap: u64,
+    /// Whether downgrading leaves room for a missing tile that the smaller ones add up to.
+    pub downgrade_foresight: bool,
 }
 
 impl Settings {
@@ -58,6 +60,7 @@ impl Settings {
             cutoff: 1e-4,
             downgrade: None,
             downgrade_gap: SMALLEST_GAP,
+            downgrade_foresight: false,
         }
     }
 

@@ -13,6 +13,7 @@ pub(crate) struct Root {
     pub shape: Shape,
     downgrade: Option<u64>,
     gap: u64,
+    foresight: bool,
 }
 
 impl Root {
@@ -22,6 +23,7 @@ impl Root {
             shape: Shape::new(rules.size()),
             downgrade: settings.downgrade.filter(|_| scoring.goal().is_none()),
             gap: gap_under(rules, settings.downgrade_gap),
+            foresight: settings.downgrade_foresight,
         }
     }
 
@@ -29,7 +31,7 @@ impl Root {
     #[inline(always)]
     pub fn board<B: Board>(&self, grid: &Grid) -> B {
         assert!(grid.size() == self.shape.size(), "the agent was made for another board size");
-        downgraded(B::from_grid(grid), self.downgrade, self.gap)
+        downgraded(B::from_grid(grid), self.downgrade, self.gap, self.foresight)
     }
 
     /// That board's moves.

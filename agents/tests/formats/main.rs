@@ -140,6 +140,7 @@ fn our_own_formats_keep_every_setting_and_stage() {
         discount: 0.999,
         downgrade: Some(1024),
         downgrade_gap: 32,
+        downgrade_foresight: true,
         ..plain
     };
     let boards = boards(rich.rules.size());

@@ -254,8 +254,9 @@ proptest! {
         board in boards(8, 0..=35),
         threshold in 0..=40u8,
         gap in 3..=12u8,
+        foresight: bool,
     ) {
-        let lower = downgraded(board, Some(1 << threshold), 1 << gap);
+        let lower = downgraded(board, Some(1 << threshold), 1 << gap, foresight);
         prop_assert_eq!(lower.legal(), board.legal());
         prop_assert!(lower.empty_cells().eq(board.empty_cells()));
     }
@@ -322,10 +323,25 @@ fn downgrading_halves_the_tiles_above_the_largest_missing_one() {
         ("0 0/0 0", Some(0), "0 0/0 0"),
     ];
     for (before, threshold, after) in examples {
-        assert_eq!(downgraded(board(before), threshold, 8), board(after), "{before} {threshold:?}");
+        assert_eq!(
+            downgraded(board(before), threshold, 8, false),
+            board(after),
+            "{before} {threshold:?}"
+        );
     }
-    let with_gap = |gap| downgraded(board("128 64/16 2"), Some(2), gap);
+    let with_gap = |gap| downgraded(board("128 64/16 2"), Some(2), gap, false);
     assert_eq!([32, 64].map(with_gap), [board("64 32/16 2"), board("128 64/16 2")]);
+}
+
+#[test]
+fn foresight_keeps_the_gap_that_a_collapse_will_stop_at() {
+    let board = |text: &str| text.parse::<Grid>().unwrap();
+    let seen = |text, foresight| downgraded(board(text), Some(256), 8, foresight);
+    // The chain ends in a 64, which cannot join the 128.
+    assert_eq!(seen("512 128/32 16/16 2", false), board("128 64/32 16/16 2"));
+    assert_eq!(seen("512 128/32 16/16 2", true), board("128 64/16 8/8 2"));
+    // Until the small tiles add up to it, that gap is closed like any other.
+    assert_eq!(seen("512 128/32 16/8 2", true), board("128 64/32 16/8 2"));
 }
 
 #[test]

@@ -33,6 +33,7 @@ fn network_facts(
         "tuples": design.tuples.cells(), "weights": design.weights(), "stages": design.stages,
         "rank_map": design.ranks, "discount": design.discount.to_string().parse::<f64>().ok(),
         "downgrade": design.downgrade, "downgrade_gap": design.downgrade_gap,
+        "downgrade_foresight": design.downgrade_foresight,
     });
     let history =
         json!({"episodes": training.episodes, "moves": training.moves, "config": training.config});

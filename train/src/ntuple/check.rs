@@ -85,6 +85,7 @@ fn design(config: &Config<NTupleSettings>) -> Result<Design, Fault> {
         discount: agent.discount as f32,
         downgrade: unless_zero(agent.downgrade).or(unless_zero(config.method.learning.downgrade)),
         downgrade_gap: agent.downgrade_gap,
+        downgrade_foresight: agent.downgrade_foresight,
     };
     design.check().map_err(|error| Fault::new(format!("agent.{}", error.field), error))?;
     Ok(design)

@@ -85,6 +85,8 @@ pub struct AgentSection {
     pub downgrade: u64,
     /// The smallest missing tile that downgrading closes up.
     pub downgrade_gap: u64,
+    /// Whether downgrading leaves room for a missing tile that the smaller ones add up to.
+    pub downgrade_foresight: bool,
 }
 
 impl Default for AgentSection {
@@ -99,6 +101,7 @@ impl Default for AgentSection {
             discount: 1.0,
             downgrade: 0,
             downgrade_gap: SMALLEST_GAP,
+            downgrade_foresight: false,
         }
     }
 }

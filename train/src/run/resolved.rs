@@ -71,7 +71,8 @@ impl Resolved {
         folder: &Path,
     ) -> Result<(), TrainError> {
         let is_fixed = |key: &str| match key {
-            "agent.downgrade" | "agent.downgrade_gap" | "game.max_moves" => false,
+            "agent.downgrade" | "agent.downgrade_gap" | "agent.downgrade_foresight" => false,
+            "game.max_moves" => false,
             "learning.method" | "learning.games" => true,
             _ => key.starts_with("agent.") || key.starts_with("game."),
         };
