@@ -83,6 +83,7 @@ impl Network {
     }
 
     /// The weights of the open stages, in the order of memory.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn open_weights(&self) -> impl ExactSizeIterator<Item = f32> {
         let length = self.open_stages() * self.indexer.length() as usize;
         self.weights.entries()[..length].iter().map(|[weight]| weight.get())
