@@ -10,7 +10,7 @@ use crate::Agent;
 use crate::baselines::Heuristic;
 use crate::compact::{CompactEvaluator, CompactNetwork};
 use crate::endgames::joined_if;
-use crate::formats::{NetworkFile, Training};
+use crate::formats::NetworkFile;
 use crate::search::Options;
 
 #[cfg(feature = "builtin")]
@@ -71,8 +71,8 @@ pub(crate) fn network(size: Size) -> Option<Arc<CompactNetwork>> {
     Some(network.get_or_init(read).clone())
 }
 
-/// How the model for a size was made.
-pub(crate) fn training(size: Size) -> Option<Training> {
+/// The file of the model for a size, with only its header read.
+pub(crate) fn file(size: Size) -> Option<NetworkFile<Cursor<&'static [u8]>>> {
     let (_, file) = files().find(|file| file.0 == size)?;
-    Some(NetworkFile::open(Cursor::new(file)).expect("a test opens every built-in model").training)
+    Some(NetworkFile::open(Cursor::new(file)).expect("a test opens every built-in model"))
 }

@@ -1,4 +1,4 @@
-//! A search that exact tables overrule. `docs/endgames.md` has what each rule was measured to gain.
+//! A search that exact tables overrule. `docs/endgames.md` has the reasons for its rules.
 
 use std::cell::LazyCell;
 use std::sync::Arc;
@@ -12,10 +12,11 @@ use crate::{Advice, Agent, Turn, Unit};
 
 /// A table counts any shift of its large tiles as a loss. Below this chance, search does better.
 const WORTH_FOLLOWING: f64 = 0.2;
-/// Moves that raise the risk by less than this share are left to search, which also sees past the goal.
-const NEAR_TIE: f64 = 0.01;
+/// Moves this close to the best are left to search, which also sees past the goal. A wider margin adds
+/// up over an endgame's hundreds of moves.
+const TIE: f64 = 1e-6;
 /// By the tiles of 128 or more (up to three, four, five or more): what a node budget is divided by.
-const THRIFT: [u64; 3] = [16, 4, 1];
+const THRIFT: [u64; 3] = [8, 2, 1];
 
 /// An agent that plays a table's move where one applies, and searches elsewhere. `tables` is called when a
 /// game first [comes near](Endgames::is_near) them, and `search` makes an agent with given settings.
@@ -74,8 +75,7 @@ impl<F: FnOnce() -> Arc<Endgames>> Joined<F> {
 
     fn follow(&mut self, turn: &Turn, chances: &Chances) -> Direction {
         let (best, chance) = best_of(chances.values).expect("a ruling has a best move");
-        let least = chance - NEAR_TIE * (1.0 - chance) - 1e-6;
-        let is_near = chances.values.map(|value| value.is_some_and(|value| value >= least));
+        let is_near = chances.values.map(|value| value.is_some_and(|value| value >= chance - TIE));
         if is_near.iter().filter(|&&near| near).count() == 1 {
             return best;
         }

@@ -55,7 +55,7 @@ pub struct Player {
 impl Player {
     /// Reads `NAME` or `PATH`, then options, such as `expectimax:depth=2-4`, and loads the model.
     pub fn open(spec: &str) -> Result<Player, PlayerError> {
-        let (name, mut written) = spec::split(spec)?;
+        let (name, written) = spec::split(spec)?;
         let (is_word, path) = (name.chars().all(char::is_alphanumeric), Path::new(name));
         let kind = match name {
             "random" => Kind::Rule(|| Box::new(Random)),
@@ -65,11 +65,7 @@ impl Player {
             "builtin" => Kind::Builtin,
             "minimax" => Kind::Minimax,
             // A model of the user's may have this name.
-            "master" if !stored::model_path(path).exists() => {
-                written.search.budget.get_or_insert(MASTER_BUDGET);
-                written.tables.get_or_insert("built");
-                Kind::Builtin
-            }
+            "master" if !stored::model_path(path).exists() => return Player::master(spec, written),
             _ if is_word && !path.exists() => return Err(PlayerError::Unknown(name.to_owned())),
             _ => {
                 let (kind, training_moves) = Kind::of(stored::load(path)?)?;
@@ -78,6 +74,17 @@ impl Player {
             }
         };
         Player::new(spec.to_owned(), kind, written)
+    }
+
+    fn master(spec: &str, mut written: Written) -> Result<Player, PlayerError> {
+        written.search.budget.get_or_insert(MASTER_BUDGET);
+        written.tables.get_or_insert("built");
+        let player = Player::new(spec.to_owned(), Kind::Builtin, written)?;
+        // Spread out over whole tables, the same weights are read three times as fast.
+        let Some(file) = builtin::file(Size::CLASSIC) else { return Ok(player) };
+        let training_moves = file.training.moves;
+        let network = file.load().map_err(PlayerError::Unpacking)?;
+        Ok(Player { kind: Kind::Network(network.into()), training_moves, ..player })
     }
 
     /// A player for the contents of a model file of any kind, with options as in [`Player::open`], or
@@ -203,7 +210,7 @@ impl Player {
     /// The moves that its model for a size was trained on, if that is known.
     pub fn training_moves(&self, size: Size) -> Option<u64> {
         let moves = match self.kind {
-            Kind::Builtin => builtin::training(size)?.moves,
+            Kind::Builtin => builtin::file(size)?.training.moves,
             _ => self.training_moves,
         };
         (moves > 0).then_some(moves)

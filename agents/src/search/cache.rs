@@ -2,6 +2,7 @@
 
 use g2048_env::fast::Board;
 
+use super::Root;
 use crate::Evaluator;
 
 /// A chance node with more kinds of tile than this takes several batches.
@@ -64,8 +65,9 @@ impl<B: Board> Leaves<B> {
     }
 
     #[inline(always)]
-    pub fn evaluate(&mut self, evaluator: &mut impl Evaluator) {
+    pub fn evaluate(&mut self, evaluator: &mut impl Evaluator, root: &Root) {
         let count = std::mem::take(&mut self.waiting_count);
+        root.downgrade_leaves(&mut self.waiting[..count]);
         evaluator.values(&self.waiting[..count], &mut self.fresh[..count]);
         let ring = self.values.len() - 1;
         for &value in &self.fresh[..count] {

@@ -125,7 +125,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
                         return 0.0;
                     }
                     let ticket = self.leaves.request(afterstate, true);
-                    self.leaves.evaluate(&mut self.evaluator);
+                    self.leaves.evaluate(&mut self.evaluator, &self.root);
                     return self.leaves.value(ticket);
                 }
                 if self.meter.check() {
@@ -204,7 +204,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
             }
             empty &= empty - 1;
         }
-        self.leaves.evaluate(&mut self.evaluator);
+        self.leaves.evaluate(&mut self.evaluator, &self.root);
         let mut sum = 0.0;
         for reply in &self.replies {
             let values = reply.tickets.map(|ticket| self.leaves.value(ticket));

@@ -34,7 +34,18 @@ impl Root {
         downgraded(B::from_grid(grid), self.downgrade, self.gap, self.foresight)
     }
 
-    /// That board's moves.
+    /// With foresight, a search can see a collapse through to boards that training would have
+    /// downgraded. Left as they are, they look worthless, and the merge is put off until it is lost.
+    #[inline(always)]
+    pub fn downgrade_leaves<B: Board>(&self, leaves: &mut [B]) {
+        if self.foresight {
+            for leaf in leaves {
+                *leaf = downgraded(*leaf, self.downgrade, self.gap, true);
+            }
+        }
+    }
+
+    /// The moves of [`Root::board`].
     #[inline(always)]
     pub fn moves<B: Board>(&self, grid: &Grid) -> Afterstates<B> {
         self.board::<B>(grid).afterstates(&self.shape)

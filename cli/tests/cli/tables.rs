@@ -6,8 +6,8 @@ use serde_json::json;
 
 use crate::support::{Sandbox, assert_names, number};
 
-/// On the way to the 128 of a block, which is the smallest table's goal.
-const BOARD: &str = "'2048 1024 512 2/256 128 64 4/2 8 4 0/0 0 2 0'";
+/// On the way to the 256 of a block, which is the smallest table's goal.
+const BOARD: &str = "'4096 2048 1024 2/512 256 128 4/2 8 4 0/0 0 2 0'";
 
 #[test]
 fn without_tables_master_names_the_command_that_builds_them() {
@@ -35,16 +35,16 @@ fn a_run_that_is_named_master_still_opens() {
 fn a_set_is_built_played_distilled_mended_and_removed() {
     let sandbox = Sandbox::new();
     let mut building = sandbox.start("tables build small");
-    let half_built = sandbox.path("tables/block-128.table.building");
+    let half_built = sandbox.path("tables/block-256.table.building");
     building.wait_until(|| half_built.metadata().is_ok_and(|file| file.len() > 1_000_000));
     building.signal("KILL");
-    sandbox.run("eval master").refused(&["block-128", "half built", "g2048 tables build small"]);
+    sandbox.run("eval master").refused(&["block-256", "half built", "g2048 tables build small"]);
     sandbox.run("tables build small").ends(0, &["Carrying on"]);
     sandbox.run("tables verify").ok();
 
     let hint = format!("hint {BOARD} --agent master --json");
     let exact = sandbox.run(&hint).json();
-    assert_eq!((&exact["unit"], &exact["goal"]), (&json!("chance"), &json!(128)));
+    assert_eq!((&exact["unit"], &exact["goal"]), (&json!("chance"), &json!(256)));
     let best = exact["move"].as_str().unwrap();
     assert!(number(&exact["moves"][best]["value"]) > 0.99 && exact["at_least"].is_null());
     let played = sandbox.run("eval master:depth=2 --games 1-8 --stop-at 16384 --json").json();
@@ -54,9 +54,9 @@ fn a_set_is_built_played_distilled_mended_and_removed() {
     assert!(sandbox.bytes("own.endgames").len() <= 50_000);
     sandbox.run("site --out www --endgames own.endgames").ok();
     assert!(sandbox.bytes("www/models/4x4.endgames") == sandbox.bytes("own.endgames"));
-    sandbox.run("tables distil --out tables/block-128.table").refused(&["block-128.table"]);
+    sandbox.run("tables distil --out tables/block-256.table").refused(&["block-256.table"]);
 
-    let (file, sound) = ("tables/block-128.table", sandbox.bytes("tables/block-128.table"));
+    let (file, sound) = ("tables/block-256.table", sandbox.bytes("tables/block-256.table"));
     let mut damaged = sound.clone();
     damaged[sound.len() / 2] ^= 1;
     sandbox.write(file, damaged);

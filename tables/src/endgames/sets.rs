@@ -29,9 +29,9 @@ impl Set {
     /// Each table's name and endgame, from the quickest to build.
     pub fn tables(self) -> Vec<(String, Endgame)> {
         let goals: &[u64] = match self {
-            Set::Small => &[128, 256, 512],
-            Set::Default => &[128, 256, 512, 1024],
-            Set::Large => &[128, 256, 512, 1024, 2048],
+            Set::Small => &[256, 512],
+            Set::Default => &[256, 512, 1024],
+            Set::Large => &[256, 512, 1024, 2048],
         };
         let table = |&goal: &u64| {
             let pattern = BLOCK.parse().expect("it is a pattern");
