@@ -11,6 +11,7 @@ use crate::baselines::Heuristic;
 use crate::compact::{CompactEvaluator, CompactNetwork};
 use crate::endgames::joined_if;
 use crate::formats::NetworkFile;
+use crate::ntuple::Network;
 use crate::search::Options;
 
 #[cfg(feature = "builtin")]
@@ -69,6 +70,14 @@ pub(crate) fn network(size: Size) -> Option<Arc<CompactNetwork>> {
     let ((_, file), network) = files().zip(networks).find(|((other, _), _)| *other == size)?;
     let read = || CompactNetwork::read(file).expect("a test opens every built-in model").into();
     Some(network.get_or_init(read).clone())
+}
+
+/// The 4x4 model in whole tables, which take a moment to fill and are read three times as fast.
+pub(crate) fn unpacked(size: Size) -> Option<Result<Arc<Network>, String>> {
+    static NETWORK: OnceLock<Result<Arc<Network>, String>> = OnceLock::new();
+    let file = file(size).filter(|_| size == Size::CLASSIC)?;
+    let load = || file.load().map(Arc::new).map_err(|error| error.to_string());
+    Some(NETWORK.get_or_init(load).clone())
 }
 
 /// The file of the model for a size, with only its header read.

@@ -6,7 +6,6 @@ use g2048_tables::Unsound;
 use super::NAMES;
 use super::stored::LoadError;
 use crate::MissingFeature;
-use crate::formats::FormatError;
 
 /// An agent that cannot be made.
 #[derive(Debug, thiserror::Error)]
@@ -20,7 +19,7 @@ pub enum PlayerError {
     #[error(transparent)]
     Load(#[from] LoadError),
     #[error("the built-in model cannot be unpacked: {0}")]
-    Unpacking(FormatError),
+    Unpacking(String),
     #[error("{name}: the model is for a {made_for} board, not {size}")]
     OtherSize { name: String, made_for: Size, size: Size },
     #[error("{0}: no game reaches this board, so the exact table does not hold it")]

@@ -50,6 +50,8 @@ pub struct Player {
     path: Option<PathBuf>,
     /// What its file says that it trained on, or 0.
     training_moves: u64,
+    /// Whether whole games are worth unpacking the built-in model for.
+    unpacks: bool,
 }
 
 impl Player {
@@ -80,11 +82,7 @@ impl Player {
         written.search.budget.get_or_insert(MASTER_BUDGET);
         written.tables.get_or_insert("built");
         let player = Player::new(spec.to_owned(), Kind::Builtin, written)?;
-        // Spread out over whole tables, the same weights are read three times as fast.
-        let Some(file) = builtin::file(Size::CLASSIC) else { return Ok(player) };
-        let training_moves = file.training.moves;
-        let network = file.load().map_err(PlayerError::Unpacking)?;
-        Ok(Player { kind: Kind::Network(network.into()), training_moves, ..player })
+        Ok(Player { unpacks: true, ..player })
     }
 
     /// A player for the contents of a model file of any kind, with options as in [`Player::open`], or
@@ -106,7 +104,15 @@ impl Player {
             Kind::Exact(_) if options.downgrade.is_some() => "an exact table is not downgraded",
             _ => {
                 let tables = kind.tables();
-                let player = Player { name, kind, options, tables, path: None, training_moves: 0 };
+                let player = Player {
+                    name,
+                    kind,
+                    options,
+                    tables,
+                    path: None,
+                    training_moves: 0,
+                    unpacks: false,
+                };
                 return match written.tables {
                     Some(choice) => player.with_tables(Tables::open(choice)?),
                     None => Ok(player),
@@ -271,7 +277,13 @@ impl Player {
         }
         let agent = self.adviser(rules)?;
         self.tables.verify()?;
-        Ok(agent)
+        match self.unpacks.then(|| builtin::unpacked(rules.size())).flatten() {
+            Some(network) => {
+                let kind = Kind::Network(network.map_err(PlayerError::Unpacking)?);
+                Ok(kind.agent(&self.tables, rules, self.options)?)
+            }
+            None => Ok(agent),
+        }
     }
 
     /// An agent for single boards, each of which has passed [`Player::check_board`]. It starts at once.

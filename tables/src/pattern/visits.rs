@@ -12,7 +12,7 @@ use crate::space::{ByKey, Standing};
 /// Fine enough that rounding costs less than pruning does.
 const COARSE: Scale = Scale { levels: 1023 };
 /// An afterstate that gets less than this share of the play that enters is not followed.
-const NEGLIGIBLE: f64 = 1e-6;
+const NEGLIGIBLE: f64 = 2e-7;
 
 /// How often perfect play visits each afterstate of a table. It is computed, not sampled.
 pub struct Visits<'a> {
