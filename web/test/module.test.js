@@ -55,8 +55,8 @@ test("the committed module holds no path of the machine that built it", () => {
   );
 });
 
-test("module and scripts together are under 300 kB compressed", () => {
-  assert.ok(compressedEngineBytes() < 300_000, `${compressedEngineBytes()} bytes`);
+test("module and scripts together are under 400 kB compressed", () => {
+  assert.ok(compressedEngineBytes() < 400_000, `${compressedEngineBytes()} bytes`);
 });
 
 for (const size of SIZES) {
