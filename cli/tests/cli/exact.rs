@@ -81,7 +81,9 @@ fn a_table_is_refused_where_it_does_not_fit() {
     let sandbox = solved();
     sandbox.run("train tiny.toml --out run").ok();
     sandbox.run("eval corner --exact 2x3.exact --size 4").refused(&["another board"]);
-    sandbox.run("eval corner --exact 2x3.exact --four-probability 0.5").refused(&["chance of a 4"]);
+    sandbox
+        .run("eval corner --exact 2x3.exact --four-probability 0.5")
+        .refused(&["other new tiles"]);
     sandbox.run("eval corner --exact run").refused(&["not a table"]);
     for line in ["export 2x3.exact --out a.hint", "train tiny.toml --init 2x3.exact"] {
         sandbox.run(line).refused(&["2x3.exact", "exact table"]);

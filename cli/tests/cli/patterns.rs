@@ -83,7 +83,7 @@ fn bad_patterns_and_tables_that_cannot_fit_are_refused_at_once() {
         ("--pattern 'X X ./X ? ./. . .' --goal 16", "'?'"),
         ("--pattern 'X X ./X . ./. . .' --goal score", "is a tile"),
         ("--pattern 'X X ./X . ./. . .' --goal 16 --size 4x4", "3x3"),
-        ("--pattern 'X . . ./. . . ./. . . ./. . . .' --goal 2048", "is needed"),
+        ("--pattern 'X . . ./. . . ./. . . ./. . . .' --goal 2048", "is free"),
     ] {
         sandbox.run(&format!("solve {flags} --out t.table")).refused(&[cause]);
     }

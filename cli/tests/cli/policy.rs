@@ -147,9 +147,8 @@ mod running {
             let key = change.split('=').next().unwrap();
             sandbox.run(&format!("train stored --resume --set {change}")).refused(&[key]);
         }
-        sandbox
-            .run("train stored --resume --set distill.teacher=stored")
-            .refused(&["would replace"]);
+        train(&format!("--out own {DISTILL}")).ok();
+        sandbox.run("train own --resume --set distill.teacher=own").refused(&["would replace"]);
         assert!(sandbox.bytes("stored/checkpoint.safetensors") == before);
     }
 

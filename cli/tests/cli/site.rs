@@ -92,7 +92,9 @@ fn a_site_never_writes_over_a_model_that_it_reads() {
     sandbox.run("site --out www --model www/models/3x3.hint").ok();
 
     // As an older release left it: the model is the site's own, and due to be converted.
-    let receipt = json!({"models/4x4.hint": crc32fast::hash(OLD_HINT)});
+    let mut receipt: serde_json::Value =
+        serde_json::from_slice(&sandbox.bytes("www/.g2048-site.json")).unwrap();
+    receipt["models/4x4.hint"] = json!(crc32fast::hash(OLD_HINT));
     sandbox.write("www/.g2048-site.json", receipt.to_string());
     sandbox.write("www/models/4x4.hint", OLD_HINT);
     fs::hard_link(sandbox.path("www/models/4x4.hint"), sandbox.path("linked.hint")).unwrap();

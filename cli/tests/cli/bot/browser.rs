@@ -49,7 +49,13 @@ fn a_dry_run_touches_nothing_and_its_frame_gives_the_same_hint() {
 fn a_browser_that_keeps_its_profile_elsewhere_is_found() {
     let game = Game::new("3x3", 5);
     // Like a snap, it never writes to the folder that it was given.
-    let script = "#!/bin/sh\nexec \"${REAL:-chromium}\" \"$@\" --user-data-dir=\"$PWD/private\"\n";
+    let script = r#"#!/bin/sh
+        for flag; do
+            shift
+            case $flag in --user-data-dir=*) flag=--user-data-dir=$PWD/private ;; esac
+            set -- "$@" "$flag"
+        done
+        exec "${REAL:-chromium}" "$@""#;
     game.sandbox.write("snap", script);
     std::fs::set_permissions(game.sandbox.path("snap"), PermissionsExt::from_mode(0o755)).unwrap();
     let line = format!("bot --url {} --dry-run --json", game.url);
