@@ -161,11 +161,13 @@ mod tests {
                     (low..=high).contains(&(gain - loss))
                 };
                 let coverage = (0..TRIALS).filter(covers).count() as f64 / f64::from(TRIALS);
-                assert!(coverage > 0.92, "{gain} and {loss} in {games} games: {coverage}");
-                coverages.extend((games == 400).then_some(coverage));
+                // Few games have few outcomes, so coverage moves in steps: 0.9025 for 0.95 in two.
+                let bounds = if games < 400 { 0.89..=1.0 } else { 0.93..=0.975 };
+                assert!(bounds.contains(&coverage), "{gain} and {loss} in {games}: {coverage}");
+                coverages.push(coverage);
             }
         }
-        assert!(coverages.iter().all(|&coverage| coverage < 0.975), "too wide: {coverages:?}");
+        assert!(coverages.iter().sum::<f64>() / coverages.len() as f64 > 0.945, "{coverages:?}");
     }
 
     #[test]

@@ -21,7 +21,7 @@ pub const SHIPPED: Shelf = &[
 /// ```
 /// use g2048_eval::{evaluate, suite::Request};
 ///
-/// let request: Request = toml::from_str("agents = ['corner']\ngames = '1-5'\nspawns = { 8 = 1 }")?;
+/// let request: Request = serde_json::from_str(r#"{"agents": ["corner"], "games": "1-5", "spawns": {"8": 1}}"#)?;
 /// let prepared = request.prepare().map_err(|fault| fault.cause)?;
 /// let report = evaluate(&prepared.plan, &prepared.entrants()?, &mut ())?;
 /// assert_eq!(report.spawns.largest_tile(), 8);

@@ -247,7 +247,9 @@ fn first_goals_and_paired_differences_match_games_stepped_by_hand() {
         // Student's t for 199 degrees of freedom.
         let half = 1.971_957 * (squares / 199.0 / 200.0).sqrt();
         assert_eq!(found.mean, mean(&gaps));
-        assert!(((found.ci95[1] - found.mean) / half - 1.0).abs() < 1e-4, "{found:?}");
+        // A rate has an interval of its own, which comes close over this many games.
+        let tolerance = [1e-4, 0.05][measure];
+        assert!(((found.ci95[1] - found.mean) / half - 1.0).abs() < tolerance, "{found:?}");
     }
 }
 

@@ -38,6 +38,14 @@ impl Oracle {
         self.slack.is_some_and(|slack| sum > (1 << self.goal) + slack)
     }
 
+    fn fits(&self, board: &Grid) -> bool {
+        let suits = |(&symbol, &rank): (&char, &u8)| match symbol {
+            'T' => rank + 1 == self.goal,
+            _ => (symbol == 'X') == (rank >= LARGE),
+        };
+        self.shapes.iter().any(|shape| shape.iter().zip(board.ranks()).all(suits))
+    }
+
     fn afterstate(&mut self, board: Grid) -> f64 {
         let cells = |shape: &Vec<char>| shape.clone().into_iter().zip(board.ranks().to_vec());
         let mut kept = self
@@ -83,7 +91,6 @@ impl Oracle {
     }
 }
 
-/// None of them is its own mirror image, so each board has one reading.
 fn small_endgames() -> Vec<Endgame> {
     vec![
         endgame("XXX/X../...", 32, ""),
@@ -105,6 +112,11 @@ fn a_recursive_solver_agrees_on_random_boards_in_every_symmetry() {
         let (table, mut oracle, mut uncertain) = (solved(&endgame), Oracle::new(&endgame), 0);
         for _ in 0..300 {
             let board = oracle.random_board(&endgame, &mut random);
+            let readings =
+                Symmetry::all(board.size()).filter(|one| oracle.fits(&one.apply(&board)));
+            if readings.count() > 1 {
+                continue;
+            }
             let expected = oracle.moves(board);
             for symmetry in Symmetry::all(board.size()) {
                 let found = table.chances(&symmetry.apply(&board), 0).unwrap();
