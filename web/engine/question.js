@@ -35,7 +35,8 @@ function spawnsText(spawns) {
 }
 
 /**
- * JSON has no typed arrays or big integers, and would turn NaN into null: an empty cell.
+ * JSON has no typed arrays or big integers, and would turn Infinity into null: an empty cell. So is
+ * NaN in a pasted table, but from a program it is a slip.
  *
  * @param {string} _key
  * @param {unknown} value
@@ -43,6 +44,7 @@ function spawnsText(spawns) {
  */
 function plain(_key, value) {
   if (ArrayBuffer.isView(value)) return Object.values(value);
+  if (Number.isNaN(value)) throw new TypeError("`NaN` is not a tile");
   if (typeof value === "bigint") return Number(value);
   return typeof value === "number" && !Number.isFinite(value) ? String(value) : value;
 }

@@ -2,6 +2,10 @@
 
 import { copyFileSync, readFileSync } from "node:fs";
 
-const { sizes } = JSON.parse(readFileSync("models/index.json", "utf8"));
-for (const size of sizes) copyFileSync(`../checkpoints/${size}.hint`, `models/${size}.hint`);
+const { sizes, endgames } = JSON.parse(readFileSync("models/index.json", "utf8"));
+const names = [
+  ...sizes.map((size) => `${size}.hint`),
+  ...endgames.map((size) => `${size}.endgames`),
+];
+for (const name of names) copyFileSync(`../checkpoints/${name}`, `models/${name}`);
 copyFileSync("../LICENSE", "LICENSE");

@@ -23,7 +23,9 @@ test("they are fetched once, by the first board near them, and hints are the com
   const fetches = () => host.asked.filter((name) => name === FILE).length;
   assert.deepEqual(await engine.hint(EARLY), native(EARLY));
   assert.equal(fetches(), 0);
-  for (const board of [LATE, EARLY, LATE]) assert.deepEqual(await engine.hint(board), native(board));
+  for (const board of [LATE, EARLY, LATE]) {
+    assert.deepEqual(await engine.hint(board), native(board));
+  }
   assert.equal(fetches(), 1);
   const { unit, goal, at_least } = await engine.hint(LATE);
   assert.deepEqual([unit, goal, at_least], ["chance", 1024, true]);

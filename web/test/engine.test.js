@@ -104,7 +104,7 @@ test("bad boards and options reject, and the engine goes on", async () => {
           [0, 0],
         ],
       ],
-      /`NaN` at row 1, column 2/,
+      /`NaN` is not a tile/,
     ],
     [
       [

@@ -20,6 +20,8 @@ export async function moduleWithModels(url) {
     module.call("read_model", readFileSync(join(ROOT, `checkpoints/${size}.hint`)));
     module.call("use_model", size);
   }
+  module.call("expect_endgames", "4x4");
+  module.call("read_endgames", readFileSync(join(ROOT, "checkpoints/4x4.endgames")));
   return module;
 }
 
