@@ -134,7 +134,9 @@ test("bad boards and options reject, and the engine goes on", async () => {
       /row 2 has 2 cells/,
     ],
     [[Array(12).fill(2)], /12 cells make no square board/],
-    [[Array(9).fill(Array(9).fill(2))], /not a board size/],
+    [[Array(10).fill(Array(10).fill(2))], /not a board size/],
+    // Nine lists of nine are also nine flat 3x3 boards.
+    [[Array(9).fill(Array(9).fill(2))], /not one board/],
     [[BOARD, 20], /options as an object/],
     [[BOARD, { ms: -1 }], /ms must be from/],
     [[BOARD, { ms: Infinity }], /ms must be from/],
