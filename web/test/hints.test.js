@@ -74,12 +74,14 @@ test("a chance is written as a percentage", () => {
 });
 
 test("in Turbo, every picture holds a board with its own values", async (t) => {
-  const visitor = await site.visit(t, GAME);
+  // A quick machine wins within 20 pictures, and the win must not stop the game.
+  const stored = storageWith({ size: "4x4", game: "1", moves: "LD", continued: true });
+  const visitor = await site.visit(t, GAME, { stored });
   await visitor.hint();
   for (const name of ["» Steady", "» Fast", "Autoplay"]) await visitor.click(name);
   const pictures = await visitor.page.evaluate(async () => {
     const seen = new Map();
-    while (seen.size < 20) {
+    while (seen.size < 20 && document.getElementById("overlay").hidden) {
       await new Promise(requestAnimationFrame);
       const board = document.getElementById("board").ariaLabel;
       const best = document.querySelector(".arrow.best");
@@ -88,12 +90,13 @@ test("in Turbo, every picture holds a board with its own values", async (t) => {
     return [...seen];
   });
   await visitor.page.keyboard.press("p");
+  assert.equal(pictures.length, 20);
   const rows = (label) => label.match(/(?<=: )[\d, ]+/g).join("/");
   const boards = pictures.map(([label]) => rows(label).replaceAll(",", ""));
   const answers = g2048(["hint", "--batch"], boards.join("\n"));
   assert.deepEqual(
     pictures.map(([, shown]) => shown),
-    answers.map(({ move, moves }) => [move, valueText(moves[move].value, "points")]),
+    answers.map(({ move, moves, unit }) => [move, valueText(moves[move].value, unit)]),
   );
 });
 
