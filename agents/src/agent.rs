@@ -101,6 +101,16 @@ pub trait Agent {
         None
     }
 
+    /// How many of its own moves the last [`Agent::advise`] looked ahead, if it searched.
+    fn depth(&self) -> Option<u8> {
+        None
+    }
+
+    /// Which of its models gave the last advice. Values from two models cannot be compared.
+    fn model(&self) -> usize {
+        0
+    }
+
     /// The agent as a relay, if it is faster that way.
     fn as_relay(&mut self) -> Option<&mut dyn Relay> {
         None

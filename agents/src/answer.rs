@@ -15,6 +15,9 @@ pub struct Answer {
     pub advice: Option<Advice>,
     /// What the values measure, if there are any.
     pub unit: Option<Unit>,
+    /// How many moves ahead it looked; `None` for a rule, a policy or an endgame table.
+    pub depth: Option<u8>,
+    pub(crate) model: usize,
 }
 
 impl Answer {
@@ -24,7 +27,7 @@ impl Answer {
         let advice = turn.map(|turn| agent.advise(&turn));
         let has_values = advice.is_some_and(|advice| advice.values != [None; 4]);
         let unit = turn.filter(|_| has_values).and_then(|turn| agent.unit(&turn));
-        Answer { board, advice, unit }
+        Answer { board, advice, unit, depth: turn.and(agent.depth()), model: agent.model() }
     }
 
     /// A move's value, if it is legal and the agent has values.
@@ -32,7 +35,19 @@ impl Answer {
         self.advice?.values[direction.index()]
     }
 
-    /// An object with the keys `board`, `move`, `moves` and `unit`. A chance adds its `goal`, and
+    /// The same board, with chances of a tile that were found in another way, and their best move.
+    #[must_use]
+    pub fn with_chances(
+        self,
+        tile: u64,
+        best: Option<Direction>,
+        chance: impl Fn(Direction) -> Option<f64>,
+    ) -> Answer {
+        let advice = best.map(|direction| Advice { direction, values: Direction::ALL.map(chance) });
+        Answer { advice, unit: advice.map(|_| Unit::Chance { tile }), depth: None, ..self }
+    }
+
+    /// An object with the keys `board`, `move`, `moves`, `unit` and `depth`. A chance adds its `goal`, and
     /// `at_least` if it is a bound. The points of a downgraded board add that board as `downgraded`.
     pub fn json(&self) -> Value {
         let entry = |direction: Direction| {
@@ -45,6 +60,7 @@ impl Answer {
         let best = self.advice.map(|advice| advice.direction.name());
         let unit = self.unit.map(Unit::name);
         let mut object = json!({"board": self.board, "move": best, "moves": moves, "unit": unit});
+        object["depth"] = json!(self.depth);
         match self.unit {
             Some(Unit::Chance { tile }) => object["goal"] = json!(tile),
             Some(Unit::ChanceAtLeast { tile }) => {

@@ -58,7 +58,10 @@ pub fn agent(
 ) -> Box<dyn Agent> {
     let defaults = model.as_ref().map_or(Heuristic::settings(), |model| model.settings());
     joined_if(tables, options.over(defaults), |settings| match &model {
-        Some(model) => settings.agent(CompactEvaluator::new(model.clone()), rules),
+        Some(model) => {
+            let usual = settings.agent(CompactEvaluator::new(model.clone()), rules);
+            model.sparing_rows(usual, rules, (settings, options))
+        }
         None => settings.agent(Heuristic::new(rules.size()), rules),
     })
 }

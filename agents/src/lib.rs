@@ -7,6 +7,7 @@
 //! | search over your own values | [`Evaluator`], [`search`] |
 //! | build, read and update an n-tuple network | [`ntuple`] |
 //! | join a search to endgame tables | [`endgames`] |
+//! | grade the moves of a game | [`review`] |
 //! | read and write model files | [`stored`], [`formats`] |
 
 mod agent;
@@ -21,6 +22,7 @@ pub mod formats;
 pub mod ntuple;
 mod player;
 pub mod policy;
+pub mod review;
 mod scoring;
 pub mod search;
 pub mod solver;

@@ -10,8 +10,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    bench, bot, dataset, eval, export, hint, inspect, play, read, replay, serve, site, solve,
-    sweep, tables, train,
+    analyse, bench, bot, dataset, eval, export, hint, inspect, play, read, replay, serve, site,
+    solve, sweep, tables, train,
 };
 
 /// Train, compare and ask players of 2048.
@@ -31,6 +31,8 @@ enum Command {
     Sweep(sweep::Arguments),
     Eval(eval::Arguments),
     Hint(hint::Arguments),
+    #[command(visible_alias = "analyze")]
+    Analyse(analyse::Arguments),
     Play(play::Arguments),
     Replay(replay::Arguments),
     Export(export::Arguments),
@@ -52,6 +54,7 @@ fn main() -> ExitCode {
         Command::Sweep(arguments) => sweep::run(arguments, json),
         Command::Eval(arguments) => eval::run(arguments, json),
         Command::Hint(arguments) => hint::run(arguments, json),
+        Command::Analyse(arguments) => analyse::run(arguments, json),
         Command::Play(arguments) => play::run(arguments, json),
         Command::Replay(arguments) => replay::run(arguments, json),
         Command::Export(arguments) => export::run(arguments, json),

@@ -106,6 +106,12 @@ impl Env {
         self.look_ahead();
     }
 
+    /// Puts another board in the place of the present one. Score, moves and tiles to come stay.
+    pub(crate) fn replace_board(&mut self, board: Grid) {
+        self.game.board = board;
+        self.look_ahead();
+    }
+
     /// Works out the new board's moves, on the vector path where the size has one.
     fn look_ahead(&mut self) {
         struct Slides<'a>(&'a mut Env);
@@ -135,14 +141,7 @@ impl Env {
         let legal = self.legal().contains(direction) && !self.truncated();
         let mut reward = 0;
         if legal {
-            if self.undo_limit > 0 {
-                self.history.push_back((self.game.board, self.game.score));
-            }
-            if self.history.len() > self.undo_limit {
-                self.history.pop_front();
-            }
-            reward = self.game.play(&self.shape, &self.afterstates, direction);
-            self.look_ahead();
+            reward = self.step_past_limits(direction);
         } else {
             self.illegal += 1;
         }
@@ -153,6 +152,20 @@ impl Env {
             terminated: self.terminated(),
             truncated: self.truncated(),
         }
+    }
+
+    /// Makes a legal move, even in a game that was cut short, and returns its reward.
+    #[inline]
+    pub(crate) fn step_past_limits(&mut self, direction: Direction) -> u64 {
+        if self.undo_limit > 0 {
+            self.history.push_back((self.game.board, self.game.score));
+        }
+        if self.history.len() > self.undo_limit {
+            self.history.pop_front();
+        }
+        let reward = self.game.play(&self.shape, &self.afterstates, direction);
+        self.look_ahead();
+        reward
     }
 
     /// Takes the last move back, if there is one. Repeating it brings the same tile.

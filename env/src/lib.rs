@@ -39,7 +39,7 @@ pub use direction::{Direction, Legal};
 pub use env::{Env, Step};
 pub use grid::{Grid, GridError, MAX_RANK, Slide, rank_of, tile_of};
 pub use near_miss::near_miss;
-pub use record::{MoveError, Record};
+pub use record::{MoveError, NewTile, Ply, Record, RecordError};
 pub use rules::{FIRST_TRAINING_GAME, RULES_VERSION, Rules, RulesError, Spawn};
 pub use size::{Size, SizeError};
 pub use spawn_table::{SpawnError, SpawnTable};

@@ -131,6 +131,8 @@ pub enum EvalError {
     Interrupted,
     #[error("the exact table is for another board or other new tiles than these games")]
     OtherRules,
+    #[error("the board to start from has another size than these games")]
+    OtherStart,
     #[error("{name} was entered for a {made_for} board, and these games are on {size}")]
     OtherSize { name: String, made_for: Size, size: Size },
     #[error("the results that came back are for other games than were asked for")]
@@ -168,6 +170,9 @@ pub(crate) fn add_up(
     if plan.exact.as_ref().is_some_and(|table| table.rules() != plan.rules) {
         return Err(EvalError::OtherRules);
     }
+    if plan.start.is_some_and(|board| board.size() != plan.rules.size()) {
+        return Err(EvalError::OtherStart);
+    }
     entrants.iter().try_for_each(|entrant| entrant.check(plan))?;
     let mut tallies: Vec<Tally> = entrants.iter().map(|_| Tally::new()).collect();
     for games in (0..).map_while(|part| plan.games.part(part, GAMES_AT_ONCE)) {
@@ -189,13 +194,14 @@ pub(crate) fn add_up(
     Ok(Report {
         size: plan.rules.size(),
         game_range: plan.games,
+        start: plan.start,
         four_probability: plan.rules.four_probability(),
         spawns: plan.rules.spawn_table(),
         max_moves: plan.max_moves,
         stop_at: plan.stop_at,
         goal_tile: plan.rules.size().goal_tile(),
         exact_goal: plan.exact.as_ref().map(|table| table.goal().to_string()),
-        exact_value: plan.exact.as_ref().map(|table| table.value()),
+        exact_value: plan.exact_value(),
         agents: entrants
             .iter()
             .zip(tallies)

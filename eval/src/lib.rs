@@ -18,6 +18,7 @@ pub use g2048_files as files;
 #[doc(hidden)]
 pub mod game_csv;
 mod plan;
+mod reach;
 pub mod report;
 mod runner;
 #[doc(hidden)]
@@ -30,6 +31,7 @@ mod timing;
 
 pub use evaluate::{Entrant, EvalError, Observer, evaluate};
 pub use plan::{GameRange, GameRangeError, MAX_THREADS, Plan};
+pub use reach::{Chance, Reach, ReachError};
 pub use runner::{Ending, GameResult};
 pub use statistics::{Estimate, Rate};
 pub use summary::{Difference, FirstGoal, Report, Scores, Summary};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::{fmt, str::FromStr};
 
 use g2048_agents::solver::ExactTable;
-use g2048_env::Rules;
+use g2048_env::{Grid, Rules};
 use serde::{Deserialize, Serialize, Serializer};
 
 /// The most threads that a job may ask for.
@@ -138,6 +138,8 @@ pub struct Plan {
     pub rules: Rules,
     /// The games that every agent plays.
     pub games: GameRange,
+    /// The board that every game starts from, with a score of 0, in place of its own opening.
+    pub start: Option<Grid>,
     /// Threads to play on; 0 for one a core.
     pub threads: usize,
     /// A game is cut short after this many moves.
@@ -154,6 +156,14 @@ impl Plan {
 
     /// Whole games on all cores, up to [`Plan::MAX_MOVES`].
     pub fn new(rules: Rules, games: GameRange) -> Plan {
-        Plan { rules, games, threads: 0, max_moves: Plan::MAX_MOVES, stop_at: None, exact: None }
+        let max_moves = Plan::MAX_MOVES;
+        Plan { rules, games, start: None, threads: 0, max_moves, stop_at: None, exact: None }
+    }
+
+    /// What perfect play makes of a game, by the exact table.
+    pub(crate) fn exact_value(&self) -> Option<f64> {
+        let table = self.exact.as_ref()?;
+        let Some(start) = self.start else { return Some(table.value()) };
+        Some(table.move_values(&start)?.into_iter().flatten().fold(0.0, f64::max))
     }
 }

@@ -69,7 +69,10 @@ struct Seat<B> {
 impl<B: Board> Seat<B> {
     #[inline(always)]
     fn new(plan: &Plan, shape: &Shape, number: u64) -> Seat<B> {
-        let game = Game::<B>::new(&plan.rules, shape, number);
+        let game = match &plan.start {
+            Some(board) => Game::from_board(&plan.rules, B::from_grid(board), number),
+            None => Game::<B>::new(&plan.rules, shape, number),
+        };
         let result = GameResult {
             game: number,
             score: 0,

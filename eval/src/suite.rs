@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use g2048_agents::stored::{self, Stored};
 use g2048_agents::{Player, PlayerError};
-use g2048_env::{Size, SpawnTable, rank_of};
+use g2048_env::notation::{self, Options};
+use g2048_env::{Grid, Size, SpawnTable, rank_of};
 use g2048_files::config::{ConfigError, ConfigFile, Fault, Shelf};
 use serde::Deserialize;
 
@@ -34,6 +35,7 @@ pub struct Request {
     pub title: Option<String>,
     pub agents: Vec<String>,
     pub size: Option<Size>,
+    pub board: Option<String>,
     pub games: Option<GameRange>,
     pub four_probability: Option<f64>,
     pub spawns: Option<SpawnTable>,
@@ -75,6 +77,7 @@ impl Request {
             title: self.title.clone().or(other.title.clone()),
             agents: if self.agents.is_empty() { other.agents.clone() } else { self.agents.clone() },
             size: self.size.or(other.size),
+            board: self.board.clone().or(other.board.clone()),
             games: self.games.or(other.games),
             four_probability: tiles.four_probability,
             spawns: tiles.spawns,
@@ -90,6 +93,7 @@ impl Request {
     fn gives(&self, key: &str) -> bool {
         match key {
             "agents" => !self.agents.is_empty(),
+            "board" => self.board.is_some(),
             "four_probability" => self.four_probability.is_some(),
             "spawns" => self.spawns.is_some(),
             "max_moves" => self.max_moves.is_some(),
@@ -135,9 +139,22 @@ impl Request {
         )
     }
 
+    fn start(&self) -> Result<Option<Grid>, Fault> {
+        let mut options = Options::default();
+        options.size = self.size;
+        let board = self.board.as_ref().map(|text| notation::parse(text, &options));
+        let board = board.transpose().map_err(|error| Fault::new("board", error))?;
+        let is_alive = board.is_none_or(|board| !board.legal().is_empty());
+        Fault::unless(is_alive, "board", "no move is legal on the board to start from")?;
+        let fits = board.zip(self.size).is_none_or(|(board, size)| board.size() == size);
+        Fault::unless(fits, "board", crate::EvalError::OtherStart)?;
+        Ok(board)
+    }
+
     /// The settings for these players, in place of `agents`.
     pub fn plan(&self, players: &[Player]) -> Result<Plan, Fault> {
         self.check_limits()?;
+        let start = self.start()?;
         let given = self.exact.as_deref().map(exact_table).transpose()?;
         let implied = players
             .iter()
@@ -147,15 +164,18 @@ impl Request {
         let rules = self
             .spawns
             .map_or(implied, |spawns| implied.with_spawn_table(spawns))
-            .changed(self.size, self.four_probability)
+            .changed(self.size.or(start.map(|board| board.size())), self.four_probability)
             .map_err(|error| Fault::new("four_probability", error))?;
         for player in players {
             player.check_size(rules.size()).map_err(|error| Fault::new("agents", error))?;
+            let checked = start.iter().try_for_each(|board| player.check_board(board));
+            checked.map_err(|error| Fault::new("board", error))?;
         }
         let fits = given.as_ref().is_none_or(|table| table.rules() == rules);
         Fault::unless(fits, "exact", crate::EvalError::OtherRules)?;
 
         let mut plan = Plan::new(rules, self.games.unwrap_or_default());
+        plan.start = start;
         plan.threads = self.threads.unwrap_or(0);
         plan.max_moves = self.max_moves.unwrap_or(plan.max_moves);
         plan.stop_at = self.stop_at;
@@ -167,6 +187,12 @@ impl Request {
                 .cloned()
         };
         plan.exact = given.or_else(among_agents);
+        let is_solved = plan.exact.is_none() || plan.exact_value().is_some();
+        Fault::unless(
+            is_solved,
+            "board",
+            "no game reaches this board, so the exact table lacks it",
+        )?;
         Ok(plan)
     }
 }

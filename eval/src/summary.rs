@@ -29,6 +29,9 @@ pub struct Report {
     pub size: Size,
     /// The games that every agent played.
     pub game_range: GameRange,
+    /// The board that they started from, if it was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<g2048_env::Grid>,
     /// The chance of a 4.
     pub four_probability: f64,
     /// The chance of each new tile.

@@ -6,7 +6,9 @@ mod atomic;
 mod claims;
 pub mod config;
 mod place;
+mod records;
 
 pub use atomic::AtomicFile;
 pub use claims::Claims;
 pub use place::at;
+pub use records::record_text;

@@ -35,6 +35,8 @@ pub enum ExportError {
     Unsupported { path: PathBuf, cause: String },
     #[error("{0} applies only to the hint format")]
     HintOnly(&'static str),
+    #[error("a row network goes from one .hint into another, unpruned: export both as .hint first")]
+    Rows,
     #[error("{limit} bytes are too few: this network takes {least} with every weight pruned")]
     TooSmall { limit: u64, least: u64 },
     #[error("interrupted")]
@@ -86,6 +88,8 @@ pub struct Export {
     pub nodes: Option<u64>,
     /// The games that compare a shrunk model with its original; by default 1-200.
     pub games: Option<GameRange>,
+    /// A hint model to pack into another, as its [row network](CompactNetwork::rows).
+    pub rows: Option<PathBuf>,
 }
 
 /// Writes the model or run folder at `model` to `out`, with redundant tuples summed into the others.
@@ -110,7 +114,45 @@ impl Export {
         let mut file = self.destination()?;
         // A pipe cannot seek, and would otherwise be found out only after the work.
         file.stream_position().map_err(ExportError::Destination)?;
-        let (network, training, stored_nodes) = self.load()?;
+        let mut strength = None;
+        match (stored::load(&self.model)?, format, self.max_bytes) {
+            (Stored::Compact(network, training), Format::Hint, None)
+                if self.rows.is_some() || network.rows().is_some() =>
+            {
+                formats::write_hint(&self.with_rows(*network)?, &training, &mut file)?;
+            }
+            _ if self.rows.is_some() => return Err(ExportError::Rows),
+            (model, ..) => strength = self.convert(model, format, &mut file, monitor)?,
+        }
+        let bytes = file.seek(SeekFrom::End(0)).map_err(FormatError::from)?;
+        file.commit().map_err(FormatError::from)?;
+        Ok((
+            Exported { out: self.out.display().to_string(), format: format.name(), bytes },
+            strength,
+        ))
+    }
+
+    fn with_rows(&self, network: CompactNetwork) -> Result<CompactNetwork, ExportError> {
+        let nodes = self.nodes.unwrap_or(network.nodes());
+        let network = network.with_nodes(nodes);
+        let Some(path) = &self.rows else { return Ok(network) };
+        if stored::open_network(path)?.format() != Format::Hint {
+            return Err(ExportError::Rows);
+        }
+        let packed =
+            std::fs::read(path).map_err(FormatError::from).and_then(|file| network.with_rows(file));
+        Ok(packed.map_err(|error| LoadError::new(path, error))?)
+    }
+
+    /// Writes a model's first network, and leaves any row network out.
+    fn convert(
+        &self,
+        model: Stored,
+        format: Format,
+        mut file: &mut AtomicFile,
+        monitor: &mut dyn ExportMonitor,
+    ) -> Result<Option<Report>, ExportError> {
+        let (network, training, stored_nodes) = self.unpack(model)?;
         let nodes = self.nodes.or(stored_nodes).unwrap_or(USUAL_NODES);
 
         let mut strength = None;
@@ -141,16 +183,10 @@ impl Export {
         };
         match written {
             Err(FormatError::Unsupported(cause)) => {
-                return Err(ExportError::Unsupported { path: self.model.clone(), cause });
+                Err(ExportError::Unsupported { path: self.model.clone(), cause })
             }
-            written => written?,
+            written => Ok(written.map(|()| strength)?),
         }
-        let bytes = file.seek(SeekFrom::End(0)).map_err(FormatError::from)?;
-        file.commit().map_err(FormatError::from)?;
-        Ok((
-            Exported { out: self.out.display().to_string(), format: format.name(), bytes },
-            strength,
-        ))
     }
 
     fn checked_format(&self) -> Result<Format, ExportError> {
@@ -178,12 +214,13 @@ impl Export {
             .write("the export", &self.out)
             .map_err(|_| ExportError::SameFile(self.out.clone()))?;
         claim_model(&mut run, &self.model);
+        self.rows.iter().for_each(|rows| run.read("the row network", rows));
         run.create("the export", &self.out).map_err(ExportError::Destination)
     }
 
     /// The network with redundant tuples summed into the others, and its node budget if it has one.
-    fn load(&self) -> Result<(Network, Training, Option<u64>), ExportError> {
-        let (network, training, nodes) = match stored::load(&self.model)? {
+    fn unpack(&self, model: Stored) -> Result<(Network, Training, Option<u64>), ExportError> {
+        let (network, training, nodes) = match model {
             Stored::Network(network, training, _) => (*network, training, None),
             Stored::Compact(compact, training) => {
                 let unpacked = stored::open_network(&self.model)?.load();

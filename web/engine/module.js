@@ -4,7 +4,8 @@ import { withFile } from "./files.js";
 
 /**
  * @typedef {"read_model" | "use_model" | "expect_endgames" | "read_endgames"
- *   | "check_question" | "hint" | "start_game" | "step" | "undo"} Operation
+ *   | "check_question" | "hint" | "start_game" | "step" | "undo"
+ *   | "read_board" | "start_review" | "advance_review"} Operation
  * @typedef {Record<Operation, () => number> & {
  *   memory: WebAssembly.Memory,
  *   reserve: (length: number) => number,

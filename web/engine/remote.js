@@ -5,10 +5,17 @@ import { MODULE_URL } from "./module.js";
 /** @import { Hint } from "./index.js" */
 /** @import { Question } from "./question.js" */
 
+/**
+ * @typedef {object} Call
+ * @property {(result: any) => void} resolve
+ * @property {(error: Error) => void} reject
+ * @property {(share: number) => void} [report]
+ */
+
 export class RemoteSearcher {
   #worker;
   #lastId = 0;
-  /** @type {Map<number, { resolve: (result: any) => void, reject: (error: Error) => void }>} */
+  /** @type {Map<number, Call>} */
   #waiting = new Map();
   /** @type {Error | null} */
   #stopped = null;
@@ -16,8 +23,9 @@ export class RemoteSearcher {
   /** @param {Worker} worker */
   constructor(worker) {
     this.#worker = worker;
-    worker.addEventListener("message", ({ data: { id, result, error } }) => {
+    worker.addEventListener("message", ({ data: { id, result, error, progress } }) => {
       const call = this.#waiting.get(id);
+      if (progress !== undefined) return call?.report?.(progress);
       this.#waiting.delete(id);
       if (error === undefined) call?.resolve(result);
       else call?.reject(new Error(error));
@@ -52,19 +60,29 @@ export class RemoteSearcher {
     return this.#ask({ question });
   }
 
+  /**
+   * @param {string} record
+   * @param {(share: number) => void} report
+   * @returns {Promise<import("./searcher.js").Judged>}
+   */
+  review(record, report) {
+    return this.#ask({ record }, report);
+  }
+
   close() {
     this.#stop("the hint engine is closed");
   }
 
   /**
    * @param {object} message
+   * @param {Call["report"]} [report]
    * @returns {Promise<any>}
    */
-  #ask(message) {
+  #ask(message, report) {
     if (this.#stopped) return Promise.reject(this.#stopped);
     return new Promise((resolve, reject) => {
       const id = ++this.#lastId;
-      this.#waiting.set(id, { resolve, reject });
+      this.#waiting.set(id, { resolve, reject, report });
       this.#worker.postMessage({ id, ...message });
     });
   }

@@ -5,8 +5,14 @@ import { withFile } from "./files.js";
 import { Module } from "./module.js";
 
 /** @import { Catalogue } from "./catalogue.js" */
-/** @import { Hint } from "./index.js" */
+/** @import { Hint, Rows } from "./index.js" */
 /** @import { Question } from "./question.js" */
+
+/**
+ * @typedef {{ size: string, game: string, moves: string, spawns: Record<number, number>,
+ *   start?: Rows, tiles?: number[][] }} GameRecord The record that `g2048 play` saves.
+ * @typedef {{ review: any, record: GameRecord }} Judged
+ */
 
 export class Searcher {
   /** @type {Module | null} */
@@ -32,7 +38,26 @@ export class Searcher {
    * @returns {Promise<Hint>}
    */
   async hint(question) {
-    const needs = this.#opened().call("check_question", question);
+    await this.#provide(this.#opened().call("check_question", question));
+    return this.#opened().call("hint", question);
+  }
+
+  /**
+   * @param {string} text Any record that `g2048 analyse` reads.
+   * @param {(share: number) => void} report
+   * @returns {Promise<Judged>}
+   */
+  async review(text, report) {
+    await this.#provide(this.#opened().call("start_review", text));
+    for (;;) {
+      const { progress, review, record } = this.#opened().call("advance_review");
+      if (review) return { review, record };
+      report(progress);
+    }
+  }
+
+  /** @param {{ size: string, endgames: boolean }} needs */
+  async #provide(needs) {
     const { model, endgames } = this.#catalogue.get(needs.size) ?? {};
     if (model) await this.#once(model, () => this.#load(model, needs.size));
     if (endgames) this.#opened().call("expect_endgames", needs.size);
@@ -40,7 +65,6 @@ export class Searcher {
       const read = (/** @type {Uint8Array} */ bytes) => this.#opened().call("read_endgames", bytes);
       await this.#once(endgames, () => withFile(endgames, read));
     }
-    return this.#opened().call("hint", question);
   }
 
   get memoryBytes() {

@@ -4,9 +4,14 @@ import { Searcher } from "./searcher.js";
 
 export const searcher = new Searcher();
 
-addEventListener("message", async ({ data: { id, models, question } }) => {
+addEventListener("message", async ({ data: { id, models, question, record } }) => {
+  const work = () => {
+    if (models) return searcher.open(models);
+    if (question) return searcher.hint(question);
+    return searcher.review(record, (progress) => postMessage({ id, progress }));
+  };
   try {
-    postMessage({ id, result: await (question ? searcher.hint(question) : searcher.open(models)) });
+    postMessage({ id, result: await work() });
   } catch (error) {
     postMessage({ id, error: error instanceof Error ? error.message : String(error) });
   }

@@ -29,7 +29,7 @@ export function drawAdvice(game, adviser) {
  * @param {Hint} hint
  * @param {string} size
  */
-function aboutHint({ move, unit, goal, at_least, downgraded, notice }, size) {
+function aboutHint({ move, unit, goal, at_least, downgraded, notice, depth }, size) {
   const meaning = {
     points: "The model expects this many more points.",
     chance: `These are the chances of making a ${goal}${at_least ? ", at least" : ""}.`,
@@ -40,6 +40,7 @@ function aboutHint({ move, unit, goal, at_least, downgraded, notice }, size) {
     notice && `No model plays ${sizeText(size)}.`,
     downgraded && "Large tiles count half.",
     unit && meaning[unit],
+    depth && `Depth ${depth}.`,
   ];
   return parts.filter(Boolean).join(" ");
 }

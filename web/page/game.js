@@ -4,7 +4,11 @@
 /** @import { Module } from "../engine/module.js" */
 
 /**
- * @typedef {{ size: string, game: string, daily: boolean }} GameName
+ * @typedef {object} GameName
+ * @property {string} size
+ * @property {string} game
+ * @property {boolean} daily
+ * @property {Rows} [start] The board that it was set up with.
  *
  * @typedef {object} Progress
  * @property {string} moves The letters U, R, D and L. Replaying them restores the board.
@@ -54,9 +58,11 @@ export class Game {
     this.position = module.call("start_game", { ...start, moves: this.moves });
     /** @type {GameName} */
     this.name = { size: this.position.size, game: this.position.game, daily: start.daily };
+    if (start.start) this.name.start = start.start;
     this.ms = start.ms ?? 0;
     this.helped = start.helped ?? false;
-    this.continued = start.continued ?? false;
+    this.continued =
+      start.continued ?? start.start?.flat().some((tile) => tile >= this.position.goal) ?? false;
     this.ended = start.ended ?? false;
   }
 
@@ -137,7 +143,9 @@ export class Game {
  * @param {GameName} other
  */
 export function isSameGame(one, other) {
-  return one.size === other.size && one.game === other.game && one.daily === other.daily;
+  const key = (/** @type {GameName} */ { size, game, daily, start }) =>
+    `${[size, game, daily, start]}`;
+  return key(one) === key(other);
 }
 
 /**
@@ -147,6 +155,14 @@ export function isSameGame(one, other) {
 export function randomGame(size) {
   // Short enough to read out, and below the numbers that models are trained on.
   return { size, game: String(1 + Math.floor(Math.random() * 9_999_999)), daily: false };
+}
+
+/**
+ * @param {Rows} start
+ * @returns {GameName}
+ */
+export function gameFrom(start) {
+  return { ...randomGame(`${start.length}x${start[0].length}`), start };
 }
 
 /**

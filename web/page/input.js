@@ -3,20 +3,26 @@
 import { byId } from "./dom.js";
 import { DIRECTIONS } from "./game.js";
 import { listenToKeys } from "./keys.js";
-import { linkTo } from "./link.js";
+import { linkTo, share } from "./link.js";
 import { mention, notify } from "./notices.js";
 import { drawRecords } from "./records.js";
 
+/** @import { Coach } from "./coach.js" */
+/** @import { Editor } from "./editor.js" */
 /** @import { Session } from "./session.js" */
+/** @typedef {{ coach: Coach, editor: Editor }} Dialogs */
 
 /** A shorter stroke is a tap. */
 const SWIPE_PIXELS = 24;
 
-/** @param {Session} session */
-export function listen(session) {
+/**
+ * @param {Session} session
+ * @param {Dialogs} dialogs
+ */
+export function listen(session, dialogs) {
   listenToKeys(session);
   listenToSwipes(session);
-  listenToButtons(session);
+  listenToButtons(session, dialogs);
 }
 
 /**
@@ -41,8 +47,16 @@ function listenToSwipes(session) {
   for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (start = null));
 }
 
-/** @param {Session} session */
-function listenToButtons(session) {
+/**
+ * @param {Session} session
+ * @param {Dialogs} dialogs
+ */
+function listenToButtons(session, { coach, editor }) {
+  const review = () => {
+    const record = session.recordToReview();
+    if (record) coach.review(record);
+    else coach.open();
+  };
   /** @type {Record<string, () => void>} */
   const actions = {
     undo: () => session.undo(),
@@ -56,7 +70,14 @@ function listenToButtons(session) {
     "keep-going": () => session.keepGoing(),
     "overlay-new": () => session.newGame(),
     "try-again": () => session.tryAgain(),
-    share: () => share(linkTo(session.game.name)),
+    review,
+    "overlay-review": review,
+    "set-up": () => editor.open(session.boardToEdit()),
+    share: async () => {
+      const link = linkTo(session.game.name);
+      if (await share(link)) mention("Link copied. Whoever follows it plays the same game.");
+      else notify(`Share this link: ${link}`);
+    },
     "show-help": () => openDialog("help"),
     "show-records": () => {
       session.save();
@@ -81,15 +102,4 @@ function listenToButtons(session) {
 /** @param {string} id */
 function openDialog(id) {
   /** @type {HTMLDialogElement} */ (byId(id)).showModal();
-}
-
-/** @param {string} link */
-async function share(link) {
-  try {
-    await navigator.clipboard.writeText(link);
-    mention("Link copied. Whoever follows it plays the same game.");
-  } catch {
-    // Plain HTTP has no clipboard, and a user may deny it.
-    notify(`Share this link: ${link}`);
-  }
 }

@@ -1,10 +1,10 @@
-// Links: ?size=4x4&game=7&view=flat, or ?daily.
+// Links: ?size=4x4&game=7&view=flat, ?board=2+0/0+4, or ?daily. With #moves=LDR they open a review.
 
 /** @import { GameName } from "./game.js" */
 
 /**
  * @typedef {"3d" | "flat"} View
- * @typedef {{ size?: string, game?: string, daily?: string, view?: View }} Link
+ * @typedef {{ size?: string, game?: string, daily?: string, view?: View, board?: string }} Link
  */
 
 /**
@@ -31,6 +31,10 @@ const PARAMETERS = {
   view: {
     expected: "3d or flat",
     read: (text) => (text === "3d" || text === "flat" ? text : null),
+  },
+  board: {
+    expected: "a board such as 2 0/0 4",
+    read: (text) => (/^[\d /]+$/.test(text) ? text : null),
   },
 };
 
@@ -65,6 +69,9 @@ export function readLink(search) {
   if ("daily" in link && "game" in link) {
     faults.push(`The link's game, ${quoted(link.game)}, does not go with the daily challenge.`);
   }
+  if ("daily" in link && "board" in link) {
+    faults.push("The link's board does not go with the daily challenge.");
+  }
   return { link, faults: faults.slice(0, MAX_FAULTS) };
 }
 
@@ -77,10 +84,24 @@ function quoted(text) {
  * @param {GameName} name
  * @param {View} [view] Left out of a shared link: the friend has a taste of their own.
  */
-export function linkTo({ size, game, daily }, view) {
+export function linkTo({ size, game, daily, start }, view) {
   const url = new URL(location.href);
   url.search = String(new URLSearchParams(daily ? { daily: game } : { size, game }));
   url.hash = "";
+  if (start) url.searchParams.set("board", start.map((row) => row.join(" ")).join("/"));
   if (view) url.searchParams.set("view", view);
   return url.href;
+}
+
+/**
+ * @param {string} link
+ * @returns {Promise<boolean>} Whether it was copied. Plain HTTP has no clipboard, and a user may deny it.
+ */
+export async function share(link) {
+  try {
+    await navigator.clipboard.writeText(link);
+    return true;
+  } catch {
+    return false;
+  }
 }

@@ -1,7 +1,9 @@
 // Starts the play page.
 
 import { Module } from "../engine/module.js";
+import { Coach } from "./coach.js";
 import { byId } from "./dom.js";
+import { Editor } from "./editor.js";
 import { listen } from "./input.js";
 import { readLink } from "./link.js";
 import { notify } from "./notices.js";
@@ -16,8 +18,15 @@ try {
   byId("app").hidden = false;
   const { link, faults } = readLink(location.search);
   for (const fault of faults) notify(`${fault} It was ignored.`);
+  const sharedGame = location.hash.startsWith("#moves=") ? location.href : null;
   const session = new Session(module, link);
-  listen(session);
+  const coach = new Coach((board) => session.setUp(board, false));
+  const editor = new Editor(module, (board, hinting) => session.setUp(board, hinting));
+  listen(session, { coach, editor });
+  if (sharedGame) coach.review(sharedGame);
+  addEventListener("hashchange", () => {
+    if (location.hash.startsWith("#moves=")) coach.review(location.href);
+  });
   setInterval(() => session.tick(), TICK_MS);
   addEventListener("storage", () => session.catchUp());
   document.addEventListener("visibilitychange", () => {

@@ -7,7 +7,7 @@ import { countText, timeText } from "./text.js";
 /** @import { Game } from "./game.js" */
 
 const TITLES = { won: "You win!", over: "Game over", ended: "Game ended" };
-const BUTTONS = ["keep-going", "overlay-new", "try-again"];
+const BUTTONS = ["keep-going", "overlay-new", "try-again", "overlay-review"];
 
 /** A press that comes sooner than this was meant for the board. */
 const SETTLE_MS = 1000;
@@ -30,6 +30,7 @@ export function drawResult({ name, phase, position, moves, ms }) {
   write("announcer", `${TITLES[phase]} ${result}`);
   byId("keep-going").hidden = phase !== "won";
   byId("try-again").hidden = phase === "won" || isPastDaily(name);
+  byId("overlay-review").hidden = phase === "won";
   byId("overlay-new").classList.toggle("primary", phase !== "won");
   if (!isNew) return;
 

@@ -39,12 +39,17 @@ const isHintedName = (value) => matches(value, /^[2-8]x[2-8]\/\d+$/);
 /** @param {{ size: string, game: string }} name */
 const hintedName = ({ size, game }) => `${size}/${game}`;
 
+/** @param {unknown} rows */
+const isBoard = (rows) =>
+  Array.isArray(rows) && rows.every((row) => Array.isArray(row) && row.every(isCount));
+
 /** @param {any} game */
 function isGame(game) {
   return (
     matches(game?.size, SIZE) &&
     matches(game.game, /^\d+$/) &&
     [game.moves, game.undone ?? ""].every((moves) => matches(moves, /^[URDL]*$/)) &&
+    (game.start === undefined || isBoard(game.start)) &&
     [game.ms, game.score, game.top].every(isCount) &&
     [game.daily, game.helped, game.continued, game.ended, game.over].every(
       (flag) => typeof flag === "boolean",
@@ -115,7 +120,7 @@ export function remember(saved, game) {
   const unfinished = games.filter(isUnfinished).slice(0, MAX_UNFINISHED);
   const finished = games.filter(({ over }) => over).slice(0, MAX_FINISHED);
   saved.games = games.filter((one) => [game, ...unfinished, ...finished].includes(one));
-  if (game.moves === "") return;
+  if (game.moves === "" || game.start) return;
   improve(game.helped ? saved.helped : saved.alone, game.size, game);
   if (game.daily && !game.helped) improve(saved.daily, game.game, game);
 }

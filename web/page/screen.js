@@ -50,7 +50,7 @@ export class Screen {
     const own = game.name.daily ? daily[game.name.game] : alone[size];
     const best = game.helped ? helped[size] : own;
     write("score", countText(score));
-    write("best", countText(Math.max(score, best?.score ?? 0)));
+    write("best", countText(Math.max(game.name.start ? 0 : score, best?.score ?? 0)));
     write("best-name", game.helped ? "Best, helped" : "Best");
     write("top", String(top));
     write("moves", countText(game.moves.length));

@@ -1,14 +1,14 @@
 // What the player can do: the game on show, its advice, its clock and its saving.
 
 import { Adviser } from "./adviser.js";
-import { dailyGame, isSameGame, randomGame } from "./game.js";
+import { dailyGame, gameFrom, isSameGame, randomGame } from "./game.js";
 import { linkTo } from "./link.js";
 import { mention, notify, withdraw } from "./notices.js";
 import { Screen } from "./screen.js";
 import { Shelf } from "./shelf.js";
 import { errorText } from "./text.js";
 
-/** @import { Direction } from "../engine/index.js" */
+/** @import { Direction, Rows } from "../engine/index.js" */
 /** @import { Module } from "../engine/module.js" */
 /** @import { Game, Step } from "./game.js" */
 /** @import { Link, View } from "./link.js" */
@@ -98,8 +98,37 @@ export class Session {
 
   /** @param {string} size */
   chooseSize(size) {
-    if (size === this.game.name.size && !this.game.name.daily) return;
+    const { name } = this.game;
+    if (size === name.size && !name.daily && !name.start) return;
     this.#switchTo(() => this.#shelf.resume(this.#shelf.ofSize(size)));
+  }
+
+  /**
+   * Starts a game from a board, with new tiles that the player has not seen.
+   *
+   * @param {Rows} board
+   * @param {boolean} hinting
+   */
+  setUp(board, hinting) {
+    this.#switchTo(() => this.#shelf.start(gameFrom(board)));
+    if (hinting) this.toggle("hinting");
+  }
+
+  /** The board on show, unless a hint on it would help with the daily challenge. */
+  boardToEdit() {
+    const { name, isOver, position } = this.game;
+    this.#byHand(() => {});
+    return position.board.map((row) => row.map((tile) => (name.daily && !isOver ? 0 : tile)));
+  }
+
+  /** The record of a finished game; else null. A review is help to any later try at that game. */
+  recordToReview() {
+    this.#byHand(() => {});
+    if (!this.game.isOver || this.game.moves === "") return null;
+    this.game.helped = true;
+    this.save();
+    const { name, moves } = this.game;
+    return JSON.stringify({ ...name, moves });
   }
 
   /** Enters today's challenge, or leaves it. */

@@ -1,6 +1,6 @@
 // Takes games out of the storage and puts them back, in step with the browser's other tabs.
 
-import { Game, dailyGame, isPastDaily, isSameGame, randomGame } from "./game.js";
+import { Game, dailyGame, gameFrom, isPastDaily, isSameGame, randomGame } from "./game.js";
 import { notify } from "./notices.js";
 import { isUnfinished, remember, wasHelped } from "./saved.js";
 import { Store } from "./store.js";
@@ -26,7 +26,7 @@ export class Shelf {
    * @param {Link} link
    * @returns {GameName}
    */
-  linked({ size, game, daily }) {
+  linked({ size, game, daily, board }) {
     const games = this.#open();
     const today = dailyGame();
     if (daily !== undefined) {
@@ -37,6 +37,8 @@ export class Shelf {
       }
       return begun ?? today;
     }
+    const setUp = board === undefined ? null : this.#setUp(board);
+    if (setUp) return { ...setUp, game: game ?? setUp.game };
     if (game !== undefined) return { size: size ?? "4x4", game, daily: false };
     if (size !== undefined) return this.ofSize(size);
     const [latest] = games;
@@ -44,9 +46,20 @@ export class Shelf {
     return isPastDaily(latest) && !isUnfinished(latest) ? today : latest;
   }
 
+  /** @param {string} board */
+  #setUp(board) {
+    try {
+      return gameFrom(this.#module.call("read_board", board));
+    } catch (error) {
+      notify(`The link's board was ignored: ${errorText(error)}.`);
+      return null;
+    }
+  }
+
   /** @param {string} size */
   ofSize(size) {
-    return this.#open().find((game) => game.size === size && !game.daily) ?? randomGame(size);
+    const isUsual = (/** @type {SavedGame} */ { daily, start }) => !daily && !start;
+    return this.#open().find((game) => game.size === size && isUsual(game)) ?? randomGame(size);
   }
 
   /**
@@ -60,9 +73,9 @@ export class Shelf {
   }
 
   /** @param {GameName} name */
-  start({ size, game, daily }) {
+  start({ size, game, daily, start }) {
     const helped = wasHelped(this.store.latest(), { size, game });
-    return new Game(this.#module, { size, game, daily, helped });
+    return new Game(this.#module, { size, game, daily, start, helped });
   }
 
   /**
@@ -115,6 +128,6 @@ export class Shelf {
  *
  * @param {SavedGame} saved
  */
-function progressOf({ size, game, daily, moves, undone = "", helped, continued, ended }) {
-  return [size, game, daily, moves, undone, helped, continued, ended].join();
+function progressOf({ size, game, daily, start, moves, undone = "", helped, continued, ended }) {
+  return [size, game, daily, start, moves, undone, helped, continued, ended].join();
 }

@@ -38,8 +38,9 @@ export function dateText(game) {
 }
 
 /** @param {import("./game.js").GameName} name */
-export function gameText({ size, game, daily }) {
-  return daily ? `Daily challenge ${dateText(game)}` : `${sizeText(size)} game ${game}`;
+export function gameText({ size, game, daily, start }) {
+  if (daily) return `Daily challenge ${dateText(game)}`;
+  return `${sizeText(size)} game ${game}${start ? ", from a board" : ""}`;
 }
 
 /** @param {unknown} error */

@@ -1,8 +1,9 @@
 //! What the module refuses.
 
 use g2048_agents::FormatError;
+use g2048_agents::review::ReviewError;
 use g2048_env::notation::ParseError;
-use g2048_env::{MoveError, Size, SizeError, SpawnError};
+use g2048_env::{RecordError, Size, SpawnError};
 
 /// Its message becomes that of a JavaScript error.
 #[derive(Debug, thiserror::Error)]
@@ -26,13 +27,18 @@ pub enum Error {
     #[error("no model has been read")]
     NoModel,
     #[error(transparent)]
-    Size(#[from] SizeError),
-    #[error("`{0}` is not a game number (a whole number from 0 to 2^64 - 1)")]
-    GameNumber(String),
-    #[error(transparent)]
-    Move(#[from] MoveError),
+    Review(#[from] ReviewError),
+    #[error("{}", about_record(.0))]
+    Record(#[from] RecordError),
     #[error("no game has been started")]
     NoGame,
+}
+
+fn about_record(error: &RecordError) -> String {
+    match error {
+        RecordError::Board { number, cause } => format!("board {number}: {}", about_board(cause)),
+        other => other.to_string(),
+    }
 }
 
 /// Some of the parser's messages advise flags, which only the command line has.

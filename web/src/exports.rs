@@ -6,12 +6,13 @@
 
 use std::cell::RefCell;
 
-use g2048_env::Record;
+use g2048_agents::review::Review;
+use g2048_env::{Grid, Record};
 use serde_json::{Value, from_slice, json};
 
 use crate::error::Error;
-use crate::game;
 use crate::hints::{Hints, Question};
+use crate::{game, review};
 
 #[derive(Default)]
 struct State {
@@ -19,6 +20,7 @@ struct State {
     reply: String,
     hints: Hints,
     game: Option<Record>,
+    review: Option<Review>,
 }
 
 thread_local! {
@@ -100,11 +102,36 @@ extern "C" fn hint() -> *const u8 {
     reply(|state, input| Ok(state.hints.answer(&Question::read(input)?)))
 }
 
-/// Takes `{"size", "game", "moves"}` and perhaps `"spawns"`, and replies with the position after
-/// those moves. If they are refused, the game before goes on.
+/// Takes a board as text, and replies with its rows.
+#[unsafe(no_mangle)]
+extern "C" fn read_board() -> *const u8 {
+    reply(|_, input| Ok(json!(from_slice::<String>(input)?.parse::<Grid>()?)))
+}
+
+/// Takes a record as text, and replies as [`check_question`] does.
+#[unsafe(no_mangle)]
+extern "C" fn start_review() -> *const u8 {
+    reply(|state, input| {
+        let (review, needs) = review::start(&from_slice::<String>(input)?)?;
+        state.review = Some(review);
+        Ok(needs)
+    })
+}
+
+/// Judges some more moves.
+#[unsafe(no_mangle)]
+extern "C" fn advance_review() -> *const u8 {
+    reply(|state, _| review::advance(state.review.as_mut().ok_or(Error::NoGame)?, &mut state.hints))
+}
+
+/// Takes a record, and replies with the position after its moves. If it is refused, the game
+/// before goes on.
 #[unsafe(no_mangle)]
 extern "C" fn start_game() -> *const u8 {
-    reply(|state, input| Ok(game::position(state.game.insert(game::replay(from_slice(input)?)?))))
+    reply(|state, input| {
+        let record = String::from_utf8_lossy(input).parse()?;
+        Ok(game::position(state.game.insert(record)))
+    })
 }
 
 /// Takes a move's letter, and replies with what happened, or null for an illegal move.

@@ -1,30 +1,8 @@
 //! The game on the play page.
 
 use g2048_env::fast::travels;
-use g2048_env::{Direction, Record, Rules, SpawnTable};
-use serde::Deserialize;
+use g2048_env::{Direction, Record};
 use serde_json::{Value, json};
-
-use crate::error::Error;
-
-/// A game as a link or the browser's storage names it.
-#[derive(Deserialize)]
-pub struct Written {
-    size: String,
-    /// Text, since JavaScript's numbers end at 2^53.
-    game: String,
-    /// The letters U, R, D and L.
-    moves: String,
-    #[serde(default)]
-    spawns: SpawnTable,
-}
-
-pub fn replay(Written { size, game, moves, spawns }: Written) -> Result<Record, Error> {
-    let rules = Rules::new(size.parse()?).with_spawn_table(spawns);
-    let mut record = Record::new(rules, game.parse().map_err(|_| Error::GameNumber(game))?);
-    record.play(&moves)?;
-    Ok(record)
-}
 
 pub fn position(record: &Record) -> Value {
     let (env, board) = (record.env(), record.env().board());

@@ -85,19 +85,30 @@ impl Hints {
         json!({"size": question.board.size(), "endgames": Endgames::is_near(&question.board)})
     }
 
-    pub fn answer(&mut self, question: &Question) -> Value {
-        let (size, options) = (question.board.size(), question.options);
+    /// Without spawns, it expects the model's.
+    pub fn agent(
+        &mut self,
+        size: Size,
+        spawns: Option<SpawnTable>,
+        options: SearchOptions,
+    ) -> &mut dyn Agent {
         let model = self.models.get(&size);
         let usual = model.map_or(Rules::new(size), |model| model.design().rules);
-        let rules = question.spawns.map_or(usual, |spawns| usual.with_spawn_table(spawns));
+        let rules = spawns.map_or(usual, |spawns| usual.with_spawn_table(spawns));
         self.agent.take_if(|(made_for, _)| *made_for != (rules, options));
         let (_, agent) = self.agent.get_or_insert_with(|| {
             let tables = self.endgames.get(&size).filter(|_| rules == usual).cloned();
             let tables = tables.map(|tables| || tables);
             ((rules, options), builtin::agent(model.cloned(), tables, rules, options))
         });
-        let mut answer = Answer::new(agent.as_mut(), question.board, 0).json();
-        if model.is_none() {
+        agent.as_mut()
+    }
+
+    pub fn answer(&mut self, question: &Question) -> Value {
+        let size = question.board.size();
+        let agent = self.agent(size, question.spawns, question.options);
+        let mut answer = Answer::new(agent, question.board, 0).json();
+        if !self.models.contains_key(&size) {
             answer["notice"] =
                 format!("there is no model for {size}, so this hint is the heuristic search's")
                     .into();

@@ -5,3 +5,4 @@ mod error;
 mod exports;
 mod game;
 mod hints;
+mod review;

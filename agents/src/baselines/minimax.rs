@@ -180,7 +180,8 @@ impl<B: Board> Minimax<B> {
         self.meter = Meter::new(budget);
         match budget {
             Budget::Depth { low, high } => {
-                self.search(board, depth_for(low, high, empty, size.cells()), exact)
+                self.meter.depth = depth_for(low, high, empty, size.cells());
+                self.search(board, self.meter.depth, exact)
             }
             // Always exact, so that a hint and a move get equally far.
             _ => self.deepen(|this, depth| this.search(board, depth, true)),
@@ -213,6 +214,10 @@ impl<B> Metered for Minimax<B> {
 impl<B: Board> Agent for Minimax<B> {
     fn choose(&mut self, turn: &Turn) -> Direction {
         self.think(turn, false).direction
+    }
+
+    fn depth(&self) -> Option<u8> {
+        Some(self.meter.depth)
     }
 
     fn advise(&mut self, turn: &Turn) -> Advice {

@@ -3,7 +3,10 @@
 mod evaluator;
 #[cfg(not(target_family = "wasm"))]
 mod rounding;
+mod rows;
 mod sparse;
+
+use std::sync::Arc;
 
 use g2048_env::fast::Indexer;
 
@@ -27,13 +30,15 @@ pub struct CompactNetwork {
     pub(crate) levels: Sparse,
     pub(crate) step: f32,
     nodes: u64,
+    /// The network for boards with a row of large tiles, and its own file.
+    pub(crate) rows: Option<(Arc<CompactNetwork>, Vec<u8>)>,
 }
 
 impl CompactNetwork {
     /// `levels` covers all of the design's weights, in the order of a network's memory.
     pub(crate) fn new(design: Design, levels: Sparse, step: f32, nodes: u64) -> CompactNetwork {
         let indexer = Indexer::new(&design.tuples, &design.ranks);
-        CompactNetwork { design, indexer, levels, step, nodes }
+        CompactNetwork { design, indexer, levels, step, nodes, rows: None }
     }
 
     /// What the network looks at.
@@ -49,6 +54,22 @@ impl CompactNetwork {
     /// The node budget that it searches with, as a built-in model and in a browser.
     pub fn nodes(&self) -> u64 {
         self.nodes
+    }
+
+    /// The network that takes over on boards whose largest tiles fill an edge, if it has one.
+    pub fn rows(&self) -> Option<&Arc<CompactNetwork>> {
+        self.rows.as_ref().map(|rows| &rows.0)
+    }
+
+    /// The `.hint` file of that network.
+    pub fn rows_file(&self) -> Option<&[u8]> {
+        self.rows.as_ref().map(|rows| &rows.1[..])
+    }
+
+    /// The same with another node budget.
+    #[must_use]
+    pub fn with_nodes(self, nodes: u64) -> CompactNetwork {
+        CompactNetwork { nodes, ..self }
     }
 
     /// The search that it is meant for.

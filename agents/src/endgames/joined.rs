@@ -35,7 +35,7 @@ pub fn joined(
         }
         _ => vec![search(settings)],
     };
-    Box::new(Joined { tables: LazyCell::new(tables), searches })
+    Box::new(Joined { tables: LazyCell::new(tables), searches, asked: None })
 }
 
 /// [`joined`], or the search alone.
@@ -54,12 +54,18 @@ struct Joined<F> {
     tables: LazyCell<Arc<Endgames>, F>,
     /// From the shallowest.
     searches: Vec<Box<dyn Agent>>,
+    /// The search that gave the last advice; `None` if a table did.
+    asked: Option<usize>,
 }
 
 impl<F: FnOnce() -> Arc<Endgames>> Joined<F> {
-    fn search(&mut self, board: &Grid) -> &mut dyn Agent {
+    fn tier(&self, board: &Grid) -> usize {
         let large = board.ranks().iter().filter(|&&rank| rank >= 7).count();
-        let tier = large.saturating_sub(3).min(self.searches.len() - 1);
+        large.saturating_sub(3).min(self.searches.len() - 1)
+    }
+
+    fn search(&mut self, board: &Grid) -> &mut dyn Agent {
+        let tier = self.tier(board);
         self.searches[tier].as_mut()
     }
 
@@ -100,10 +106,22 @@ impl<F: FnOnce() -> Arc<Endgames>> Agent for Joined<F> {
     fn advise(&mut self, turn: &Turn) -> Advice {
         match self.ruling(&turn.board) {
             Some(chances) => {
+                self.asked = None;
                 Advice { direction: self.follow(turn, &chances), values: chances.values }
             }
-            None => self.search(&turn.board).advise(turn),
+            None => {
+                self.asked = Some(self.tier(&turn.board));
+                self.search(&turn.board).advise(turn)
+            }
         }
+    }
+
+    fn depth(&self) -> Option<u8> {
+        self.searches[self.asked?].depth()
+    }
+
+    fn model(&self) -> usize {
+        self.asked.map_or(0, |tier| self.searches[tier].model())
     }
 
     fn unit(&mut self, turn: &Turn) -> Option<Unit> {

@@ -73,6 +73,19 @@ impl Kind {
         }
     }
 
+    /// The agent of a built-in model that plays from its `unpacked` tables.
+    pub fn unpacked_agent(
+        (model, unpacked): (Arc<CompactNetwork>, Arc<Network>),
+        tables: &Tables,
+        rules: Rules,
+        options: Options,
+    ) -> Box<dyn Agent> {
+        joined_if(tables.source(rules), options.over(model.settings()), |settings| {
+            let usual = settings.agent(NetworkEvaluator::new(unpacked.clone()), rules);
+            model.sparing_rows(usual, rules, (settings, options))
+        })
+    }
+
     pub fn agent(
         &self,
         tables: &Tables,
@@ -92,7 +105,8 @@ impl Kind {
             }
             Kind::Compact(network) => {
                 joined_if(tables, options.over(network.design().greedy()), |settings| {
-                    settings.agent(CompactEvaluator::new(network.clone()), rules)
+                    let usual = settings.agent(CompactEvaluator::new(network.clone()), rules);
+                    network.sparing_rows(usual, rules, (settings, options))
                 })
             }
             #[cfg(feature = "policy")]

@@ -27,7 +27,7 @@ const NAMES: [&str; 7] =
     ["random", "corner", "alternate", "expectimax", "minimax", "builtin", "master"];
 
 /// The budget of `master`, unless it is given one.
-const MASTER_BUDGET: Budget = Budget::Nodes(20_000);
+const MASTER_BUDGET: Budget = Budget::Nodes(40_000);
 
 /// A baseline or a loaded model, with its search options. It makes agents, which share its tables.
 ///
@@ -52,6 +52,8 @@ pub struct Player {
     training_moves: u64,
     /// Whether whole games are worth unpacking the built-in model for.
     unpacks: bool,
+    /// Whether its budget was written out.
+    budget_is_given: bool,
 }
 
 impl Player {
@@ -79,10 +81,11 @@ impl Player {
     }
 
     fn master(spec: &str, mut written: Written) -> Result<Player, PlayerError> {
+        let budget_is_given = written.search.budget.is_some();
         written.search.budget.get_or_insert(MASTER_BUDGET);
         written.tables.get_or_insert("built");
         let player = Player::new(spec.to_owned(), Kind::Builtin, written)?;
-        Ok(Player { unpacks: true, ..player })
+        Ok(Player { unpacks: true, budget_is_given, ..player })
     }
 
     /// A player for the contents of a model file of any kind, with options as in [`Player::open`], or
@@ -112,6 +115,7 @@ impl Player {
                     path: None,
                     training_moves: 0,
                     unpacks: false,
+                    budget_is_given: options.budget.is_some(),
                 };
                 return match written.tables {
                     Some(choice) => player.with_tables(Tables::open(choice)?),
@@ -163,6 +167,26 @@ impl Player {
     #[must_use]
     pub fn named(self, name: &str) -> Player {
         Player { name: name.to_owned(), ..self }
+    }
+
+    /// The same player for a single question: `builtin` and `master` take this budget in place of
+    /// their own, which suits whole games. One that was written out stays.
+    #[must_use]
+    pub fn pondering(mut self, budget: Budget) -> Player {
+        if matches!(self.kind, Kind::Builtin) && !self.budget_is_given {
+            self.options.budget = Some(budget);
+        }
+        self
+    }
+
+    /// Whether the chances that it may give under these rules are solved, and not learned.
+    pub fn has_solved_chances(&self, rules: Rules) -> bool {
+        match &self.kind {
+            Kind::Exact(table) => table.rules() == rules,
+            Kind::Network(network) => network.design().goal.is_none(),
+            Kind::Compact(network) => network.design().goal.is_none(),
+            _ => true,
+        }
     }
 
     /// The text that it was opened with.
@@ -275,24 +299,28 @@ impl Player {
         if let Kind::Endgames(_) = self.kind {
             return Err(PlayerError::OnlyEndgames(self.name.clone()));
         }
-        let agent = self.adviser(rules)?;
+        self.check_rules(rules)?;
         self.tables.verify()?;
-        match self.unpacks.then(|| builtin::unpacked(rules.size())).flatten() {
-            Some(network) => {
-                let kind = Kind::Network(network.map_err(PlayerError::Unpacking)?);
-                Ok(kind.agent(&self.tables, rules, self.options)?)
-            }
-            None => Ok(agent),
+        let unpacked = self.unpacks.then(|| builtin::unpacked(rules.size())).flatten();
+        let unpacked = unpacked.transpose().map_err(PlayerError::Unpacking)?;
+        match unpacked.and_then(|unpacked| Some((builtin::network(rules.size())?, unpacked))) {
+            Some(both) => Ok(Kind::unpacked_agent(both, &self.tables, rules, self.options)),
+            None => self.adviser(rules),
         }
     }
 
     /// An agent for single boards, each of which has passed [`Player::check_board`]. It starts at once.
     pub fn adviser(&self, rules: Rules) -> Result<Box<dyn Agent>, PlayerError> {
+        self.check_rules(rules)?;
+        Ok(self.kind.agent(&self.tables, rules, self.options)?)
+    }
+
+    fn check_rules(&self, rules: Rules) -> Result<(), PlayerError> {
         self.check_size(rules.size())?;
         if let Some(own) = self.tables.rules().filter(|&own| own != rules) {
             let (made_for, spawns) = (own.spawn_table().into(), rules.spawn_table().into());
             return Err(PlayerError::OtherSpawns { name: self.name.clone(), made_for, spawns });
         }
-        Ok(self.kind.agent(&self.tables, rules, self.options)?)
+        Ok(())
     }
 }

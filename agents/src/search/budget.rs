@@ -37,6 +37,8 @@ pub(crate) fn depth_for(low: u8, high: u8, empty: u32, cells: usize) -> u8 {
 #[derive(Debug)]
 pub(crate) struct Meter {
     pub nodes: u64,
+    /// That of the search which gave the answer.
+    pub depth: u8,
     /// The count at which the budget is next looked at.
     next_check: u64,
     deadline: Option<Duration>,
@@ -55,7 +57,7 @@ impl Meter {
             Budget::Nodes(nodes) => (nodes, None),
             Budget::Time(time) => (0, Some(now() + time)),
         };
-        Meter { nodes: 0, next_check, deadline, spent: false, deepening: None }
+        Meter { nodes: 0, depth: 1, next_check, deadline, spent: false, deepening: None }
     }
 
     /// Whether the search has to stop. Once true, it stays true.
@@ -116,7 +118,7 @@ pub(crate) trait Metered {
             if self.meter().is_spent() || deeper == answer {
                 break;
             }
-            answer = deeper;
+            (answer, self.meter().depth) = (deeper, depth);
         }
         answer
     }

@@ -90,6 +90,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
         if self.settings.cutoff > 0.0 {
             self.chances.clear();
         }
+        self.meter.depth = depth;
         self.search(&moves, depth)
     }
 
@@ -251,5 +252,9 @@ impl<B: Board, E: Evaluator> Agent for Expectimax<B, E> {
 
     fn unit(&mut self, turn: &Turn) -> Option<Unit> {
         Some(self.root.unit(&turn.board))
+    }
+
+    fn depth(&self) -> Option<u8> {
+        Some(self.meter.depth)
     }
 }

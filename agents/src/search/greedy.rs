@@ -65,6 +65,10 @@ impl<B: Board, E: Evaluator> Agent for Greedy<B, E> {
         Some(self.root.unit(&turn.board))
     }
 
+    fn depth(&self) -> Option<u8> {
+        Some(1)
+    }
+
     fn as_relay(&mut self) -> Option<&mut dyn Relay> {
         self.waiting = None;
         Some(self)

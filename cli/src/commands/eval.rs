@@ -6,7 +6,7 @@ use std::sync::Mutex;
 
 use g2048_agents::Player;
 use g2048_agents::stored::model_path;
-use g2048_env::Size;
+use g2048_env::{Size, notation};
 use g2048_eval::game_csv::GameCsv;
 use g2048_eval::report::{Curve, Section};
 use g2048_eval::suite::{Prepared, Request, prepare_all};
@@ -16,6 +16,7 @@ use g2048_files::{AtomicFile, Claims};
 use g2048_train::{claim_model, learning_curve};
 
 use super::RuleFlags;
+use super::games::{NotationFlags, file_of, read_record};
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
 use crate::output::{Meter, note, say, say_json};
@@ -31,6 +32,17 @@ pub struct Arguments {
     config: Option<String>,
     #[command(flatten)]
     rules: RuleFlags,
+    /// Start every game from this board, such as "2 0 0/0 4 0/0 0 8", with a score of 0
+    #[arg(long, allow_hyphen_values = true)]
+    board: Option<String>,
+    /// Start every game from the last board of this record
+    #[arg(long, conflicts_with = "board")]
+    record: Option<String>,
+    /// Take the record as it stood after this many moves [default: all]
+    #[arg(long, value_name = "N", requires = "record")]
+    at: Option<usize>,
+    #[command(flatten)]
+    notation: NotationFlags,
     /// The game numbers [default: 1-1000]
     #[arg(long, value_name = "FIRST-LAST")]
     games: Option<GameRange>,
@@ -118,7 +130,7 @@ pub(super) fn failure(error: EvalError) -> Failure {
 
 /// The evaluations asked for, and whether they are a config's `[[evaluation]]` sections.
 fn prepare(arguments: &Arguments) -> Outcome<(Vec<Prepared>, bool)> {
-    let flags = Request {
+    let mut flags = Request {
         agents: arguments.agents.clone(),
         size: arguments.rules.size,
         games: arguments.games,
@@ -130,6 +142,19 @@ fn prepare(arguments: &Arguments) -> Outcome<(Vec<Prepared>, bool)> {
         exact: arguments.exact.clone(),
         ..Request::default()
     };
+    if let Some(text) = &arguments.board {
+        let board = notation::parse(text, &arguments.notation.options(arguments.rules));
+        flags.board =
+            Some(board.map_err(|error| Failure::input(format!("--board: {error}")))?.to_line());
+    }
+    if let Some(source) = &arguments.record {
+        let record = read_record(source, arguments.at, arguments.rules, arguments.notation)?;
+        if record.env().terminated() {
+            return Err(Failure::input("--record: that game is over; choose a move with --at"));
+        }
+        flags.board = Some(record.env().board().to_line());
+        (flags.spawns, flags.four_probability) = (Some(record.env().rules().spawn_table()), None);
+    }
     match &arguments.config {
         Some(name) => {
             let file =
@@ -179,6 +204,8 @@ fn inputs(arguments: &Arguments, evaluations: &[Prepared]) -> Claims {
     if let Some(config) = arguments.config.as_ref().filter(|name| Path::new(name).is_file()) {
         claims.read("the config", config);
     }
+    let record = arguments.record.as_deref().and_then(file_of);
+    record.into_iter().for_each(|path| claims.read("the record", path));
     for Prepared { players, exact, .. } in evaluations {
         let models = players.iter().filter_map(Player::path).chain(exact.as_deref());
         models.for_each(|model| claim_model(&mut claims, model));

@@ -30,6 +30,9 @@ pub struct Arguments {
     /// The node budget that a .hint searches with in a browser [default: 4000]
     #[arg(long, value_name = "N", value_parser = super::count)]
     nodes: Option<u64>,
+    /// A .hint to pack into the first, for boards whose largest tiles fill a row; both keep their weights
+    #[arg(long, value_name = "FILE", conflicts_with = "max_size")]
+    rows: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -65,6 +68,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     export.max_bytes = arguments.max_size;
     export.games = arguments.games;
     export.nodes = arguments.nodes;
+    export.rows = arguments.rows;
     // A signal stops the games, but lets writing finish, so that it leaves no partial file.
     let mut watch = Watch { meter: None, interrupt: Interrupt::catch()? };
     let (exported, strength) = export.run(&mut watch).map_err(|error| match error {

@@ -1,15 +1,18 @@
 //! One module a command.
 
+pub mod analyse;
 pub mod bench;
 pub mod bot;
 pub mod dataset;
 pub mod eval;
 pub mod export;
+mod games;
 pub mod hint;
 pub mod inspect;
 pub mod play;
 pub mod read;
 pub mod replay;
+mod saves;
 pub mod serve;
 pub mod site;
 pub mod solve;

@@ -162,6 +162,7 @@ impl Sandbox {
             .current_dir(self.0.path())
             .env_remove("CARGO_PKG_NAME")
             .env("G2048_TABLES", "tables")
+            .env("G2048_GAMES", "games")
             .stdin(stdin)
             .stdout(out.unwrap_or_else(|| stdout.try_clone().unwrap().into()))
             .stderr(stderr.try_clone().unwrap())

@@ -60,7 +60,7 @@ fn scrolling(table: &Table) -> String {
     format!("<div class=\"table\" tabindex=\"0\">\n{}</div>\n", table.html())
 }
 
-fn page(title: &str, body: &str, footnote: &str) -> String {
+pub(super) fn page(title: &str, body: &str, footnote: &str) -> String {
     let version = env!("CARGO_PKG_VERSION");
     // The empty icon keeps browsers from asking a server for one.
     format!(

@@ -4,6 +4,7 @@ mod charts;
 mod html;
 pub mod numbers;
 mod results;
+mod review;
 mod table;
 
 pub use charts::bands::Band;
@@ -11,6 +12,7 @@ pub use charts::learning::Curve;
 pub use charts::learning::learning_curves_svg;
 pub use html::sweep_html;
 pub use html::{Section, html};
+pub use review::{review_html, review_text};
 pub use table::{Table, escaped as markdown_text, printable};
 
 use crate::Report;

@@ -8,6 +8,9 @@ const MOST_TILES: usize = 8;
 
 pub fn heading(report: &Report) -> String {
     let mut heading = format!("{}, games {}", report.size, report.game_range);
+    if let Some(board) = report.start {
+        heading += &format!(", from {}", board.to_line());
+    }
     if let Some(tile) = report.stop_at {
         heading += &format!(", stopped at {tile}");
     }

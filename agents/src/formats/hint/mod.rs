@@ -3,6 +3,8 @@
 //! ```text
 //! magic, u32 version, u32 header length, u64 payload length, header (JSON), payload (zstd), u32 CRC-32
 //! ```
+//!
+//! In version 3 the payload ends with the whole file of a row network.
 
 mod first_version;
 mod payload;
@@ -21,6 +23,8 @@ use crate::ntuple::{Design, PlainTable};
 
 pub const MAGIC: &[u8; 8] = b"g2048hnt";
 const VERSION: u32 = 2;
+/// Only a file with a row network has it, so that earlier releases open all others.
+const VERSION_WITH_ROWS: u32 = 3;
 /// The most bytes that the tables may unpack to, and that the file may take.
 const UNPACKED_LIMIT: u64 = 1 << 30;
 /// What a kept weight counts towards that limit.
@@ -46,7 +50,7 @@ pub fn write_hint(
             network.kept()
         )));
     }
-    let payload = payload::pack(&network.levels)?;
+    let mut payload = payload::pack(&network.levels)?;
     let mut fields = super::description::describe(network.design(), training);
     let own = [
         ("step", json!(network.step)),
@@ -54,11 +58,16 @@ pub fn write_hint(
         ("nodes", json!(network.nodes())),
     ];
     fields.extend(own.map(|(key, value)| (key.to_owned(), value.to_string())));
+    if let Some(rows) = network.rows_file() {
+        fields.insert("rows".to_owned(), rows.len().to_string());
+        payload.extend(rows);
+    }
+    let version = if network.rows().is_some() { VERSION_WITH_ROWS } else { VERSION };
     let header = json!(fields).to_string();
     let lengths =
         [&(header.len() as u32).to_le_bytes()[..], &(payload.len() as u64).to_le_bytes()].concat();
     let (mut checksum, mut length) = (crc32fast::Hasher::new(), 4);
-    for part in [&MAGIC[..], &VERSION.to_le_bytes(), &lengths, header.as_bytes(), &payload] {
+    for part in [&MAGIC[..], &version.to_le_bytes(), &lengths, header.as_bytes(), &payload] {
         checksum.update(part);
         out.write_all(part)?;
         length += part.len() as u64;
@@ -79,7 +88,7 @@ impl Parts {
         let prefix: [u8; 24] = bytes(reader)?;
         let mut numbers = &prefix[MAGIC.len()..];
         let version = u32::from_le_bytes(bytes(&mut numbers)?);
-        check_version("format", version, VERSION)?;
+        check_version("format", version, VERSION_WITH_ROWS)?;
         let header_length = u64::from(u32::from_le_bytes(bytes(&mut numbers)?));
         let payload_length = u64::from_le_bytes(bytes(&mut numbers)?);
         check_limit("header", header_length, HEADER_LIMIT)?;
@@ -107,18 +116,40 @@ impl Parts {
         Ok(Parts { version, fields: serde_json::from_slice(&header).map_err(damaged)?, payload })
     }
 
-    fn compact(self, design: Design) -> Result<CompactNetwork, FormatError> {
+    fn compact(mut self, design: Design) -> Result<CompactNetwork, FormatError> {
         let (kept, step): (u64, f32) = (field(&self.fields, "kept")?, field(&self.fields, "step")?);
         check_limit("tables", kept.saturating_mul(BYTES_PER_WEIGHT), UNPACKED_LIMIT)?;
         if !(step * i32::MAX as f32).is_finite() {
             return Err(damaged("its weights are not finite"));
         }
+        let mut rows = None;
+        if self.version == VERSION_WITH_ROWS {
+            let start = self.payload.len().checked_sub(field(&self.fields, "rows")?);
+            rows = Some(self.payload.split_off(start.ok_or(FormatError::CutShort)?));
+        }
         let levels = payload::unpack(Varints::new(self.payload)?, design.weights(), kept)?;
-        Ok(CompactNetwork::new(design, levels, step, field(&self.fields, "nodes")?))
+        let network = CompactNetwork::new(design, levels, step, field(&self.fields, "nodes")?);
+        rows.into_iter().try_fold(network, CompactNetwork::with_rows)
     }
 }
 
 impl CompactNetwork {
+    /// The same with a [row network](CompactNetwork::rows), from a `.hint` file that has none itself.
+    pub fn with_rows(mut self, file: Vec<u8>) -> Result<CompactNetwork, FormatError> {
+        let refuse =
+            |cause: &str| Err(FormatError::Unsupported(format!("the row network {cause}")));
+        if file.starts_with(&[&MAGIC[..], &VERSION_WITH_ROWS.to_le_bytes()].concat()) {
+            return refuse("has a row network of its own");
+        }
+        let rows = CompactNetwork::read(&file)?;
+        let game = |network: &CompactNetwork| (network.design().rules, network.design().goal);
+        if game(&rows) != game(&self) {
+            return refuse("is for another board, other new tiles or another goal");
+        }
+        self.rows = Some((rows.into(), file));
+        Ok(self)
+    }
+
     /// Reads a `.hint` file of the current version, without the code for any other format.
     pub fn read(mut file: &[u8]) -> Result<CompactNetwork, FormatError> {
         if file.is_empty() {

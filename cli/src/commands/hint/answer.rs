@@ -86,5 +86,7 @@ pub fn print(answer: &Answer, json: bool) -> Outcome {
     table.column("reward", &Direction::ALL, |&direction| {
         board.slide(direction).map_or(String::new(), |slide| slide.reward.to_string())
     });
-    say(format!("{board}\n\n{}{}\nbest: {}", table.text(), unit_line(answer), verdict(answer)))
+    let (table, unit) = (table.text(), unit_line(answer));
+    let depth = answer.depth.map_or(String::new(), |depth| format!("depth: {depth}\n"));
+    say(format!("{board}\n\n{table}{unit}{depth}\nbest: {}", verdict(answer)))
 }

@@ -1,40 +1,94 @@
 //! `hint --follow`: the user plays each hint elsewhere, and reports only the new tile.
 
-use g2048_env::{Direction, Grid, SpawnTable, rank_of, tile_of};
+use std::path::Path;
+
+use g2048_env::{Direction, Grid, NewTile, Record, SpawnTable, rank_of, tile_of};
 
 use super::answer::{Adviser, print};
 use super::input::Input;
 use super::reader::Reader;
+use crate::commands::saves::Keeper;
 use crate::failure::{Failure, Outcome};
-use crate::output::note;
+use crate::output::{note, program, quoted};
 
 const HELP: &str = "Type the new tile as ROW COLUMN [TILE], counting from 1 at the top left; or another move \
                     that you made (up, right, down, left), a whole board with slashes, undo, or quit.";
 
 enum Reply {
-    Next(Grid),
+    Tile(Direction, NewTile),
+    Board(Grid),
     Undo,
     Quit,
 }
 
+/// The game so far. A typed board that no move leads to starts a new part, with a file of its own.
+struct Followed {
+    record: Record,
+    earlier: Vec<Record>,
+    keeper: Option<Keeper>,
+}
+
+impl Followed {
+    fn go_on_with(&mut self, record: Record) -> Record {
+        self.keeper.iter_mut().for_each(Keeper::turn_page);
+        std::mem::replace(&mut self.record, record)
+    }
+
+    fn jump_to(&mut self, board: Grid) -> Outcome {
+        if board != *self.record.env().board() && self.record.step_to(board).is_err() {
+            note("no move leads to that board, so the record starts again from it");
+            let part = Record::from_board(*self.record.env().rules(), 0, board);
+            let earlier = self.go_on_with(part.map_err(Failure::input)?);
+            self.earlier.push(earlier);
+        }
+        Ok(())
+    }
+
+    fn undo(&mut self) {
+        if !self.record.undo()
+            && let Some(earlier) = self.earlier.pop()
+        {
+            self.go_on_with(earlier);
+        }
+    }
+
+    /// A file that fails does not stop the hints.
+    fn save(&mut self) {
+        let Some(keeper) = &mut self.keeper else { return };
+        let before = keeper.path().map(Path::to_owned);
+        match (keeper.save(&self.record), keeper.path()) {
+            (Err(error), _) => note(format!("warning: the game is not saved: {error}")),
+            (_, Some(path)) if Some(path) != before.as_deref() => {
+                let (program, path) = (program(), quoted(path.display()));
+                note(format!("To carry on later: {program} hint --follow --resume {path}"));
+            }
+            _ => {}
+        }
+    }
+}
+
 pub fn run(
-    first: Grid,
+    record: Record,
+    keeper: Option<Keeper>,
     input: &mut Input,
     reader: &Reader,
-    adviser: &mut Adviser,
+    mut adviser: Adviser,
     json: bool,
 ) -> Outcome {
     note(HELP);
-    let mut boards = vec![first];
+    let mut game = Followed { record, earlier: Vec::new(), keeper };
     loop {
-        let board = boards[boards.len() - 1];
-        adviser.moves = boards.len() as u64 - 1;
+        let board = *game.record.env().board();
+        let earlier: u64 = game.earlier.iter().map(|part| part.env().moves() + 1).sum();
+        adviser.moves = earlier + game.record.env().moves();
         let answer = adviser.answer(board)?;
+        game.save();
         print(&answer, json)?;
         let Some(advice) = answer.advice else { return Ok(()) };
         match ask(board, advice.direction, adviser.spawn_table(), input, reader)? {
-            Reply::Next(board) => boards.push(board),
-            Reply::Undo => boards.truncate((boards.len() - 1).max(1)),
+            Reply::Tile(way, new) => game.record.step_with(way, new).map_err(Failure::input)?,
+            Reply::Board(board) => game.jump_to(board)?,
+            Reply::Undo => game.undo(),
             Reply::Quit => return Ok(()),
         }
     }
@@ -67,14 +121,14 @@ fn ask(
                 continue;
             }
             (_, Some(other)) => Err(Failure::input(format!("{other} is illegal here"))),
-            _ if word.contains(['/', '[']) => reader.parse(&line),
-            _ => with_new_tile(afterstate, spawns, &word),
+            _ if word.contains(['/', '[']) => reader.parse(&line).map(Reply::Board),
+            _ => new_tile(afterstate, spawns, &word).map(|new| Reply::Tile(direction, new)),
         };
         match next {
-            Ok(next) if next.size() == board.size() => return Ok(Reply::Next(next)),
-            Ok(next) => {
+            Ok(Reply::Board(next)) if next.size() != board.size() => {
                 note(format!("that board is {}, and this game is {}", next.size(), board.size()))
             }
+            Ok(reply) => return Ok(reply),
             Err(Failure::Input(cause)) => note(cause),
             Err(failure) => return Err(failure),
         }
@@ -82,7 +136,7 @@ fn ask(
 }
 
 /// Without a tile, the smallest that spawns. A 2 or a 4 is always believed.
-fn with_new_tile(afterstate: Grid, spawns: SpawnTable, text: &str) -> Outcome<Grid> {
+fn new_tile(afterstate: Grid, spawns: SpawnTable, text: &str) -> Outcome<NewTile> {
     let words = text.split([' ', ',', '\t']).filter(|word| !word.is_empty());
     let numbers: Vec<usize> = words.map(str::parse).collect::<Result<_, _>>().unwrap_or_default();
     let (row, column, rank) = match numbers[..] {
@@ -102,5 +156,5 @@ fn with_new_tile(afterstate: Grid, spawns: SpawnTable, text: &str) -> Outcome<Gr
     if afterstate.ranks()[cell] != 0 {
         return Err(Failure::input(format!("row {row}, column {column} is not empty")));
     }
-    Ok(afterstate.with_rank(cell, rank))
+    Ok(NewTile { row: row - 1, column: column - 1, tile: tile_of(rank) })
 }

@@ -3,22 +3,33 @@
 mod answer;
 mod follow;
 mod input;
+mod reach;
 mod reader;
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::time::Duration;
 
-use g2048_env::notation::{HexOrder, Options};
+use g2048_agents::search::Budget;
+use g2048_env::{Grid, Record};
 use serde_json::json;
 
 use self::answer::{Adviser, on_one_line, print};
 use self::input::Input;
 use self::reader::Reader;
 use super::RuleFlags;
+use super::games::{NotationFlags, read_record};
+use super::saves::SaveFlags;
 use crate::failure::{Failure, Outcome};
 use crate::output::{note, say, say_json};
 
+/// What `builtin` and `master` spend on a single board. Nobody notices the wait.
+const ONE_QUESTION: Budget = Budget::Time(Duration::from_millis(200));
+
 /// Give the best move for a board, and the value of each
 #[derive(clap::Args)]
+#[command(mut_arg("save", |save| save.requires("follow")))]
+#[command(mut_arg("resume", |resume| resume.requires("follow").conflicts_with("image")))]
 pub struct Arguments {
     /// The board, such as "2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2" [default: standard input]
     #[arg(conflicts_with = "batch", allow_hyphen_values = true, value_parser = no_flag)]
@@ -29,23 +40,33 @@ pub struct Arguments {
     /// Take the board from a PNG or JPEG screenshot
     #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "batch", "exponents", "hex_order"])]
     image: Option<PathBuf>,
+    /// Take the last board of a saved game, or of any record that `analyse` reads
+    #[arg(long, conflicts_with_all = ["board", "batch", "image"])]
+    record: Option<String>,
+    /// Take the record as it stood after this many moves [default: all]
+    #[arg(long, value_name = "N", requires = "record")]
+    at: Option<usize>,
+    /// Give each move's chance of making this tile
+    #[arg(long, value_name = "TILE", conflicts_with_all = ["batch", "follow"])]
+    reach: Option<u64>,
+    /// The games to play after each move, where no table has the chance [default: 2000, or ten seconds' worth]
+    #[arg(long, value_name = "N", requires = "reach", value_parser = super::count)]
+    rollouts: Option<u64>,
     /// The agent to ask
     #[arg(long, default_value = "builtin")]
     agent: String,
     #[command(flatten)]
     rules: RuleFlags,
-    /// Cells are exponents (11), not tiles (2048)
-    #[arg(long)]
-    exponents: bool,
-    /// Which end of a hexadecimal word is the top left cell
-    #[arg(long, value_name = "ORDER")]
-    hex_order: Option<Order>,
+    #[command(flatten)]
+    notation: NotationFlags,
     /// Read a board a line from standard input, and answer each on a line
     #[arg(long, conflicts_with = "follow")]
     batch: bool,
     /// Follow a game: play each hint, and ask only for the new tile
     #[arg(long)]
     follow: bool,
+    #[command(flatten)]
+    saving: SaveFlags,
 }
 
 /// A board may start with a dash, as a frame or an empty cell. A mistyped flag is no board.
@@ -56,47 +77,58 @@ fn no_flag(text: &str) -> Result<String, &'static str> {
     }
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Order {
-    TopLeftFirst,
-    TopLeftLast,
-}
-
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let player = super::open_player(&arguments.agent)?;
-    let mut options = Options::default();
-    options.size = arguments.rules.size;
-    options.exponents = arguments.exponents;
-    options.hex_order = arguments.hex_order.map(|order| match order {
-        Order::TopLeftFirst => HexOrder::TopLeftFirst,
-        Order::TopLeftLast => HexOrder::TopLeftLast,
-    });
-    let (mut input, reader) =
-        (Input::new(), Reader::new(options, player.rules().map(|rules| rules.size())));
-    let mut adviser = Adviser::new(arguments.rules.rules(Some(&player))?, player);
+    let (mut input, options) = (Input::new(), arguments.notation.options(arguments.rules));
+    let reader = Reader::new(options, player.rules().map(|rules| rules.size()));
+    let rules = arguments.rules.rules(Some(&player))?;
     if arguments.batch {
-        return batch(&mut input, &reader, &mut adviser, json);
+        return batch(&mut input, &reader, &mut Adviser::new(rules, player), json);
     }
-    let words: Vec<String> = arguments.board.into_iter().chain(arguments.rest).collect();
-    let board = reader.check_size(match (&arguments.image, words.join(" ")) {
-        (Some(image), _) => super::read::board(image)?,
-        (_, text) if !words.is_empty() && text != "-" => reader.parse(&text)?,
-        _ if arguments.follow => {
-            reader.parse(&input.one_board(|text| reader.parse(text).is_ok())?)?
+    let (keeper, resumed) = arguments.saving.open("follow")?;
+    let read =
+        |source: &str| read_record(source, arguments.at, arguments.rules, arguments.notation);
+    let record = match resumed.or(arguments.record.as_deref().map(read).transpose()?) {
+        Some(record) => record,
+        None => {
+            let board = reader.check_size(board(&arguments, &mut input, &reader)?)?;
+            let rules = rules.changed(Some(board.size()), None).map_err(Failure::input)?;
+            Record::from_board(rules, 0, board).map_err(Failure::input)?
         }
-        _ => reader.parse(&input.everything()?)?,
-    })?;
+    };
+    let (rules, board) = (*record.env().rules(), *record.env().board());
     if arguments.follow {
-        follow::run(board, &mut input, &reader, &mut adviser, json)
-    } else {
-        print(&adviser.answer(board)?, json)
+        // A script's game is kept only where it asks for that.
+        let SaveFlags { save, resume } = &arguments.saving;
+        let is_kept = save.is_some() || resume.is_some() || io::stdin().is_terminal();
+        let (keeper, adviser) = (is_kept.then_some(keeper), Adviser::new(rules, player));
+        return follow::run(record, keeper, &mut input, &reader, adviser, json);
+    }
+    let mut adviser = Adviser::new(rules, player.clone().pondering(ONE_QUESTION));
+    adviser.moves = record.env().moves();
+    let answer = adviser.answer(board)?;
+    match arguments.reach {
+        Some(tile) => reach::run(&player, rules, &answer, (tile, arguments.rollouts), json),
+        None => print(&answer, json),
+    }
+}
+
+fn board(arguments: &Arguments, input: &mut Input, reader: &Reader) -> Outcome<Grid> {
+    let words: Vec<&str> =
+        arguments.board.iter().chain(&arguments.rest).map(String::as_str).collect();
+    match (&arguments.image, words.join(" ")) {
+        (Some(image), _) => super::read::board(image),
+        (_, text) if !words.is_empty() && text != "-" => reader.parse(&text),
+        _ if arguments.follow => reader.parse(&input.one_board(|text| reader.parse(text).is_ok())?),
+        _ => reader.parse(&input.everything()?),
     }
 }
 
 /// Prints the hint for one board.
 #[cfg(feature = "bot")]
-pub fn advise(player: g2048_agents::Player, board: g2048_env::Grid, json: bool) -> Outcome {
-    print(&Adviser::new(player.rules().unwrap_or_default(), player).answer(board)?, json)
+pub fn advise(player: g2048_agents::Player, board: Grid, json: bool) -> Outcome {
+    let rules = player.rules().unwrap_or_default();
+    print(&Adviser::new(rules, player.pondering(ONE_QUESTION)).answer(board)?, json)
 }
 
 /// A bad line gets an error in its place, so answers stay in step with boards.

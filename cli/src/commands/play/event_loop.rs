@@ -25,7 +25,12 @@ fn broken(error: io::Error) -> Failure {
 }
 
 /// Runs until the person leaves or the watched game ends. The terminal is restored on return.
-pub fn run(state: &mut State, player: &Player) -> Outcome<Ending> {
+/// `each_frame` is called many times a second.
+pub fn run(
+    state: &mut State,
+    player: &Player,
+    mut each_frame: impl FnMut(&mut State),
+) -> Outcome<Ending> {
     let mut thinker = Thinker::start(player, *state.record.env().rules())?;
     let interrupt = Interrupt::catch()?;
     let mut terminal = Terminal::enter().map_err(broken)?;
@@ -36,6 +41,7 @@ pub fn run(state: &mut State, player: &Player) -> Outcome<Ending> {
         if let Some(ending) = left.then_some(Ending::Interrupted).or(state.ending()) {
             return Ok(ending);
         }
+        each_frame(state);
         if let Some(turn) = state.question()
             && let Some((turn, advice, unit)) = thinker.ask(turn, FRAME)?
         {

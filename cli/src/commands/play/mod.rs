@@ -12,32 +12,45 @@ mod thinker;
 mod view;
 
 use std::hash::{BuildHasher, RandomState};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use g2048_agents::Player;
 use g2048_env::Record;
 
-pub use self::state::{DEFAULT_DELAY_MS, next_turn};
-use self::state::{Ending, State};
+use self::state::Ending;
+pub use self::state::{DEFAULT_DELAY_MS, State, next_turn};
 pub use self::terminal::is_interactive;
-use super::RuleFlags;
+use super::games::GameFlags;
+use super::saves::{Keeper, SaveFlags};
 use crate::failure::{Failure, Outcome};
-use crate::output::{say, say_json};
+use crate::output::{note, say, say_json};
 
 /// Random game numbers go up to this, so that they are easy to pass on.
 const RANDOM_GAMES: u64 = 999_999;
+/// A kill loses no more of a game than this.
+const SAVE_EVERY: Duration = Duration::from_secs(2);
 
 /// Play in the terminal, with undo, hints and autoplay
 #[derive(clap::Args)]
+#[command(mut_arg("resume", |resume| resume.conflicts_with_all(["game", "moves", "size", "spawns", "four_probability"])))]
 pub struct Arguments {
     #[command(flatten)]
-    rules: RuleFlags,
-    /// The game number, which decides every new tile [default: a random one]
-    #[arg(long, value_name = "N")]
-    game: Option<u64>,
+    game: GameFlags,
+    #[command(flatten)]
+    saving: SaveFlags,
     /// The agent behind hints and autoplay
     #[arg(long, default_value = "builtin")]
     agent: String,
+}
+
+/// Saves the games that were left for a new one, and then the present one.
+fn save(keeper: &mut Keeper, state: &mut State) -> std::io::Result<()> {
+    while let Some(left) = state.left.front() {
+        keeper.save(left)?;
+        keeper.turn_page();
+        state.left.pop_front();
+    }
+    keeper.save(&state.record)
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
@@ -47,27 +60,38 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         ));
     }
     let player = super::open_player(&arguments.agent)?;
-    let rules = arguments.rules.rules(Some(&player))?;
-    super::introduce(&player, rules.size());
-    let game = arguments.game.unwrap_or_else(|| 1 + RandomState::new().hash_one(0) % RANDOM_GAMES);
-    let mut state = State::playing(Record::new(rules, game));
-    let ending = event_loop::run(&mut state, &player)?;
+    let (mut keeper, resumed) = arguments.saving.open("play")?;
+    let random = 1 + RandomState::new().hash_one(0) % RANDOM_GAMES;
+    let record = resumed.map_or_else(|| arguments.game.open(Some(&player), random), Ok)?;
+    super::introduce(&player, record.env().rules().size());
 
-    let record = &state.record;
+    let (mut state, mut last_save) = (State::playing(record), Instant::now());
+    let ending = event_loop::run(&mut state, &player, |state| {
+        if last_save.elapsed() >= SAVE_EVERY {
+            state.is_unsaved = save(&mut keeper, state).is_err();
+            last_save = Instant::now();
+        }
+    });
+    let saved = save(&mut keeper, &mut state);
+    let ending = ending?;
+
     let told = if json {
-        say_json(&summary::json(record))
+        say_json(&state.record.json())
     } else {
-        // The score comes last, since the moves of a long game fill the screen.
-        let (command, result) = (summary::replay_command(record), summary::text(record));
-        say(format!("To repeat this game:\n{command}\n\n{result}"))
+        say(summary::farewell(&state.record, keeper.path().filter(|_| saved.is_ok())))
     };
+    let is_asked_for = arguments.saving.save.is_some() || arguments.saving.resume.is_some();
+    match saved.map_err(|error| format!("the game is not saved: {error}")) {
+        Err(message) if is_asked_for => return Err(Failure::Job(message)),
+        Err(message) => note(format!("warning: {message}")),
+        Ok(()) => {}
+    }
     if ending == Ending::Interrupted { Err(Failure::Interrupted) } else { told }
 }
 
-/// Shows a player finishing a game, and returns the finished game.
-pub fn watch(record: Record, player: &Player, delay: Duration) -> Outcome<Record> {
-    let mut state = State::watching(record, delay);
-    match event_loop::run(&mut state, player)? {
+/// Shows a game that the person cannot change, and returns it as it stood at the end.
+pub fn watch(mut state: State, player: &Player) -> Outcome<Record> {
+    match event_loop::run(&mut state, player, |_| {})? {
         Ending::Done => Ok(state.record),
         Ending::Interrupted => Err(Failure::Interrupted),
     }

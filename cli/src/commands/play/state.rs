@@ -1,5 +1,6 @@
 //! What each action does to the game on screen. It knows no terminal, clock or agent.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use g2048_agents::{Advice, Turn, Unit};
@@ -17,12 +18,23 @@ pub enum Mode {
     Playing,
     /// An agent plays, and nothing that the person does changes the result.
     Watching,
+    /// A recorded game is stepped through.
+    Viewing,
+}
+
+/// A way through the moves that have been made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seek {
+    By(isize),
+    /// To so many tenths of the game.
+    Tenths(usize),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Move(Direction),
     Undo,
+    Seek(Seek),
     ToggleHint,
     ToggleAutoplay,
     Faster,
@@ -45,7 +57,13 @@ pub fn next_turn(record: &Record) -> Option<Turn> {
 }
 
 pub struct State {
+    /// The game, up to the board on show.
     pub record: Record,
+    /// All of it, while an earlier board is on show.
+    whole: Option<Record>,
+    /// Games that were left for a new one, and wait to be saved.
+    pub left: VecDeque<Record>,
+    pub is_unsaved: bool,
     pub mode: Mode,
     pub hints: bool,
     pub autoplay: bool,
@@ -62,6 +80,9 @@ impl State {
     pub fn playing(record: Record) -> State {
         State {
             record,
+            whole: None,
+            left: VecDeque::new(),
+            is_unsaved: false,
             mode: Mode::Playing,
             hints: false,
             autoplay: false,
@@ -77,6 +98,35 @@ impl State {
         State { mode: Mode::Watching, autoplay: true, delay, ..State::playing(record) }
     }
 
+    /// Paused, after so many of its moves.
+    pub fn viewing(record: Record, moves: usize, delay: Duration) -> State {
+        let mut state = State { mode: Mode::Viewing, delay, ..State::playing(record) };
+        state.show(moves);
+        state
+    }
+
+    /// The moves that are known, past the board on show too.
+    pub fn moves(&self) -> &[Direction] {
+        self.whole.as_ref().unwrap_or(&self.record).moves()
+    }
+
+    /// The move that was made on the board on show.
+    pub fn recorded_move(&self) -> Option<Direction> {
+        self.moves().get(self.record.moves().len()).copied()
+    }
+
+    /// Shows the board after so many moves, or the last one.
+    fn show(&mut self, moves: usize) {
+        let whole = self.whole.take().unwrap_or_else(|| self.record.clone());
+        self.record = whole.until(moves);
+        self.whole = (moves < whole.moves().len()).then_some(whole);
+        self.advice = None;
+    }
+
+    fn can_go_on(&self) -> bool {
+        self.whole.is_some() || self.mode != Mode::Viewing && next_turn(&self.record).is_some()
+    }
+
     pub fn apply(&mut self, action: Action) {
         let mut delays = DELAYS_MS.into_iter().map(Duration::from_millis);
         match action {
@@ -90,19 +140,30 @@ impl State {
                 self.record.undo();
                 (self.autoplay, self.advice) = (false, None);
             }
+            Action::Seek(seek) => {
+                self.show(match seek {
+                    Seek::By(moves) => self.record.moves().len().saturating_add_signed(moves),
+                    Seek::Tenths(tenths) => self.moves().len() * tenths / 10,
+                });
+                (self.autoplay, self.skipping) = (false, false);
+            }
             Action::NewGame => {
                 let next = self.record.game().wrapping_add(1);
-                self.record = Record::new(*self.record.env().rules(), next);
+                let next = Record::new(*self.record.env().rules(), next);
+                self.left.push_back(std::mem::replace(&mut self.record, next));
                 (self.autoplay, self.advice) = (false, None);
             }
             Action::ToggleHint => self.hints = !self.hints,
             Action::ToggleAutoplay => {
-                self.autoplay = !self.autoplay && next_turn(&self.record).is_some();
+                self.autoplay = !self.autoplay && self.can_go_on();
                 self.skipping = false;
             }
             Action::Faster => self.delay = delays.rfind(|&d| d < self.delay).unwrap_or(self.delay),
             Action::Slower => self.delay = delays.find(|&d| d > self.delay).unwrap_or(self.delay),
-            Action::Skip => (self.autoplay, self.skipping) = (true, true),
+            Action::Skip => {
+                self.show(usize::MAX);
+                (self.autoplay, self.skipping) = (true, true);
+            }
             Action::End(ending) => self.asked_to_end = Some(ending),
         }
     }
@@ -119,7 +180,8 @@ impl State {
 
     /// The turn that the agent should think about, if any.
     pub fn question(&self) -> Option<Turn> {
-        next_turn(&self.record).filter(|_| (self.hints || self.autoplay) && self.advice.is_none())
+        let is_wanted = self.hints || self.autoplay && self.whole.is_none();
+        next_turn(&self.record).filter(|_| is_wanted && self.advice.is_none())
     }
 
     /// Takes the agent's answer, unless the game has moved on while it thought.
@@ -141,14 +203,16 @@ impl State {
     /// How long after its last move the agent makes the next, once that is chosen.
     pub fn next_move_after(&self) -> Option<Duration> {
         let delay = if self.skipping { Duration::ZERO } else { self.delay };
-        (self.autoplay && self.advice.is_some()).then_some(delay)
+        (self.autoplay && (self.advice.is_some() || self.whole.is_some())).then_some(delay)
     }
 
     pub fn make_agents_move(&mut self) -> Outcome {
-        if let Some(advice) = self.advice.take() {
+        if self.whole.is_some() {
+            self.show(self.record.moves().len() + 1);
+        } else if let Some(advice) = self.advice.take() {
             self.record.step(advice.direction).map_err(Failure::input)?;
-            self.autoplay &= next_turn(&self.record).is_some();
         }
+        self.autoplay &= self.can_go_on();
         Ok(())
     }
 }

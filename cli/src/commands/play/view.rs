@@ -64,9 +64,15 @@ fn hint(state: &State) -> Vec<Span> {
 
 fn notice(state: &State) -> Span {
     let goal = state.record.env().rules().size().goal_tile();
+    let (made, all) = (state.record.moves().len(), state.moves().len());
+    if let Some(direction) = state.recorded_move() {
+        return plain(format!("Move {} of {all}: {direction}.", made + 1));
+    }
     match state.mode {
+        _ if state.is_unsaved => plain("This game cannot be saved.").red().bold(),
         _ if state.record.env().terminated() => plain("Game over.").red().bold(),
         _ if state.skipping => plain("Skipping to the end..."),
+        Mode::Viewing => plain("The record ends here."),
         Mode::Watching if !state.autoplay => plain("Paused."),
         Mode::Watching if state.has_won() => plain(format!("{goal} reached!")).green().bold(),
         _ if state.has_won() => plain(format!("{goal}: you win! Play on.")).green().bold(),

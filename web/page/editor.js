@@ -1,0 +1,96 @@
+// The dialog in which a position is set up.
+
+import { byId, make, setVariables, write } from "./dom.js";
+import { errorText } from "./text.js";
+
+/** @import { Rows } from "../engine/index.js" */
+/** @import { Module } from "../engine/module.js" */
+
+export class Editor {
+  #dialog = /** @type {HTMLDialogElement} */ (byId("editor"));
+  #module;
+  /** @type {HTMLInputElement[][]} */
+  #fields = [];
+
+  /**
+   * @param {Module} module
+   * @param {(board: Rows, hinting: boolean) => void} play
+   */
+  constructor(module, play) {
+    this.#module = module;
+    for (const [id, hinting] of Object.entries({ "editor-hint": true, "editor-play": false })) {
+      byId(id).addEventListener("click", () => {
+        const board = this.#read(this.#written());
+        if (!board) return;
+        this.#dialog.close();
+        play(board, hinting);
+      });
+    }
+    byId("editor-clear").addEventListener("click", () => {
+      this.#fill(this.#fields.map((row) => row.map(() => 0)));
+    });
+    this.#dialog.addEventListener("paste", (event) => {
+      const text = event.clipboardData?.getData("text") ?? "";
+      // One word is one tile, and is left to its field.
+      if (!/\W/.test(text.trim())) return;
+      event.preventDefault();
+      event.stopPropagation();
+      const board = this.#read(text);
+      if (board) this.#fill(board);
+    });
+  }
+
+  /** @param {Rows} board */
+  open(board) {
+    this.#fill(board);
+    this.#dialog.showModal();
+  }
+
+  /** As JSON, in which each field stays one cell whatever was typed. */
+  #written() {
+    const tile = (/** @type {HTMLInputElement} */ { value }) => value.replace(/[\s,]/g, "") || "0";
+    return JSON.stringify(this.#fields.map((row) => row.map(tile)));
+  }
+
+  /**
+   * @param {string} text
+   * @returns {Rows | null} Null after a fault, which is shown.
+   */
+  #read(text) {
+    try {
+      /** @type {Rows} */
+      const board = this.#module.call("read_board", text);
+      if (board.flat().some(Boolean)) return board;
+      write("editor-status", "Put a tile on the board first.");
+    } catch (error) {
+      write("editor-status", `This is no board: ${errorText(error)}.`);
+    }
+    return null;
+  }
+
+  /** @param {Rows} board */
+  #fill(board) {
+    this.#fields = board.map((tiles, row) => tiles.map((tile, column) => field(tile, row, column)));
+    setVariables(byId("editor-cells"), { columns: board[0].length });
+    byId("editor-cells").replaceChildren(...this.#fields.flat());
+    write("editor-status", "");
+  }
+}
+
+/**
+ * @param {number} tile
+ * @param {number} row
+ * @param {number} column
+ */
+function field(tile, row, column) {
+  const input = Object.assign(make("input"), { inputMode: "numeric", value: `${tile || ""}` });
+  input.setAttribute("aria-label", `Row ${row + 1}, column ${column + 1}`);
+  const colour = () => {
+    const rank = Math.log2(Number(input.value));
+    input.dataset.rank = String(Number.isInteger(rank) ? rank : 0);
+  };
+  input.addEventListener("input", colour);
+  input.addEventListener("focus", () => input.select());
+  colour();
+  return input;
+}
