@@ -12,7 +12,7 @@ use crate::compact::{CompactEvaluator, CompactNetwork};
 use crate::endgames::joined_if;
 use crate::formats::NetworkFile;
 use crate::ntuple::Network;
-use crate::search::Options;
+use crate::search::{Options, Settings};
 
 #[cfg(feature = "builtin")]
 macro_rules! embed {
@@ -57,13 +57,24 @@ pub fn agent(
     options: Options,
 ) -> Box<dyn Agent> {
     let defaults = model.as_ref().map_or(Heuristic::settings(), |model| model.settings());
-    joined_if(tables, options.over(defaults), |settings| match &model {
-        Some(model) => {
-            let usual = settings.agent(CompactEvaluator::new(model.clone()), rules);
-            model.sparing_rows(usual, rules, (settings, options))
-        }
-        None => settings.agent(Heuristic::new(rules.size()), rules),
+    joined_if(tables, options.over(defaults), |settings| {
+        search(model.as_ref(), rules, (settings, options))
     })
+}
+
+/// Not generic, so that the search is compiled once, and here.
+#[inline(never)]
+pub(crate) fn search(
+    model: Option<&Arc<CompactNetwork>>,
+    rules: Rules,
+    how: (Settings, Options),
+) -> Box<dyn Agent> {
+    match model {
+        Some(model) => {
+            model.sparing_rows(how.0.agent(CompactEvaluator::new(model.clone()), rules), rules, how)
+        }
+        None => how.0.agent(Heuristic::new(rules.size()), rules),
+    }
 }
 
 /// The model for a size. It is read on first use.

@@ -12,6 +12,7 @@ from ._boards import Afterstates, afterstates
 from ._env import Env
 from ._evaluation import evaluate
 from ._players import Player, hint, load
+from ._records import analyse
 from ._training import sweep, train
 from ._vector import VectorEnv
 
@@ -22,6 +23,7 @@ __all__ = [
     "Player",
     "VectorEnv",
     "afterstates",
+    "analyse",
     "evaluate",
     "hint",
     "load",

@@ -11,6 +11,7 @@ from . import _native, _settings
 from ._arguments import Json, NewTiles, Spawns, spawns_text
 from ._boards import Afterstates, afterstates
 from ._picture import picture
+from ._records import start_of
 
 
 class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
@@ -18,6 +19,7 @@ class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
 
     An illegal action changes nothing, and `max_illegal` of them in a row truncate the game.
     `reset(seed=n)` starts game number n; without a seed, the number is drawn from 2^32 up.
+    `options={"board": ...}` or `{"record": ..., "at": moves}` starts it from that board.
     """
 
     metadata = {"render_modes": _settings.RENDER_MODES, "render_fps": 8}  # noqa: RUF012 (Gymnasium's)
@@ -58,13 +60,12 @@ class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
     def reset(
         self, *, seed: int | None = None, options: Json | None = None
     ) -> tuple[NDArray[np.uint8], Json]:
-        if options:
-            raise ValueError(f"reset takes no options, and was given {list(options)}")
+        start = start_of(options)
         number = None if seed is None else _settings.game_number(seed)
         super().reset(seed=number)
-        self._number = _settings.drawn_game(self.np_random) if number is None else number
-        self._game.reset(self._number)
-        self._reseeded = False
+        number = _settings.drawn_game(self.np_random) if number is None else number
+        self._game.reset(number, start)
+        self._number, self._reseeded = number, False
         return self._game.observation(), self._info(legal=True)
 
     def step(self, action: int | np.integer) -> tuple[NDArray[np.uint8], float, bool, bool, Json]:

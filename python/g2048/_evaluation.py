@@ -61,6 +61,7 @@ def evaluate(
     *agents: Agent,
     games: str | range = "1-1000",
     size: str | int | None = None,
+    board: ArrayLike | None = None,
     four_probability: float | None = None,
     spawns: Spawns | None = None,
     max_moves: int | None = None,
@@ -85,6 +86,7 @@ def evaluate(
     settings = request(
         games,
         size=size,
+        board=board if isinstance(board, str | None) else to_json(board),
         four_probability=four_probability,
         spawns=spawns_text(spawns),
         max_moves=max_moves,

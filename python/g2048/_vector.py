@@ -13,6 +13,7 @@ from . import _native, _settings
 from ._arguments import Json, NewTiles, Spawns, actions_of, spawns_text, whole
 from ._boards import Afterstates, afterstates
 from ._picture import picture
+from ._records import start_of
 
 MOST_GAMES = 2**22
 
@@ -65,9 +66,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLike, NDArray
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: Json | None = None
     ) -> tuple[NDArray[np.uint8], Json]:
-        """Starts the games `seed`, `seed + 1` and so on, or those of a list."""
-        if options:
-            raise ValueError(f"reset takes no options, and was given {list(options)}")
+        """Starts the games `seed`, `seed + 1` and so on, or those of a list.
+
+        A board or record in `options` also serves the games that replace them.
+        """
+        start = start_of(options)
         if seed is None:
             games = [_settings.drawn_game(self.np_random) for _ in range(self.num_envs)]
         else:
@@ -78,7 +81,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLike, NDArray
             if len(games) != self.num_envs:
                 raise ValueError(f"{len(games)} seeds were given for {self.num_envs} games")
             super().reset(seed=games[0])
-        self._games.reset(games, _settings.drawn_game(self.np_random))
+        self._games.reset(games, _settings.drawn_game(self.np_random), start)
         self._started = True
         return self._games.observations(), {}
 

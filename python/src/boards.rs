@@ -15,6 +15,10 @@ pub struct NewTiles {
 }
 
 impl NewTiles {
+    pub fn are_given(&self) -> bool {
+        self.spawns.is_some() || self.four_probability.is_some()
+    }
+
     /// These rules, with the new tiles that were asked for.
     pub fn applied_to(&self, rules: Rules) -> PyResult<Rules> {
         match (&self.spawns, self.four_probability) {

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 
 use crate::boards::{NewTiles, Observations, direction, masks, observations};
 use crate::errors::refused;
+use crate::records::Record;
 
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
 
@@ -26,6 +27,14 @@ impl Settings {
         let env = Env::new(rules, 0).with_undo_limit(0);
         Ok(env.with_max_moves(self.max_moves).with_max_illegal(self.max_illegal))
     }
+}
+
+/// `start` has come from [`Record::start_for`].
+fn begin(env: &mut Env, game: u64, start: Option<Grid>) {
+    match start {
+        Some(board) => env.reset_to(board, game).expect("its size was checked"),
+        None => env.reset(game),
+    };
 }
 
 #[pyclass(module = "g2048._native")]
@@ -55,10 +64,12 @@ impl Game {
         })
     }
 
-    fn reset(&mut self, game: u64) {
+    fn reset(&mut self, game: u64, start: Option<&Record>) -> PyResult<()> {
+        let start = start.map(|record| record.start_for(self.env.rules())).transpose()?;
         (self.other_tiles, self.earlier_score, self.earlier_moves) = (None, 0, 0);
-        self.env.reset(game);
+        begin(&mut self.env, game, start);
         self.env = self.env.clone().with_max_moves(self.max_moves);
+        Ok(())
     }
 
     /// Goes on with the tiles of another game number.
@@ -112,6 +123,8 @@ pub struct Batch {
     envs: Vec<Env>,
     games: Vec<u64>,
     next_game: u64,
+    /// The board that every game starts from, if one was given.
+    start: Option<Grid>,
     planes: Option<usize>,
     /// A finished game stays for one step, and the next action is spent on replacing it.
     resets_late: bool,
@@ -143,7 +156,7 @@ impl Batch {
     }
 
     fn replace(&mut self, slot: usize) {
-        self.envs[slot].reset(self.next_game);
+        begin(&mut self.envs[slot], self.next_game, self.start);
         self.games[slot] = self.next_game;
         self.next_game = self.next_game.wrapping_add(1);
     }
@@ -169,15 +182,17 @@ impl Batch {
     #[new]
     fn new(settings: Settings, count: usize, resets_late: bool) -> PyResult<Batch> {
         let (envs, games) = (vec![settings.env()?; count], vec![0; count]);
-        Ok(Batch { envs, games, next_game: 0, planes: settings.planes, resets_late })
+        Ok(Batch { envs, games, next_game: 0, start: None, planes: settings.planes, resets_late })
     }
 
     /// Takes one game number a slot. Those that replace them count up from `next_game`.
-    fn reset(&mut self, games: Vec<u64>, next_game: u64) {
+    fn reset(&mut self, games: Vec<u64>, next_game: u64, start: Option<&Record>) -> PyResult<()> {
+        self.start = start.map(|record| record.start_for(self.envs[0].rules())).transpose()?;
         for (env, &game) in self.envs.iter_mut().zip(&games) {
-            env.reset(game);
+            begin(env, game, self.start);
         }
         (self.games, self.next_game) = (games, next_game);
+        Ok(())
     }
 
     /// Takes one action a slot.

@@ -7,6 +7,7 @@ mod environments;
 mod errors;
 mod evaluation;
 mod players;
+mod records;
 mod training;
 mod waiting;
 
@@ -20,6 +21,8 @@ mod _native {
     use crate::evaluation::Evaluation;
     #[pymodule_export]
     use crate::players::Player;
+    #[pymodule_export]
+    use crate::records::Record;
     #[pymodule_export]
     use crate::training::{Sweep, run_trial, train};
 

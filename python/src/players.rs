@@ -12,14 +12,14 @@ use crate::waiting::{OnInterrupt, wait_for};
 
 /// What the text of a board cannot say for itself.
 #[derive(FromPyObject)]
-struct Reading {
+pub struct Reading {
     size: Option<String>,
     exponents: bool,
     hex_order: Option<String>,
 }
 
 impl Reading {
-    fn options(&self) -> PyResult<Options> {
+    pub fn options(&self) -> PyResult<Options> {
         let mut options = Options::default();
         options.size = self.size.as_deref().map(str::parse).transpose().map_err(refused)?;
         options.exponents = self.exponents;
@@ -34,7 +34,7 @@ impl Reading {
 }
 
 /// A message about a board, with keywords in place of the command's flags.
-fn with_keywords(message: String) -> String {
+pub fn with_keywords(message: String) -> String {
     let keywords = [
         (", or add --batch and give one a line", ""),
         ("--exponents", "exponents=True"),

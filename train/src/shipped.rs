@@ -12,6 +12,7 @@ pub const TRAINING: Shelf = embed!(
     "quick",
     "strong",
     "block",
+    "block-long",
     "3x3",
     "3x4",
     "5x5",

@@ -12,6 +12,7 @@ import { countText, valueText } from "./text.js";
  * @typedef {Record<Direction, number | null> & {
  *   number: number, board: Rows, score: number, played: Direction, best: Direction, loss: number,
  *   grade: string, ratio: number, value: number, unit: Unit, goal: number | null,
+ *   at_least: boolean,
  *   new_tile: [number, number, number], luck: number | null, luck_ratio: number | null,
  * }} ReviewedMove
  * @typedef {{
@@ -84,10 +85,10 @@ function valueList(move) {
 }
 
 /** @param {ReviewedMove} move */
-function remarks({ unit, goal, loss, ratio, luck_ratio, new_tile: [row, column, tile] }) {
+function remarks({ unit, goal, at_least, loss, ratio, luck_ratio, new_tile: [row, column, tile] }) {
   const meaning = {
     points: "Values are the points to come.",
-    chance: `Values are the chances of making a ${goal}.`,
+    chance: `Values are the chances of making a ${goal}${at_least ? ", at least" : ""}.`,
     heuristic: "Values are ratings, not points.",
   };
   const luck = (luck_ratio ?? 1) - 1;

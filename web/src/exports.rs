@@ -6,13 +6,13 @@
 
 use std::cell::RefCell;
 
-use g2048_agents::review::Review;
 use g2048_env::{Grid, Record};
 use serde_json::{Value, from_slice, json};
 
 use crate::error::Error;
+use crate::game;
 use crate::hints::{Hints, Question};
-use crate::{game, review};
+use crate::review::Reviewing;
 
 #[derive(Default)]
 struct State {
@@ -20,7 +20,7 @@ struct State {
     reply: String,
     hints: Hints,
     game: Option<Record>,
-    review: Option<Review>,
+    review: Option<Reviewing>,
 }
 
 thread_local! {
@@ -112,7 +112,7 @@ extern "C" fn read_board() -> *const u8 {
 #[unsafe(no_mangle)]
 extern "C" fn start_review() -> *const u8 {
     reply(|state, input| {
-        let (review, needs) = review::start(&from_slice::<String>(input)?)?;
+        let (review, needs) = Reviewing::start(&from_slice::<String>(input)?)?;
         state.review = Some(review);
         Ok(needs)
     })
@@ -121,7 +121,7 @@ extern "C" fn start_review() -> *const u8 {
 /// Judges some more moves.
 #[unsafe(no_mangle)]
 extern "C" fn advance_review() -> *const u8 {
-    reply(|state, _| review::advance(state.review.as_mut().ok_or(Error::NoGame)?, &mut state.hints))
+    reply(|state, _| state.review.as_mut().ok_or(Error::NoGame)?.advance(&state.hints))
 }
 
 /// Takes a record, and replies with the position after its moves. If it is refused, the game

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use g2048_agents::compact::CompactNetwork;
 use g2048_agents::{Agent, Answer, SearchOptions, builtin};
-use g2048_env::{Grid, Rules, Size, SpawnTable};
+use g2048_env::{Grid, Record, Rules, Size, SpawnTable};
 use g2048_tables::Endgames;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -85,30 +85,35 @@ impl Hints {
         json!({"size": question.board.size(), "endgames": Endgames::is_near(&question.board)})
     }
 
-    /// Without spawns, it expects the model's.
-    pub fn agent(
-        &mut self,
-        size: Size,
-        spawns: Option<SpawnTable>,
+    /// The tables go only with the new tiles of their size's model.
+    fn make_agent(
+        &self,
+        model: Option<&Arc<CompactNetwork>>,
+        rules: Rules,
         options: SearchOptions,
-    ) -> &mut dyn Agent {
-        let model = self.models.get(&size);
-        let usual = model.map_or(Rules::new(size), |model| model.design().rules);
-        let rules = spawns.map_or(usual, |spawns| usual.with_spawn_table(spawns));
-        self.agent.take_if(|(made_for, _)| *made_for != (rules, options));
-        let (_, agent) = self.agent.get_or_insert_with(|| {
-            let tables = self.endgames.get(&size).filter(|_| rules == usual).cloned();
-            let tables = tables.map(|tables| || tables);
-            ((rules, options), builtin::agent(model.cloned(), tables, rules, options))
-        });
-        agent.as_mut()
+    ) -> Box<dyn Agent> {
+        let is_usual = model.is_some_and(|model| model.design().rules == rules);
+        let tables = self.endgames.get(&rules.size()).filter(|_| is_usual).cloned();
+        builtin::agent(model.cloned(), tables.map(|tables| || tables), rules, options)
+    }
+
+    pub fn reviewer(&self, record: &Record) -> Box<dyn Agent> {
+        let (rules, mut options) = (*record.env().rules(), SearchOptions::default());
+        let model = self.models.get(&rules.size());
+        options.budget = model.map(|model| model.settings().budget);
+        self.make_agent(model.map(|model| model.rows_for(record).unwrap_or(model)), rules, options)
     }
 
     pub fn answer(&mut self, question: &Question) -> Value {
-        let size = question.board.size();
-        let agent = self.agent(size, question.spawns, question.options);
-        let mut answer = Answer::new(agent, question.board, 0).json();
-        if !self.models.contains_key(&size) {
+        let (size, options) = (question.board.size(), question.options);
+        let model = self.models.get(&size);
+        let usual = model.map_or(Rules::new(size), |model| model.design().rules);
+        let rules = question.spawns.map_or(usual, |spawns| usual.with_spawn_table(spawns));
+        let kept = self.agent.take().filter(|(made_for, _)| *made_for == (rules, options));
+        let mut agent = kept.map_or_else(|| self.make_agent(model, rules, options), |kept| kept.1);
+        let mut answer = Answer::new(agent.as_mut(), question.board, 0).json();
+        self.agent = Some(((rules, options), agent));
+        if model.is_none() {
             answer["notice"] =
                 format!("there is no model for {size}, so this hint is the heuristic search's")
                     .into();

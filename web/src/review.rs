@@ -1,5 +1,6 @@
 //! A game's review, in pieces between which the caller can report progress.
 
+use g2048_agents::Agent;
 use g2048_agents::review::Review;
 use g2048_env::Record;
 use g2048_tables::Endgames;
@@ -10,23 +11,32 @@ use crate::hints::Hints;
 
 const MOVES_AT_ONCE: usize = 50;
 
-/// A review of any record, and what has to be loaded for it.
-pub fn start(text: &str) -> Result<(Review, Value), Error> {
-    let record: Record = text.parse()?;
-    let review = Review::new(&record, None)?;
-    let end = record.env().board();
-    let is_near = Endgames::is_near(end) || record.plies().any(|ply| Endgames::is_near(&ply.board));
-    Ok((review, json!({"size": end.size(), "endgames": is_near})))
+pub struct Reviewing {
+    review: Review,
+    /// Made once the model has been loaded.
+    agent: Option<Box<dyn Agent>>,
 }
 
-/// `{"progress"}`, and at the end `"review"` and `"record"` too.
-pub fn advance(review: &mut Review, hints: &mut Hints) -> Result<Value, Error> {
-    let rules = *review.record().env().rules();
-    let agent = hints.agent(rules.size(), Some(rules.spawn_table()), Default::default());
-    (0..MOVES_AT_ONCE).try_for_each(|_| review.judge_next(agent))?;
-    let mut reply = json!({"progress": review.progress()});
-    if review.next_board().is_none() {
-        (reply["review"], reply["record"]) = (review.json(), review.record().json());
+impl Reviewing {
+    /// A review of any record, and what has to be loaded for it.
+    pub fn start(text: &str) -> Result<(Reviewing, Value), Error> {
+        let record: Record = text.parse()?;
+        let review = Review::new(&record, None)?;
+        let end = *record.env().board();
+        let mut boards = record.plies().map(|ply| ply.board).chain([end]);
+        let is_near = boards.any(|board| Endgames::is_near(&board));
+        Ok((Reviewing { review, agent: None }, json!({"size": end.size(), "endgames": is_near})))
     }
-    Ok(reply)
+
+    /// `{"progress"}`, and at the end `"review"` and `"record"` too.
+    pub fn advance(&mut self, hints: &Hints) -> Result<Value, Error> {
+        let Reviewing { review, agent } = self;
+        let agent = agent.get_or_insert_with(|| hints.reviewer(review.record()));
+        (0..MOVES_AT_ONCE).try_for_each(|_| review.judge_next(agent.as_mut()))?;
+        let mut reply = json!({"progress": review.progress()});
+        if review.next_board().is_none() {
+            (reply["review"], reply["record"]) = (review.json(), review.record().json());
+        }
+        Ok(reply)
+    }
 }

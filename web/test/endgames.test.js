@@ -7,7 +7,7 @@ import { after, test } from "node:test";
 
 import { createHintEngine } from "../engine/index.js";
 import { startHost } from "./support/host.js";
-import { g2048, writeSite } from "./support/native.js";
+import { nativeHint as native, writeSite } from "./support/native.js";
 
 const FILE = "models/4x4.endgames";
 const EARLY = "512 256 64 2/32 8 4 0/2 4 0 0/0 0 0 2";
@@ -16,7 +16,6 @@ const LATE = "16384 8192 4096 2/2048 1024 512 4/2 8 4 0/0 0 2 0";
 const site = writeSite();
 const host = await startHost(site);
 after(host.close);
-const native = (board) => g2048(["hint", board])[0];
 
 test("they are fetched once, by the first board near them, and hints are the command's", async () => {
   const engine = await createHintEngine(`${host.url}models`);

@@ -8,7 +8,7 @@ import { test } from "node:test";
 
 import { createHintEngine } from "../engine/index.js";
 import { startHost } from "./support/host.js";
-import { ROOT, g2048, scratchFolder, writeSite } from "./support/native.js";
+import { ROOT, g2048, nativeHint as native, scratchFolder, writeSite } from "./support/native.js";
 
 const BOARD = [
   [128, 64, 8, 2],
@@ -20,7 +20,6 @@ const SMALL = "4 2 0/2 0 0/0 0 0";
 
 const site = writeSite();
 const engine = await createHintEngine(join(site, "models"));
-const native = (board, agent = "builtin") => g2048(["hint", "--agent", agent], board)[0];
 
 test("a hint is the command's JSON, at the model's own budget or the one given", async () => {
   const text = JSON.stringify(BOARD);

@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { valueText } from "../page/text.js";
 import { storageWith } from "./support/games.js";
-import { g2048, serve } from "./support/native.js";
+import { g2048, nativeHint, serve } from "./support/native.js";
 import { useSite } from "./support/visitor.js";
 
 const GAME = "?size=4x4&game=1";
@@ -16,7 +16,7 @@ test("a hint shows all four values, and follows the game", async (t) => {
   await visitor.click("Hint");
   for (const next of "LD") {
     await visitor.page.locator(".arrow.best").waitFor();
-    const [{ move, moves }] = g2048(["hint", JSON.stringify(await visitor.board())]);
+    const { move, moves } = nativeHint(JSON.stringify(await visitor.board()));
     assert.equal(await visitor.page.locator(".arrow.best").getAttribute("id"), move);
     for (const [direction, facts] of Object.entries(moves)) {
       if (facts === null) assert.equal(await visitor.text(`${direction} small`), "blocked");

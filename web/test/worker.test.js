@@ -4,11 +4,11 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { startHost } from "./support/host.js";
-import { g2048 } from "./support/native.js";
+import { nativeHint } from "./support/native.js";
 import { useSite } from "./support/visitor.js";
 
 const BOARD = "128 64 8 2/4 16 2 0/2 4 0 0/2 0 0 0";
-const [EXPECTED] = g2048(["hint", BOARD]);
+const EXPECTED = nativeHint(BOARD);
 const site = useSite();
 
 /** A page that holds nothing but the import. */

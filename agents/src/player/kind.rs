@@ -8,7 +8,7 @@ use g2048_tables::Endgames;
 use super::stored::Stored;
 use super::tables::Tables;
 use crate::baselines::minimax;
-use crate::compact::{CompactEvaluator, CompactNetwork};
+use crate::compact::CompactNetwork;
 use crate::endgames::{Alone, joined_if};
 use crate::ntuple::{Network, NetworkEvaluator};
 use crate::search::{Options, Settings};
@@ -105,8 +105,7 @@ impl Kind {
             }
             Kind::Compact(network) => {
                 joined_if(tables, options.over(network.design().greedy()), |settings| {
-                    let usual = settings.agent(CompactEvaluator::new(network.clone()), rules);
-                    network.sparing_rows(usual, rules, (settings, options))
+                    builtin::search(Some(network), rules, (settings, options))
                 })
             }
             #[cfg(feature = "policy")]

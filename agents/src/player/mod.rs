@@ -9,7 +9,7 @@ mod tables;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use g2048_env::{Grid, Rules, Size};
+use g2048_env::{Grid, Record, Rules, Size};
 use g2048_tables::Endgames;
 
 pub use self::error::PlayerError;
@@ -306,6 +306,22 @@ impl Player {
         match unpacked.and_then(|unpacked| Some((builtin::network(rules.size())?, unpacked))) {
             Some(both) => Ok(Kind::unpacked_agent(both, &self.tables, rules, self.options)),
             None => self.adviser(rules),
+        }
+    }
+
+    /// An agent to [review](crate::review) a game with.
+    pub fn reviewer(&self, record: &Record) -> Result<Box<dyn Agent>, PlayerError> {
+        let (rules, mut options) = (*record.env().rules(), self.options);
+        let model = match &self.kind {
+            Kind::Builtin => builtin::network(rules.size()).inspect(|model| {
+                options.budget.get_or_insert(Budget::Nodes(model.nodes()));
+            }),
+            Kind::Compact(model) => Some(model.clone()),
+            _ => None,
+        };
+        match model.and_then(|model| model.rows_for(record).cloned()).map(Kind::Compact) {
+            Some(kind) => Player { kind, options, unpacks: false, ..self.clone() }.agent(rules),
+            None => self.agent(rules),
         }
     }
 

@@ -4,6 +4,7 @@ use g2048_env::Direction;
 use serde_json::{Map, Value, json};
 
 use super::{Grade, Review, Verdict};
+use crate::Unit;
 
 impl Verdict {
     fn json(&self) -> Value {
@@ -18,6 +19,7 @@ impl Verdict {
             "value": self.value,
             "unit": self.unit.name(),
             "goal": self.unit.goal(),
+            "at_least": matches!(self.unit, Unit::ChanceAtLeast { .. }),
             "score": self.ply.score,
             "new_tile": self.ply.new_tile.json(),
             "luck": self.luck.map(|luck| 0.0 - luck.loss),

@@ -6,7 +6,7 @@
 //! use g2048_env::Record;
 //!
 //! let record: Record = "?size=3x3&game=1#moves=LDRD".parse()?;
-//! let mut agent = Player::open("expectimax")?.agent(*record.env().rules())?;
+//! let mut agent = Player::open("expectimax")?.reviewer(&record)?;
 //! let mut review = Review::new(&record, None)?;
 //! while review.next_board().is_some() {
 //!     review.judge_next(agent.as_mut())?;

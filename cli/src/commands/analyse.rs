@@ -43,9 +43,8 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let html = arguments.html.map(|path| claims.create("--html", path));
     let html = html.transpose().map_err(Failure::input)?;
 
-    let rules = *record.env().rules();
-    let mut agent = player.agent(rules).map_err(Failure::input)?;
-    super::introduce(&player, rules.size());
+    let mut agent = player.reviewer(&record).map_err(Failure::input)?;
+    super::introduce(&player, record.env().rules().size());
     let (interrupt, mut meter) = (Interrupt::catch()?, Meter::new());
     while review.next_board().is_some() {
         if interrupt.is_set() {

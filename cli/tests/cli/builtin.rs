@@ -77,3 +77,59 @@ fn other_sizes_fall_back_to_the_heuristic_and_say_so() {
         assert_names(&sandbox.run(line).ok().stderr, &["no model is built in for 2x3"]);
     }
 }
+
+#[test]
+fn a_row_of_large_tiles_is_played_as_well_as_a_block() {
+    let sandbox = Sandbox::new();
+    let board = "'8 4 1024 2048/0 4 512 4096/0 4 256 8192/0 4 4 16384'";
+    assert_eq!(
+        sandbox.run(&format!("hint {board} --json --agent builtin:depth=6")).json()["move"],
+        "right"
+    );
+    let line = format!("eval builtin:depth=2 --board {board} --stop-at 32768 --games 1-40 --json");
+    let rate = number(&sandbox.run(&line).json()["agents"][0]["reach"]["32768"]["rate"]);
+    assert!(rate > 0.25, "{rate}");
+}
+
+#[test]
+fn a_single_question_looks_further_unless_it_has_a_budget() {
+    let sandbox = Sandbox::new();
+    let board = "2 4 8/16 32 0/2 0 0";
+    let depth = |ran: crate::support::Ran| ran.json()["depth"].as_u64();
+    let single = |agent: &str| depth(sandbox.pipe(board, &format!("hint --json --agent {agent}")));
+    assert_eq!(depth(sandbox.pipe(board, "hint --batch --json")), single("builtin:nodes=2000"));
+    assert_eq!(
+        ["builtin:depth=3", "minimax:depth=2", "corner"].map(single),
+        [Some(3), Some(2), None]
+    );
+    let player = g2048_agents::Player::open("builtin").unwrap();
+    let longer = player.pondering(g2048_agents::search::Budget::Depth { low: 7, high: 7 });
+    let mut agent = longer.adviser(Rules::new("3x3".parse().unwrap())).unwrap();
+    assert_eq!(g2048_agents::Answer::new(agent.as_mut(), board.parse().unwrap(), 0).depth, Some(7));
+}
+
+#[test]
+fn a_row_network_is_packed_into_a_hint_model_and_takes_only_rows() {
+    let sandbox = Sandbox::trained();
+    sandbox.run("export run --out rows.hint").ok();
+    sandbox.write("usual.hint", g2048_agents::builtin::files().next().unwrap().1);
+    sandbox.run("export usual.hint --rows rows.hint --out both.hint").ok();
+    sandbox.run("export both.hint --out again.hint").ok();
+    assert_eq!(sandbox.bytes("again.hint"), sandbox.bytes("both.hint"));
+    for (board, model) in
+        [("256 512 256/2 4 0/0 0 0", "rows"), ("256 512 128/2 4 0/0 0 0", "usual")]
+    {
+        let hint = |model: &str| {
+            sandbox.run(&format!("hint '{board}' --json --agent {model}.hint:depth=2")).json()
+        };
+        assert_eq!(hint("both"), hint(model));
+        assert_ne!(hint("rows"), hint("usual"));
+    }
+    sandbox
+        .run("export usual.hint --rows both.hint --out x.hint")
+        .refused(&["both.hint", "of its own"]);
+    sandbox.run("export run --rows rows.hint --out x.hint").refused(&["export both as .hint"]);
+    sandbox
+        .run("export usual.hint --rows rows.hint --out rows.hint")
+        .refused(&["replace the row network"]);
+}

@@ -1,6 +1,7 @@
 //! The `g2048` binary, as users run it.
 #![cfg(unix)]
 
+mod analyse;
 mod bench;
 mod bot;
 mod builtin;
@@ -13,6 +14,8 @@ mod models;
 mod patterns;
 mod play;
 mod policy;
+mod reach;
+mod records;
 mod replay;
 mod resume;
 mod server;

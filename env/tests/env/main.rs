@@ -3,6 +3,7 @@
 mod environments;
 mod notation;
 mod packed;
+mod records;
 mod rules;
 mod spawns;
 

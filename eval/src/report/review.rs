@@ -1,6 +1,5 @@
 //! A game's review, for a terminal and as one web page.
 
-use g2048_agents::Unit;
 use g2048_agents::review::{Grade, Review, Setback, Verdict};
 
 use super::numbers::{grouped, percent};
@@ -23,7 +22,7 @@ fn heading(review: &Review, agent: &str) -> String {
     let part =
         if judged < all { format!("the last {} ", grouped(judged as f64)) } else { String::new() };
     format!(
-        "{}, {} points and a {} tile in {} moves; {part}judged by {agent}",
+        "{}, score {}, top tile {}, moves {}; {part}judged by {agent}",
         env.rules().size(),
         grouped(env.score() as f64),
         env.board().max_tile(),
@@ -38,10 +37,7 @@ fn with_costs(
     setback: impl Fn(&Verdict) -> Setback,
 ) -> Table {
     table.column("loss", moves, |verdict| verdict.unit.format(setback(verdict).loss));
-    table.column("unit", moves, |verdict| match verdict.unit {
-        Unit::ChanceAtLeast { tile } => Unit::Chance { tile }.to_string(),
-        unit => unit.to_string(),
-    });
+    table.column("unit", moves, |verdict| verdict.unit.to_string());
     table.column("share", moves, |verdict| percent(1.0 - setback(verdict).ratio));
     table
 }

@@ -24,6 +24,15 @@ export function g2048(words, input = "") {
   return lines.map((line) => JSON.parse(line));
 }
 
+/**
+ * The command's hint at the agent's own budget, which a single question would exceed.
+ *
+ * @param {string} board
+ */
+export function nativeHint(board, agent = "builtin") {
+  return g2048(["hint", "--batch", "--agent", agent], board)[0];
+}
+
 /** A folder that lasts as long as this process. */
 export function scratchFolder() {
   const folder = mkdtempSync(join(tmpdir(), "g2048-"));

@@ -176,3 +176,24 @@ fn nothing_spills_over_a_small_terminal() {
     assert!(shown(&game("4x4"), small).contains("score"));
     assert!(shown(&game("8x8"), small).contains("Too small"));
 }
+
+#[test]
+fn a_watcher_looks_back_and_the_agent_goes_on_from_where_it_was() {
+    let watched = |keys: &str| {
+        let record = Record::new(Rules::default(), 1).with_max_moves(30);
+        let mut state = State::watching(record, Duration::ZERO);
+        let_agent_play(&mut state, 20);
+        press(&mut state, keys);
+        let shown = state.record.moves().len();
+        while state.next_move_after().is_some() {
+            assert!(state.make_agents_move().is_ok());
+        }
+        let_agent_play(&mut state, 100);
+        (shown, state.record.letters())
+    };
+    let (_, whole) = watched("");
+    assert_eq!(whole.len(), 30);
+    assert_eq!(watched("5"), (10, whole[..10].to_owned()));
+    assert_eq!(watched("5 "), (10, whole.clone()));
+    assert_eq!(watched("5q"), (20, whole));
+}

@@ -1,18 +1,20 @@
 //! The exact solver against known figures, a plain recursive solver and play, and its file.
 
+mod grades;
+
 use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use g2048_agents::Turn;
 use g2048_agents::search::{self, Settings};
 use g2048_agents::solver::{
     ExactEvaluator, ExactTable, Goal, MAGIC, Pass, SolveError, TableError, solve,
 };
+use g2048_agents::{Agent, Turn};
 use g2048_env::fast::CodePath;
 use g2048_env::{Direction, Env, Grid, Rules};
 
-const VERSION_1: &[u8] = include_bytes!("data/2x2-score-v1.exact");
+const VERSION_1: &[u8] = include_bytes!("../data/2x2-score-v1.exact");
 
 fn rules(size: &str) -> Rules {
     Rules::new(size.parse().unwrap())
@@ -32,7 +34,7 @@ fn reproduce(size: &str, goal: Goal, counts: (u64, u64), value: &str) -> ExactTa
 }
 
 /// Plays 10,000 games, and checks that their mean is within four standard errors of the value.
-fn assert_play_agrees(table: ExactTable) {
+fn assert_play_agrees(table: ExactTable) -> Box<dyn Agent> {
     const GAMES: u64 = 10_000;
     let (rules, table) = (table.rules(), Arc::new(table));
     let evaluator = ExactEvaluator::new(table.clone());
@@ -58,6 +60,7 @@ fn assert_play_agrees(table: ExactTable) {
     let error = ((squares / GAMES as f64 - mean * mean) / GAMES as f64).sqrt();
     println!("{}: mean {mean}, standard error {error}", table.goal());
     assert!((mean - table.value()).abs() < 4.0 * error, "{mean} against {}", table.value());
+    agent
 }
 
 #[test]
@@ -74,8 +77,9 @@ fn small_boards_have_their_known_figures() {
 }
 
 #[test]
-fn the_best_score_on_3x3_is_known_and_play_earns_it() {
-    assert_play_agrees(reproduce("3x3", Goal::Score, (48_713_519, 31_431_374), "5468.487"));
+fn the_best_score_on_3x3_is_known_and_play_earns_it_and_it_checks_the_grades() {
+    let table = reproduce("3x3", Goal::Score, (48_713_519, 31_431_374), "5468.487");
+    grades::check(assert_play_agrees(table).as_mut(), rules("3x3"));
 }
 
 #[test]
