@@ -13,7 +13,8 @@ fn unreadable(cause: impl ToString) -> RecordError {
 
 /// `None` for a text that names no game in this way.
 pub(super) fn read(text: &str, context: Context) -> Option<Result<Record, RecordError>> {
-    let query = text.split_once('?').map_or(text, |(_, query)| query);
+    let bare = Some(text).filter(|text| !text.trim().contains(' '));
+    let query = text.split_once('?').map(|(_, query)| query).or(bare)?;
     // A long link comes in several lines from a mail.
     let query = query.trim().trim_end_matches('>').replace('#', "&").replace(['\r', '\n'], "");
     let find = |key: &str| {

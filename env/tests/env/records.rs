@@ -118,6 +118,7 @@ proptest! {
             joined(&Grid::to_string, "\r\n\r\n"),
             joined(&Grid::to_string, "\n"),
             joined(&|board| format!("Score: 12\n{board}"), "\n"),
+            joined(&|board| format!("game=3 board: {}", board.to_line()), "\n"),
             joined(&|board| format!("{0}\n{0}", board.to_line()), "\n"),
             joined(&|board| serde_json::json!({"board": board, "moves": 3}).to_string(), "\n"),
             format!("{:#}", serde_json::json!(boards_played)),
