@@ -47,7 +47,8 @@ impl Answer {
         Answer { advice, unit: advice.map(|_| Unit::Chance { tile }), depth: None, ..self }
     }
 
-    /// An object with the keys `board`, `move`, `moves`, `unit` and `depth`. A chance adds its `goal`, and
+    /// An object with the keys `board`, `move`, `moves` and `unit`. A search adds its `depth`.
+    /// A chance adds its `goal`, and
     /// `at_least` if it is a bound. The points of a downgraded board add that board as `downgraded`.
     pub fn json(&self) -> Value {
         let entry = |direction: Direction| {
@@ -60,7 +61,9 @@ impl Answer {
         let best = self.advice.map(|advice| advice.direction.name());
         let unit = self.unit.map(Unit::name);
         let mut object = json!({"board": self.board, "move": best, "moves": moves, "unit": unit});
-        object["depth"] = json!(self.depth);
+        if let Some(depth) = self.depth {
+            object["depth"] = json!(depth);
+        }
         match self.unit {
             Some(Unit::Chance { tile }) => object["goal"] = json!(tile),
             Some(Unit::ChanceAtLeast { tile }) => {

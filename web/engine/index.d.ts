@@ -34,8 +34,8 @@ export interface Hint {
   moves: Record<Direction, Move | null>;
   /** The unit of every move's value, or null if there are no values. */
   unit: Unit | null;
-  /** How many moves ahead the search looked; null if a table answered, or no move is legal. */
-  depth: number | null;
+  /** How many moves ahead the search looked. A table's answer has none. */
+  depth?: number;
   /** With the unit `chance`: the tile that it is the chance of. */
   goal?: number;
   /** With the unit `chance`: the values are lower bounds, from distilled endgame tables. */

@@ -76,7 +76,7 @@ test("a link, a pasted text and a dropped file are reviewed, and a bad one is na
   await visitor.click("Review this text");
   await page.getByText("move 2 cannot be").waitFor();
   await page.evaluate(() => {
-    const bytes = Uint8Array.from("4x4-1_¾û0¾ûg¤À2", (letter) => letter.charCodeAt(0));
+    const bytes = Uint8Array.from("4x4-1_¾û0¾ûg¤Â2", (letter) => letter.charCodeAt(0));
     const dataTransfer = { files: [new File([bytes], "game.vrs")] };
     dispatchEvent(Object.assign(new Event("drop"), { dataTransfer }));
   });

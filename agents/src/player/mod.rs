@@ -169,11 +169,12 @@ impl Player {
         Player { name: name.to_owned(), ..self }
     }
 
-    /// The same player for a single question: `builtin` and `master` take this budget in place of
-    /// their own, which suits whole games. One that was written out stays.
+    /// The same player for a single question: a built-in model for the size takes this budget in
+    /// place of its own, which suits whole games. One that was written out stays.
     #[must_use]
-    pub fn pondering(mut self, budget: Budget) -> Player {
-        if matches!(self.kind, Kind::Builtin) && !self.budget_is_given {
+    pub fn pondering(mut self, size: Size, budget: Budget) -> Player {
+        let has_model = builtin::files().any(|file| file.0 == size);
+        if matches!(self.kind, Kind::Builtin) && has_model && !self.budget_is_given {
             self.options.budget = Some(budget);
         }
         self

@@ -5,7 +5,7 @@
 //! use g2048_agents::review::{Grade, Review};
 //! use g2048_env::Record;
 //!
-//! let record: Record = "?size=3x3&game=1#moves=LDRD".parse()?;
+//! let record: Record = "?size=3x3&game=1#moves=RLRL".parse()?;
 //! let mut agent = Player::open("expectimax")?.reviewer(&record)?;
 //! let mut review = Review::new(&record, None)?;
 //! while review.next_board().is_some() {

@@ -69,11 +69,11 @@ fn newer_versions_are_refused_as_such() {
         })
     };
     let mut hint = written(Format::Hint, &small());
-    hint[8] = 3;
+    hint[8] = 4;
     let files = [
         (newer("version"), "format version 2"),
         (newer("rules_version"), "rules version 2"),
-        (hint, "format version 3"),
+        (hint, "format version 4"),
         (forged_hint(2, json!({"rules_version": "2"}), &[0, 0]), "rules version 2"),
     ];
     for (bytes, what) in files {

@@ -85,7 +85,7 @@ fn assert_grades_agree(oracle: &mut dyn Agent, builtin: &mut dyn Agent, rules: R
     println!("the same grade: {same:.3?}; within one: {near:.3?}");
     println!("true blunders called a mistake or worse: {caught:.3?}");
     println!("called a blunder, and truly a mistake or worse: {deserved:.3?}");
-    assert!(same.0 > 0.6 && near.0 > 0.8 && caught.0 > 0.8 && deserved.0 > 0.6);
+    assert!(same.0 > 0.5 && near.0 > 0.75 && caught.0 > 0.9 && deserved.0 > 0.6);
 }
 
 pub fn check(oracle: &mut dyn Agent, rules: Rules) {

@@ -42,7 +42,7 @@ fn the_report_is_one_file_in_which_names_stay_text() {
     let sandbox = Sandbox::trained();
     sandbox.run("export run --out '<script>.hint'").ok();
     let ran = sandbox
-        .run("analyse --size 3x3 --game 1 --moves LDRD --agent '<script>.hint' --html r.html");
+        .run("analyse --size 3x3 --game 1 --moves RLRL --agent '<script>.hint' --html r.html");
     assert_names(&ran.ok().stdout, &["3x3", "blunder", "Accuracy"]);
     let page = sandbox.text("r.html");
     assert_eq!(page.matches("<script").count(), 1);
@@ -55,7 +55,7 @@ fn what_cannot_be_reviewed_is_refused_with_its_cause() {
     sandbox.write("game.json", r#"{"game": "1", "moves": "LD"}"#);
     sandbox.run("analyse game.json --html ./game.json").refused(&["replace the record"]);
     sandbox.run("analyse game.json --agent corner").refused(&["no values", "move 1"]);
-    sandbox.run("analyse game.json --size 3x3 --at 9").refused(&["--at 9"]);
+    sandbox.run("analyse game.json --at 9").refused(&["--at 9"]);
     sandbox.run("analyse gone.json").refused(&["gone.json", "no such file"]);
     sandbox.run("analyse ?game=1").refused(&["no moves"]);
     sandbox.run("analyse /dev/zero").refused(&["64 MiB"]);
@@ -69,7 +69,7 @@ fn a_game_in_rows_is_judged_by_the_row_network_alone() {
     let model = g2048_agents::compact::CompactNetwork::read(file).unwrap();
     sandbox.write("rows.hint", model.rows_file().unwrap());
     let agent = format!("--agent rows.hint:nodes={}", model.nodes());
-    let start = "--board '1024 512 128 64/0 2 4 8/0 0 0 0/0 0 0 0'";
-    let game = sandbox.run(&format!("replay {start} {agent} --max-moves 100 --json")).stdout;
+    let start = "--board '2048 1024 512 64/0 2 4 8/0 0 0 0/0 0 0 0'";
+    let game = sandbox.run(&format!("replay {start} {agent} --max-moves 60 --json")).stdout;
     assert_eq!(sandbox.pipe(game, "analyse - --json").json()["accuracy"], 1.0);
 }

@@ -103,7 +103,8 @@ fn a_single_question_looks_further_unless_it_has_a_budget() {
         [Some(3), Some(2), None]
     );
     let player = g2048_agents::Player::open("builtin").unwrap();
-    let longer = player.pondering(g2048_agents::search::Budget::Depth { low: 7, high: 7 });
+    let longer = player
+        .pondering("3x3".parse().unwrap(), g2048_agents::search::Budget::Depth { low: 7, high: 7 });
     let mut agent = longer.adviser(Rules::new("3x3".parse().unwrap())).unwrap();
     assert_eq!(g2048_agents::Answer::new(agent.as_mut(), board.parse().unwrap(), 0).depth, Some(7));
 }

@@ -156,6 +156,8 @@ fn the_printed_command_repeats_a_game_with_other_spawns() {
     window.write_all(b"asdwasdwq").unwrap();
     read_until(&window, " replay ");
     let flags = read_until(&window, "\n");
+    read_until(&window, " analyse ");
+    read_until(&window, "\n");
     let result = read_until(&window, " moves").replace('\r', "");
     assert_eq!(status(game), Some(0));
 

@@ -7,7 +7,7 @@ const BOARD: &str = "'64 32 0/4 2 0/0 0 0'";
 #[test]
 fn a_replay_is_the_same_in_each_encoding() {
     let sandbox = Sandbox::new();
-    let text = "4x4-1_¾û0¾ûg¤À2\r\n";
+    let text = "4x4-1_¾û0¾ûg¤Â2\r\n";
     let latin: Vec<u8> = text.chars().map(|letter| letter as u8).collect();
     let read = |bytes: &[u8]| sandbox.pipe(bytes, "replay - --json").json();
     assert_eq!(read(&latin)["moves"], "L");

@@ -179,7 +179,7 @@ fn the_first_move_that_cannot_be_is_named() {
         ("2 0 0/0 2 0/0 0 0\n\n2 0 0/2 0 0/2 0 0\n\n2 0 0/3 0 0/2 0 0", "board 3: `3` at row 2"),
         ("1 0 0/0 1 0/0 0 0\n1 0 0/1 0 0/1 0 0", "--exponents"),
         ("?game=1#moves=LDX", "move 3 is `X`"),
-        (r#"{"game": 1, "moves": "L", "board": [[2, 0], [0, 2]]}"#, "not to its `board`"),
+        (r#"{"game": 1, "moves": "D", "board": [[2, 0], [0, 2]]}"#, "not to its `board`"),
         (
             r#"{"game": 1, "moves": "L", "tiles": [[4, 4, 2], [1, 1, 2]]}"#,
             "more new tiles than moves",

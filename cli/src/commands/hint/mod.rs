@@ -104,7 +104,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         let (keeper, adviser) = (is_kept.then_some(keeper), Adviser::new(rules, player));
         return follow::run(record, keeper, &mut input, &reader, adviser, json);
     }
-    let mut adviser = Adviser::new(rules, player.clone().pondering(ONE_QUESTION));
+    let mut adviser = Adviser::new(rules, player.clone().pondering(board.size(), ONE_QUESTION));
     adviser.moves = record.env().moves();
     let answer = adviser.answer(board)?;
     match arguments.reach {
@@ -128,7 +128,7 @@ fn board(arguments: &Arguments, input: &mut Input, reader: &Reader) -> Outcome<G
 #[cfg(feature = "bot")]
 pub fn advise(player: g2048_agents::Player, board: Grid, json: bool) -> Outcome {
     let rules = player.rules().unwrap_or_default();
-    print(&Adviser::new(rules, player.pondering(ONE_QUESTION)).answer(board)?, json)
+    print(&Adviser::new(rules, player.pondering(board.size(), ONE_QUESTION)).answer(board)?, json)
 }
 
 /// A bad line gets an error in its place, so answers stay in step with boards.
