@@ -12,6 +12,8 @@ use crate::{Advice, Agent, Turn, Unit};
 
 /// A table counts any shift of its large tiles as a loss. Below this chance, search does better.
 const WORTH_FOLLOWING: f64 = 0.2;
+/// Except from this goal up, where even perfect play seldom wins and search never does.
+const BEYOND_SEARCH: u64 = 2048;
 /// Moves this close to the best are left to search, which also sees past the goal. A wider margin adds
 /// up over an endgame's hundreds of moves.
 const TIE: f64 = 1e-6;
@@ -76,7 +78,8 @@ impl<F: FnOnce() -> Arc<Endgames>> Joined<F> {
         // A table never merges large tiles, and two equal ones are waiting to be merged.
         let large = board.ranks().iter().map(|&rank| 1u64 << rank).filter(|&large| large >= tile);
         let are_distinct = large.clone().sum::<u64>() == large.fold(0, |set, large| set | large);
-        (are_distinct && best_of(chances.values)?.1 > WORTH_FOLLOWING).then_some(chances)
+        let least = if tile < BEYOND_SEARCH { WORTH_FOLLOWING } else { 0.0 };
+        (are_distinct && best_of(chances.values)?.1 > least).then_some(chances)
     }
 
     fn follow(&mut self, turn: &Turn, chances: &Chances) -> Direction {

@@ -2,7 +2,7 @@
 
 mod boards;
 mod json;
-mod link;
+mod named;
 mod next;
 mod reading;
 mod verse;

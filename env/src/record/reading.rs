@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{MoveError, NewTile, Record, boards, json, link, next, verse};
+use super::{MoveError, NewTile, Record, boards, json, named, next, verse};
 use crate::notation::{Options, ParseError};
 use crate::{Grid, GridError, Rules, Size, SizeError, SpawnTable};
 
@@ -58,7 +58,7 @@ impl Record {
     /// The longest text that [`Record::read`] takes.
     pub const MAX_BYTES: usize = 64 << 20;
 
-    /// Reads the JSON of [`Record::json`], a link to the play page, a list of boards, or a replay of
+    /// Reads the JSON of [`Record::json`], a link to the play page, a `replay` command, a list of boards, or a replay of
     /// 2048verse or 2048next, and checks every move. `options` are for boards, and `spawns` for a
     /// text that does not name its own. A size or new tiles that the text contradicts are refused.
     ///
@@ -82,7 +82,14 @@ impl Record {
             return Err(RecordError::Empty);
         }
         let context = Context { notation: options, spawns };
-        let readers = [next::read, verse::read, verse::read_old, json::read, link::read];
+        let readers = [
+            next::read,
+            verse::read,
+            verse::read_old,
+            json::read,
+            named::read_command,
+            named::read_link,
+        ];
         let known = readers.into_iter().find_map(|read| read(text, context));
         let record = known.unwrap_or_else(|| boards::read(text, context))?;
 

@@ -92,6 +92,7 @@ proptest! {
         let record = played(size, game, &actions);
         let link = format!("https://example.org/play/?size={size}&game={game}#moves={}", record.letters());
         let mut forms = vec![record.json().to_string(), link, verse(&record), next(&record, &[0x84])];
+        forms.push(format!("To repeat:\ng2048 replay --game {game} --size {size} --moves '{}'\n\n2 0", record.letters()));
         forms.extend((size == "4x4").then(|| old_verse(&record)));
         for text in forms {
             let read: Record = format!("\u{feff}{text}\r\n").parse()?;
@@ -121,6 +122,7 @@ proptest! {
             joined(&|board| format!("game=3 board: {}", board.to_line()), "\n"),
             joined(&|board| format!("{0}\n{0}", board.to_line()), "\n"),
             joined(&|board| serde_json::json!({"board": board, "moves": 3}).to_string(), "\n"),
+            format!("My game\n\n{}", joined(&Grid::to_string, "\n\n")),
             format!("{:#}", serde_json::json!(boards_played)),
         ] {
             prop_assert_eq!(&boards(&text.parse()?), &boards_played, "{}", text);
@@ -178,6 +180,10 @@ fn the_first_move_that_cannot_be_is_named() {
         ("2 0/0 2\n0 2/2 2\n8 8/8 8", "move 2 cannot be"),
         ("2 0 0/0 2 0/0 0 0\n\n2 0 0/2 0 0/2 0 0\n\n2 0 0/3 0 0/2 0 0", "board 3: `3` at row 2"),
         ("1 0 0/0 1 0/0 0 0\n1 0 0/1 0 0/1 0 0", "--exponents"),
+        (
+            "2 0 0\n0 2 0\n0 0 0\n8 0 0\n0 0 0\n0 0 0",
+            "move 1 cannot be: no move and new tile lead from 2 0 0/0 2 0/0 0 0 to",
+        ),
         ("?game=1#moves=LDX", "move 3 is `X`"),
         (r#"{"game": 1, "moves": "D", "board": [[2, 0], [0, 2]]}"#, "not to its `board`"),
         (
