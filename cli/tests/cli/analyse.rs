@@ -68,7 +68,7 @@ fn a_game_in_rows_is_judged_by_the_row_network_alone() {
     let file = g2048_agents::builtin::files().find(|file| file.0 == Default::default()).unwrap().1;
     let model = g2048_agents::compact::CompactNetwork::read(file).unwrap();
     sandbox.write("rows.hint", model.rows_file().unwrap());
-    let agent = format!("--agent rows.hint:nodes={}", model.nodes());
+    let agent = format!("--agent rows.hint:nodes={},tables=builtin", model.nodes());
     let start = "--board '2048 1024 512 64/0 2 4 8/0 0 0 0/0 0 0 0'";
     let game = sandbox.run(&format!("replay {start} {agent} --max-moves 60 --json")).stdout;
     assert_eq!(sandbox.pipe(game, "analyse - --json").json()["accuracy"], 1.0);

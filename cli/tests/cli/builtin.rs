@@ -82,10 +82,7 @@ fn other_sizes_fall_back_to_the_heuristic_and_say_so() {
 fn a_row_of_large_tiles_is_played_as_well_as_a_block() {
     let sandbox = Sandbox::new();
     let board = "'8 4 1024 2048/0 4 512 4096/0 4 256 8192/0 4 4 16384'";
-    assert_eq!(
-        sandbox.run(&format!("hint {board} --json --agent builtin:depth=6")).json()["move"],
-        "right"
-    );
+    assert_eq!(sandbox.run(&format!("hint {board} --json")).json()["move"], "right");
     let line = format!("eval builtin:depth=2 --board {board} --stop-at 32768 --games 1-40 --json");
     let rate = number(&sandbox.run(&line).json()["agents"][0]["reach"]["32768"]["rate"]);
     assert!(rate > 0.25, "{rate}");
@@ -102,11 +99,7 @@ fn a_single_question_looks_further_unless_it_has_a_budget() {
         ["builtin:depth=3", "minimax:depth=2", "corner"].map(single),
         [Some(3), Some(2), None]
     );
-    let player = g2048_agents::Player::open("builtin").unwrap();
-    let longer = player
-        .pondering("3x3".parse().unwrap(), g2048_agents::search::Budget::Depth { low: 7, high: 7 });
-    let mut agent = longer.adviser(Rules::new("3x3".parse().unwrap())).unwrap();
-    assert_eq!(g2048_agents::Answer::new(agent.as_mut(), board.parse().unwrap(), 0).depth, Some(7));
+    assert!(single("builtin") > single("builtin:nodes=2000"));
 }
 
 #[test]

@@ -8,10 +8,10 @@ mod reader;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
-use std::time::Duration;
 
+use g2048_agents::Player;
 use g2048_agents::search::Budget;
-use g2048_env::{Grid, Record};
+use g2048_env::{Grid, Record, Size};
 use serde_json::json;
 
 use self::answer::{Adviser, on_one_line, print};
@@ -23,8 +23,11 @@ use super::saves::SaveFlags;
 use crate::failure::{Failure, Outcome};
 use crate::output::{note, say, say_json};
 
-/// What `builtin` and `master` spend on a single board. Nobody notices the wait.
-const ONE_QUESTION: Budget = Budget::Time(Duration::from_millis(200));
+/// The player for a single board, where nobody notices a wait of about 200 ms. That is counted in
+/// nodes, so that the answer repeats; on a larger board than 4x4, each takes longer.
+fn for_one_question(player: Player, size: Size) -> Player {
+    player.pondering(size, Budget::Nodes(40_000_000 / size.cells().max(16) as u64))
+}
 
 /// Give the best move for a board, and the value of each
 #[derive(clap::Args)]
@@ -104,7 +107,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         let (keeper, adviser) = (is_kept.then_some(keeper), Adviser::new(rules, player));
         return follow::run(record, keeper, &mut input, &reader, adviser, json);
     }
-    let mut adviser = Adviser::new(rules, player.clone().pondering(board.size(), ONE_QUESTION));
+    let mut adviser = Adviser::new(rules, for_one_question(player.clone(), board.size()));
     adviser.moves = record.env().moves();
     let answer = adviser.answer(board)?;
     match arguments.reach {
@@ -126,9 +129,9 @@ fn board(arguments: &Arguments, input: &mut Input, reader: &Reader) -> Outcome<G
 
 /// Prints the hint for one board.
 #[cfg(feature = "bot")]
-pub fn advise(player: g2048_agents::Player, board: Grid, json: bool) -> Outcome {
+pub fn advise(player: Player, board: Grid, json: bool) -> Outcome {
     let rules = player.rules().unwrap_or_default();
-    print(&Adviser::new(rules, player.pondering(board.size(), ONE_QUESTION)).answer(board)?, json)
+    print(&Adviser::new(rules, for_one_question(player, board.size())).answer(board)?, json)
 }
 
 /// A bad line gets an error in its place, so answers stay in step with boards.
