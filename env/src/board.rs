@@ -15,6 +15,9 @@ pub struct Shape {
     pub(crate) to_lines: [[u8; 16]; 4],
     /// The inverse shuffles.
     pub(crate) from_lines: [[u8; 16]; 4],
+    /// The same two for the other sizes, with eight groups of eight bytes.
+    pub(crate) to_wide_lines: [[u8; 64]; 4],
+    pub(crate) from_wide_lines: [[u8; 64]; 4],
     pub(crate) all_cells: u64,
     pub(crate) size: Size,
 }
@@ -25,19 +28,21 @@ impl Shape {
         let mut shape = Shape {
             to_lines: [[NO_CELL; 16]; 4],
             from_lines: [[NO_CELL; 16]; 4],
+            to_wide_lines: [[NO_CELL; 64]; 4],
+            from_wide_lines: [[NO_CELL; 64]; 4],
             all_cells: u64::MAX >> (64 - size.cells()),
             size,
         };
-        if Shape::packs(size) {
-            for direction in Direction::ALL {
-                let lines = Lines::new(size, direction);
-                for (line, k) in
-                    (0..lines.count).flat_map(|l| (0..lines.length).map(move |k| (l, k)))
-                {
-                    let (cell, byte) = (lines.cell(line, k), 4 * line + k);
-                    shape.to_lines[direction.index()][byte] = cell as u8;
-                    shape.from_lines[direction.index()][cell] = byte as u8;
-                }
+        for direction in Direction::ALL {
+            let (lines, way) = (Lines::new(size, direction), direction.index());
+            let (to, from, group): (&mut [u8], &mut [u8], _) = if Shape::packs(size) {
+                (&mut shape.to_lines[way], &mut shape.from_lines[way], 4)
+            } else {
+                (&mut shape.to_wide_lines[way], &mut shape.from_wide_lines[way], 8)
+            };
+            for (line, k) in (0..lines.count).flat_map(|l| (0..lines.length).map(move |k| (l, k))) {
+                let (cell, byte) = (lines.cell(line, k), group * line + k);
+                (to[byte], from[cell]) = (cell as u8, byte as u8);
             }
         }
         shape

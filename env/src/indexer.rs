@@ -92,7 +92,8 @@ impl Indexer {
         let entries = std::array::from_fn(|rank| ranks.entry(rank as u8));
         let halves = entries.map(|entry| entry & 3 | (entry >> 2) << 4);
         let singles = tuples.lookups() - 8 * mirrored.len();
-        Indexer { lookups: Lookups { blocks, halves }, orders, singles, length }
+        let longest = tuples.cells().iter().map(Vec::len).max().unwrap_or(0);
+        Indexer { lookups: Lookups { blocks, longest, halves }, orders, singles, length }
     }
 
     /// The entries of all tables together.

@@ -26,6 +26,8 @@ pub(crate) struct Block {
 #[derive(Clone, Debug)]
 pub struct Lookups {
     pub(crate) blocks: Vec<Block>,
+    /// The most cells in a tuple.
+    pub(crate) longest: usize,
     /// The table entry of each rank, with its two high bits moved up to bit 4. Higher ranks read
     /// the last.
     pub(crate) halves: [u8; 32],
@@ -46,7 +48,7 @@ impl Lookups {
         for (block, lanes) in self.blocks.iter().zip(out) {
             for (lane, index) in lanes.0.iter_mut().enumerate() {
                 let mut both = gather(block.front[lane]);
-                if block.shift[lane] > 8 {
+                if self.longest > 4 {
                     both |= gather(block.back[lane]) << 8;
                 }
                 let within = both & 0xFFFF | (both >> 16) << block.shift[lane];

@@ -52,6 +52,12 @@ impl Size {
         self.rows() * self.columns()
     }
 
+    /// The size with rows and columns swapped.
+    #[must_use]
+    pub fn transposed(self) -> Size {
+        Size { rows: self.columns, columns: self.rows }
+    }
+
     /// The tile that wins: 2048, or on boards of under ten cells, where that is out of reach, the
     /// tile whose rank is the number of cells (512 on 3x3).
     pub fn goal_tile(self) -> u64 {

@@ -1,6 +1,6 @@
-//! Boards of up to 4x4 in sixteen bytes, and the choice among them at run time.
+//! Boards in vector registers, and the choice among them at run time.
 //!
-//! Every twin slides the same way. A shuffle lays each line out as four bytes that move towards the
+//! Every twin slides the same way. A shuffle lays each line out as four or eight bytes that move towards the
 //! first. Gaps close from the far end. Equal neighbours are marked, nearest the wall first; the
 //! marked tile grows and its partner's gap closes. A second shuffle restores the cell order.
 
@@ -76,12 +76,12 @@ impl CodePath {
         }
     }
 
-    /// Runs a job with this path's board for a size. Sizes that do not pack use [`Grid`].
+    /// Runs a job with this path's board for a size. Above 4x4 that is a [`Grid`], except with AVX2.
     pub fn run<J: BoardJob>(self, size: Size, job: J) -> J::Output {
-        if !Shape::packs(size) {
-            return job.run::<Grid>();
-        }
         match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            Kind::Avx2 if !Shape::packs(size) => job.run::<avx2::Wide>(),
+            _ if !Shape::packs(size) => job.run::<Grid>(),
             Kind::Portable => job.run::<portable::Packed>(),
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2 => job.run::<avx2::Packed>(),

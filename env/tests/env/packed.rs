@@ -44,6 +44,9 @@ impl BoardJob for Agrees<'_> {
                 grid.ranks().iter().fold(0, |all, &rank| all | tile_of(rank))
             );
             assert_eq!(board.digest(), grid.digest());
+            if let Some(cell) = grid.empty_cells().last().map(|cell| cell as u32) {
+                assert_eq!(board.place(cell, 2).to_grid(&shape), grid.place(cell, 2));
+            }
             assert_eq!(board.halve_above(9).to_grid(&shape), grid.halve_above(9));
         }
     }
@@ -68,6 +71,27 @@ fn every_possible_line_slides_alike() {
             let grids: Vec<Grid> = (0..19usize.pow(length as u32)).map(with_lines_from).collect();
             on_every_path(size, Agrees(&grids));
         }
+    }
+}
+
+/// Every line of empty cells and three kinds of tile, in every row and column of the larger sizes.
+#[test]
+fn long_lines_slide_alike() {
+    for size in Size::all().filter(|size| size.rows() > 4 || size.columns() > 4) {
+        let (rows, columns) = (size.rows(), size.columns());
+        let rank = |pattern: usize, line: usize, k: usize| {
+            [0, 1, 2, 39][(pattern + 1009 * line) >> (2 * k) & 3]
+        };
+        let mut grids = Vec::new();
+        for pattern in 0..1 << (2 * rows.max(columns)) {
+            let cells = (0..size.cells()).map(|cell| (cell / columns, cell % columns));
+            let turned = rows > columns || rows == columns && pattern % 2 == 0;
+            let ranks = cells.map(|(row, column)| {
+                if turned { rank(pattern, column, row) } else { rank(pattern, row, column) }
+            });
+            grids.push(Grid::from_ranks(size, &ranks.collect::<Vec<_>>()).unwrap());
+        }
+        on_every_path(size, Agrees(&grids));
     }
 }
 
@@ -96,7 +120,7 @@ impl BoardJob for PlaysAlike {
 
 #[test]
 fn whole_games_play_alike() {
-    for size in Size::all().filter(|size| size.cells() <= 16) {
+    for size in Size::all().filter(|size| size.cells() <= 25) {
         on_every_path(size, PlaysAlike(Rules::new(size)));
     }
 }
@@ -131,7 +155,7 @@ impl BoardJob for IndexesAlike<'_> {
 }
 
 fn boards_with_tuples() -> impl Strategy<Value = (Grid, Vec<Vec<usize>>)> {
-    boards(5).prop_flat_map(|grid| {
+    boards(8).prop_flat_map(|grid| {
         let cells: Vec<usize> = (0..grid.size().cells()).collect();
         let longest = cells.len().min(7);
         let tuple = prop::sample::subsequence(cells, 1..=longest).prop_shuffle();
@@ -143,7 +167,7 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn any_board_slides_alike(grid in boards(5)) {
+    fn any_board_slides_alike(grid in boards(8)) {
         on_every_path(grid.size(), Agrees(&[grid]));
     }
 

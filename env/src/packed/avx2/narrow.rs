@@ -1,58 +1,22 @@
-//! The packed board in AVX2: two directions to a register, eight indices to a register.
-//!
-//! [`Packed`] is private, and only [`super::CodePath`] hands it out, after [`is_supported`]. So
-//! wherever its methods run, the instructions exist. The safety comments below mean this.
+//! Boards of up to 4x4: two directions to a register.
 
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
+use super::{from_byte, indices, load, nth_bit, with_features};
 use crate::Grid;
 use crate::board::{Afterstates, Board, Sealed, Shape};
 use crate::lookups::{Lanes, Lookups};
 
-pub fn is_supported() -> bool {
-    is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("bmi2")
-        && is_x86_feature_detected!("lzcnt")
-        && is_x86_feature_detected!("popcnt")
-}
-
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-fn with_features<R>(work: impl FnOnce() -> R) -> R {
-    work()
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Packed(__m128i);
-
-/// The first 32 bytes of a slice of plain integers.
-#[inline(always)]
-fn load<T: Copy>(values: &[T]) -> __m256i {
-    assert!(size_of_val(values) >= 32);
-    // SAFETY: the length was checked, and callers pass integers, which have no padding.
-    unsafe { values.as_ptr().cast::<__m256i>().read_unaligned() }
-}
-
-/// Within each line, copies byte `k` over itself and the later bytes, and zeroes the earlier ones.
-const fn from_byte(k: usize) -> [u8; 32] {
-    let mut order = [0x80; 32];
-    let mut byte = 0;
-    while byte < 32 {
-        if byte % 4 >= k {
-            order[byte] = (byte % 16 / 4 * 4 + k) as u8;
-        }
-        byte += 1;
-    }
-    order
-}
 
 /// Removes byte `K` from each line in which `gaps` marks it.
 #[inline(always)]
 fn close<const K: usize>(lines: __m256i, gaps: __m256i) -> __m256i {
     // SAFETY: AVX2 is present.
     unsafe {
-        let moving = _mm256_shuffle_epi8(gaps, load(&const { from_byte(K) }));
+        let moving = _mm256_shuffle_epi8(gaps, load(&const { from_byte(4, K) }));
         _mm256_blendv_epi8(lines, _mm256_srli_epi32::<8>(lines), moving)
     }
 }
@@ -91,24 +55,6 @@ fn slide(board: __m256i, to_lines: __m256i, from_lines: __m256i) -> (__m256i, __
     }
 }
 
-/// For eight look-ups, the low bits of their cells side by side, and likewise the high bits. Each
-/// byte of `cells` has its two low bits at bit 0 and its two high bits at bit 4.
-#[inline(always)]
-fn gather(cells: __m256i, front: __m256i, back: __m256i) -> (__m256i, __m256i) {
-    // SAFETY: AVX2 is present.
-    unsafe {
-        // Two cells make one byte. Cell k + 4 belongs eight bits above cell k.
-        let by_four = _mm256_set1_epi16(0x0401);
-        let front = _mm256_maddubs_epi16(_mm256_shuffle_epi8(cells, front), by_four);
-        let back = _mm256_maddubs_epi16(_mm256_shuffle_epi8(cells, back), by_four);
-        let pairs = _mm256_or_si256(front, _mm256_slli_epi16::<8>(back));
-        let (nibbles, by_sixteen) = (_mm256_set1_epi8(0x0F), _mm256_set1_epi32(0x0010_0001));
-        let low = _mm256_and_si256(pairs, nibbles);
-        let high = _mm256_and_si256(_mm256_srli_epi16::<4>(pairs), nibbles);
-        (_mm256_madd_epi16(low, by_sixteen), _mm256_madd_epi16(high, by_sixteen))
-    }
-}
-
 impl PartialEq for Packed {
     #[inline(always)]
     fn eq(&self, other: &Packed) -> bool {
@@ -129,7 +75,7 @@ impl Board for Packed {
     #[inline(always)]
     fn from_grid(grid: &Grid) -> Packed {
         // SAFETY: any sixteen bytes are a valid vector.
-        Packed(unsafe { transmute::<[u8; 16], __m128i>(super::sixteen(grid)) })
+        Packed(unsafe { transmute::<[u8; 16], __m128i>(crate::packed::sixteen(grid)) })
     }
 
     #[inline(always)]
@@ -180,30 +126,23 @@ impl Board for Packed {
 
     #[inline(always)]
     fn nth_bit(mask: u64, n: u32) -> u32 {
-        // SAFETY: BMI2 is present.
-        unsafe { _pdep_u64(1 << n, mask) }.trailing_zeros()
+        nth_bit(mask, n)
     }
 }
 
 impl Sealed for Packed {
     #[inline(always)]
     fn write_indices(self, lookups: &Lookups, base: u32, out: &mut [Lanes]) {
-        // SAFETY: AVX2 is present, and the transmute is between plain integers of equal size.
+        // SAFETY: AVX2 is present.
         unsafe {
-            let ranks = _mm256_min_epu8(_mm256_broadcastsi128_si256(self.0), _mm256_set1_epi8(31));
-            let map = load(&lookups.halves);
-            let cells = _mm256_blendv_epi8(
-                _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x00>(map, map), ranks),
-                _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x11>(map, map), ranks),
-                _mm256_slli_epi16::<3>(ranks),
+            let cells = indices::entries(_mm256_broadcastsi128_si256(self.0), lookups);
+            indices::write(
+                lookups,
+                base,
+                out,
+                #[inline(always)]
+                |order| _mm256_shuffle_epi8(cells, order),
             );
-            let base = _mm256_set1_epi32(base as i32);
-            for (block, lanes) in lookups.blocks.iter().zip(out) {
-                let (low, high) = gather(cells, load(&block.front), load(&block.back));
-                let within = _mm256_or_si256(low, _mm256_sllv_epi32(high, load(&block.shift)));
-                let start = _mm256_add_epi32(base, load(&block.offset));
-                lanes.0 = transmute::<__m256i, [u32; 8]>(_mm256_add_epi32(start, within));
-            }
         }
     }
 }
