@@ -13,6 +13,7 @@ use crate::endgames::joined_if;
 use crate::formats::NetworkFile;
 use crate::ntuple::Network;
 use crate::search::{Options, Settings};
+use crate::transposed::fitted;
 
 #[cfg(feature = "builtin")]
 macro_rules! embed {
@@ -48,6 +49,11 @@ pub fn files() -> impl Iterator<Item = (Size, &'static [u8])> {
     FILES.iter().map(|(size, file)| (size.parse().expect("the files are named by size"), *file))
 }
 
+/// The place among the [`files`] of the model that plays a size, as it is or transposed.
+pub(crate) fn place(size: Size) -> Option<usize> {
+    files().position(|(made_for, _)| made_for == size || made_for == size.transposed())
+}
+
 /// The agent that gives hints: search over a hint model within its node budget, or over the
 /// heuristic if there is no model for the board. It is [joined](crate::endgames::joined) to any tables.
 pub fn agent(
@@ -57,8 +63,11 @@ pub fn agent(
     options: Options,
 ) -> Box<dyn Agent> {
     let defaults = model.as_ref().map_or(Heuristic::settings(), |model| model.settings());
-    joined_if(tables, options.over(defaults), |settings| {
-        search(model.as_ref(), rules, (settings, options))
+    let made_for = model.as_ref().map_or(rules, |model| model.design().rules).size();
+    fitted(made_for, rules, |rules| {
+        joined_if(tables, options.over(defaults), |settings| {
+            search(model.as_ref(), rules, (settings, options))
+        })
     })
 }
 
@@ -81,7 +90,8 @@ pub(crate) fn search(
 pub(crate) fn network(size: Size) -> Option<Arc<CompactNetwork>> {
     static NETWORKS: OnceLock<Vec<OnceLock<Arc<CompactNetwork>>>> = OnceLock::new();
     let networks = NETWORKS.get_or_init(|| files().map(|_| OnceLock::new()).collect());
-    let ((_, file), network) = files().zip(networks).find(|((other, _), _)| *other == size)?;
+    let place = place(size)?;
+    let (file, network) = (FILES[place].1, &networks[place]);
     let read = || CompactNetwork::read(file).expect("a test opens every built-in model").into();
     Some(network.get_or_init(read).clone())
 }
@@ -96,6 +106,6 @@ pub(crate) fn unpacked(size: Size) -> Option<Result<Arc<Network>, String>> {
 
 /// The file of the model for a size, with only its header read.
 pub(crate) fn file(size: Size) -> Option<NetworkFile<Cursor<&'static [u8]>>> {
-    let (_, file) = files().find(|file| file.0 == size)?;
+    let (_, file) = FILES[place(size)?];
     Some(NetworkFile::open(Cursor::new(file)).expect("a test opens every built-in model"))
 }

@@ -26,6 +26,7 @@ pub mod review;
 mod scoring;
 pub mod search;
 pub mod solver;
+mod transposed;
 mod unit;
 
 pub use agent::{Advice, Agent, Relay, Turn};

@@ -35,10 +35,13 @@ export class Searcher {
 
   /**
    * @param {Question} question
+   * @param {{ signal?: AbortSignal, searching?: () => void }} hooks
    * @returns {Promise<Hint>}
    */
-  async hint(question) {
+  async hint(question, { signal, searching } = {}) {
     await this.#provide(this.#opened().call("check_question", question));
+    signal?.throwIfAborted();
+    searching?.();
     return this.#opened().call("hint", question);
   }
 
@@ -58,9 +61,11 @@ export class Searcher {
 
   /** @param {{ size: string, endgames: boolean }} needs */
   async #provide(needs) {
-    const { model, endgames } = this.#catalogue.get(needs.size) ?? {};
-    if (model) await this.#once(model, () => this.#load(model, needs.size));
-    if (endgames) this.#opened().call("expect_endgames", needs.size);
+    const transposed = needs.size.split("x").reverse().join("x");
+    const size = this.#catalogue.has(needs.size) ? needs.size : transposed;
+    const { model, endgames } = this.#catalogue.get(size) ?? {};
+    if (model) await this.#once(model, () => this.#load(model, size));
+    if (endgames) this.#opened().call("expect_endgames", size);
     if (endgames && needs.endgames) {
       const read = (/** @type {Uint8Array} */ bytes) => this.#opened().call("read_endgames", bytes);
       await this.#once(endgames, () => withFile(endgames, read));

@@ -85,6 +85,11 @@ impl Hints {
         json!({"size": question.board.size(), "endgames": Endgames::is_near(&question.board)})
     }
 
+    /// The model for a size, or else for its transpose.
+    fn model(&self, size: Size) -> Option<&Arc<CompactNetwork>> {
+        self.models.get(&size).or(self.models.get(&size.transposed()))
+    }
+
     /// The tables go only with the new tiles of their size's model.
     fn make_agent(
         &self,
@@ -99,21 +104,23 @@ impl Hints {
 
     pub fn reviewer(&self, record: &Record) -> Box<dyn Agent> {
         let (rules, mut options) = (*record.env().rules(), SearchOptions::default());
-        let model = self.models.get(&rules.size());
+        let model = self.model(rules.size());
         options.budget = model.map(|model| model.settings().budget);
         self.make_agent(model.map(|model| model.rows_for(record).unwrap_or(model)), rules, options)
     }
 
     pub fn answer(&mut self, question: &Question) -> Value {
         let (size, options) = (question.board.size(), question.options);
-        let model = self.models.get(&size);
-        let usual = model.map_or(Rules::new(size), |model| model.design().rules);
-        let rules = question.spawns.map_or(usual, |spawns| usual.with_spawn_table(spawns));
-        let kept = self.agent.take().filter(|(made_for, _)| *made_for == (rules, options));
+        let (last, model) = (self.agent.take(), self.model(size));
+        let (has_model, usual) =
+            (model.is_some(), model.map(|model| model.design().rules.spawn_table()));
+        let rules =
+            Rules::new(size).with_spawn_table(question.spawns.or(usual).unwrap_or_default());
+        let kept = last.filter(|(made_for, _)| *made_for == (rules, options));
         let mut agent = kept.map_or_else(|| self.make_agent(model, rules, options), |kept| kept.1);
         let mut answer = Answer::new(agent.as_mut(), question.board, 0).json();
         self.agent = Some(((rules, options), agent));
-        if model.is_none() {
+        if !has_model {
             answer["notice"] =
                 format!("there is no model for {size}, so this hint is the heuristic search's")
                     .into();

@@ -13,6 +13,7 @@ use crate::endgames::{Alone, joined_if};
 use crate::ntuple::{Network, NetworkEvaluator};
 use crate::search::{Options, Settings};
 use crate::solver::{ExactEvaluator, ExactTable};
+use crate::transposed::fitted;
 use crate::{Agent, MissingFeature, builtin, policy};
 
 #[derive(Clone)]
@@ -98,16 +99,16 @@ impl Kind {
             Kind::Minimax => minimax(rules, options.budget),
             Kind::Heuristic => builtin::agent(None, tables, rules, options),
             Kind::Builtin => builtin::agent(builtin::network(rules.size()), tables, rules, options),
-            Kind::Network(network) => {
+            Kind::Network(network) => fitted(network.design().rules.size(), rules, |rules| {
                 joined_if(tables, options.over(network.design().greedy()), |settings| {
                     settings.agent(NetworkEvaluator::new(network.clone()), rules)
                 })
-            }
-            Kind::Compact(network) => {
+            }),
+            Kind::Compact(network) => fitted(network.design().rules.size(), rules, |rules| {
                 joined_if(tables, options.over(network.design().greedy()), |settings| {
                     builtin::search(Some(network), rules, (settings, options))
                 })
-            }
+            }),
             #[cfg(feature = "policy")]
             Kind::Policy(weights) => policy::agent(weights, rules, greedy),
             #[cfg(not(feature = "policy"))]

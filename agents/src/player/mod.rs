@@ -136,7 +136,12 @@ impl Player {
             let cause = "only an n-tuple network or expectimax is joined to tables".to_owned();
             return Err(PlayerError::Options { spec: self.name, cause });
         }
-        tables.rules().map_or(Ok(()), |rules| self.check_size(rules.size()))?;
+        let sizes = [self.rules(), tables.rules()].map(|rules| rules.map(|rules| rules.size()));
+        if let [Some(made_for), Some(size)] = sizes
+            && made_for != size
+        {
+            return Err(PlayerError::OtherSize { name: self.name, made_for, size });
+        }
         Ok(Player { tables, ..self })
     }
 
@@ -173,7 +178,7 @@ impl Player {
     /// place of its own, which suits whole games. One that was written out stays.
     #[must_use]
     pub fn pondering(mut self, size: Size, budget: Budget) -> Player {
-        let has_model = builtin::files().any(|file| file.0 == size);
+        let has_model = builtin::place(size).is_some();
         if matches!(self.kind, Kind::Builtin) && has_model && !self.budget_is_given {
             self.options.budget = Some(budget);
         }
@@ -225,8 +230,7 @@ impl Player {
                 "{path} plays at depth=1 here; a browser plays it as {path}:nodes={nodes}"
             ));
         }
-        let falls_back =
-            matches!(self.kind, Kind::Builtin) && builtin::files().all(|file| file.0 != size);
+        let falls_back = matches!(self.kind, Kind::Builtin) && builtin::place(size).is_none();
         if falls_back {
             return Some(format!("no model is built in for {size}, so `builtin` is `expectimax`"));
         }
@@ -267,10 +271,13 @@ impl Player {
         }
     }
 
-    /// Checks that it can play boards of this size.
+    /// Checks that it can play boards of this size. An n-tuple network for 3x4 also plays 4x3.
     pub fn check_size(&self, size: Size) -> Result<(), PlayerError> {
+        let transposes = self.kind.takes_tables() && self.tables.rules().is_none();
         match self.rules().map(|rules| rules.size()) {
-            Some(made_for) if made_for != size => {
+            Some(made_for)
+                if made_for != size && !(transposes && made_for == size.transposed()) =>
+            {
                 Err(PlayerError::OtherSize { name: self.name.clone(), made_for, size })
             }
             _ => Ok(()),
