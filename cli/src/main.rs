@@ -11,7 +11,7 @@ use clap::{Parser, Subcommand};
 
 use crate::commands::{
     analyse, bench, bot, dataset, eval, export, hint, inspect, play, read, replay, serve, site,
-    solve, sweep, tables, train,
+    solve, stats, sweep, tables, train,
 };
 
 /// Train, compare and ask players of 2048.
@@ -38,6 +38,7 @@ enum Command {
     Export(export::Arguments),
     Site(site::Arguments),
     Serve(serve::Arguments),
+    Stats(stats::Arguments),
     Dataset(dataset::Arguments),
     Solve(solve::Arguments),
     Tables(tables::Arguments),
@@ -60,6 +61,7 @@ fn main() -> ExitCode {
         Command::Export(arguments) => export::run(arguments, json),
         Command::Site(arguments) => site::run(arguments, json),
         Command::Serve(arguments) => serve::run(arguments, json),
+        Command::Stats(arguments) => stats::run(arguments, json),
         Command::Dataset(arguments) => dataset::run(arguments, json),
         Command::Solve(arguments) => solve::run(arguments, json),
         Command::Tables(arguments) => tables::run(arguments, json),

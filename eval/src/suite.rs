@@ -108,9 +108,15 @@ impl Request {
     /// from the first model, and an exact table among the agents also measures loss.
     pub fn prepare(&self) -> Result<Prepared, Fault> {
         Fault::unless(!self.agents.is_empty(), "agents", "name at least one agent")?;
+        self.prepare_after(Vec::new())
+    }
+
+    /// The same, with some players ahead of `agents`.
+    pub fn prepare_after(&self, mut players: Vec<Player>) -> Result<Prepared, Fault> {
         self.check_limits()?;
-        let open = |spec: &String| Player::open(spec).map_err(|error| Fault::new("agents", error));
-        let players = self.agents.iter().map(open).collect::<Result<Vec<_>, _>>()?;
+        for spec in &self.agents {
+            players.push(Player::open(spec).map_err(|error| Fault::new("agents", error))?);
+        }
         Ok(Prepared {
             title: self.title.clone(),
             plan: self.plan(&players)?,

@@ -111,6 +111,8 @@ pub struct FirstGoal {
     pub games: u64,
     /// Moves made.
     pub moves: f64,
+    /// The fewest moves made in any of them.
+    pub fewest_moves: u64,
     /// The score.
     pub score: f64,
 }
@@ -135,6 +137,7 @@ pub(crate) struct Tally {
     top_ranks: [u64; 64],
     endings: [u64; 4],
     goal_moves: Moments,
+    fewest_goal_moves: u64,
     goal_score: Moments,
     score_difference: Moments,
     /// The games in which only this agent reached the goal tile, and only the first agent.
@@ -155,6 +158,7 @@ impl Tally {
             top_ranks: [0; 64],
             endings: [0; 4],
             goal_moves: none,
+            fewest_goal_moves: u64::MAX,
             goal_score: none,
             score_difference: none,
             goal_gains: 0,
@@ -174,6 +178,7 @@ impl Tally {
         self.loss.add(result.loss);
         if let Some((moves, score)) = result.first_goal {
             self.goal_moves.add(moves as f64);
+            self.fewest_goal_moves = self.fewest_goal_moves.min(moves);
             self.goal_score.add(score as f64);
         }
         if let Some(first) = first {
@@ -215,6 +220,7 @@ impl Tally {
             first_goal: (self.goal_moves.count > 0).then(|| FirstGoal {
                 games: self.goal_moves.count,
                 moves: self.goal_moves.estimate().mean,
+                fewest_moves: self.fewest_goal_moves,
                 score: self.goal_score.estimate().mean,
             }),
             move_seconds: self.stopwatch.times(),

@@ -59,6 +59,8 @@ export interface HintOptions {
    * By default, the model's.
    */
   spawns?: Readonly<Record<number, number>> | string;
+  /** Aborting it rejects the hint with its reason at once, and ends a search in a Worker. */
+  signal?: AbortSignal;
 }
 
 export interface EngineOptions {
@@ -83,3 +85,61 @@ export interface HintEngine {
  *   working directory. By default, the `models` folder beside the engine's own.
  */
 export function createHintEngine(url?: string | URL, options?: EngineOptions): Promise<HintEngine>;
+
+export interface GameOptions {
+  /** Rows by columns, from `"2x2"` to `"8x8"`. By default that of `start`, or `"4x4"`. */
+  size?: string;
+  /** It decides every new tile, as in `g2048 play --game`. By default, a random one. */
+  game?: number | bigint | string;
+  /** Moves already made, as the letters U, R, D and L. */
+  moves?: string;
+  /** A board to start from, in place of the game's own two tiles. */
+  start?: Rows;
+  /** The chance of each new tile, as for a hint. */
+  spawns?: HintOptions["spawns"];
+}
+
+export interface Position {
+  size: string;
+  game: string;
+  spawns: Record<number, number>;
+  /** The tile that wins on this size. */
+  goal: number;
+  board: Rows;
+  score: number;
+  /** The largest tile. */
+  top: number;
+  /** None once the game is over. */
+  legal: Direction[];
+}
+
+export interface Step {
+  position: Position;
+  reward: number;
+  /** Each tile's way, by cells counted row by row from 0. The new tile is where none leads. */
+  travels: { from: number; to: number }[];
+}
+
+export interface Game {
+  readonly position: Position;
+  /** The moves so far, as the letters that `newGame`, the ranking and `g2048 replay` take. */
+  readonly moves: string;
+  /** Null, and no change, for a move that slides nothing. */
+  move(direction: Direction): Step | null;
+  /** Takes the last move back, if there is one. Repeating it brings the same tile. */
+  undo(): boolean;
+}
+
+export interface Rules {
+  /** Throws on a bad option or an illegal move. */
+  newGame(options?: GameOptions): Game;
+}
+
+/** Loads the rules, which need no model. */
+export function loadRules(): Promise<Rules>;
+
+/** A game number that is short enough to read out. */
+export function randomGameNumber(): string;
+
+/** The daily challenge at a moment, by default now. `day` is its date in Japan, as the ranking takes it. */
+export function dailyChallenge(time?: Date | number): { size: string; game: string; day: string };

@@ -15,7 +15,10 @@ export function toQuestion(board, options) {
   if (typeof options !== "object" || options === null) {
     throw new TypeError("give the options as an object, such as { ms: 20 }");
   }
-  const { spawns, ...search } = options;
+  const { spawns, signal, ...search } = options;
+  if (signal !== undefined && !(signal instanceof AbortSignal)) {
+    throw new TypeError("give the signal as an AbortController's");
+  }
   const given = Object.entries(search).filter(([, value]) => value !== undefined);
   return {
     board: typeof board === "string" ? board : JSON.stringify(board, plain),
@@ -25,7 +28,7 @@ export function toQuestion(board, options) {
 }
 
 /** @param {NonNullable<HintOptions["spawns"]>} spawns */
-function spawnsText(spawns) {
+export function spawnsText(spawns) {
   if (typeof spawns === "string") return spawns;
   if (Object.prototype.toString.call(spawns) !== "[object Object]") {
     throw new TypeError("give spawns as tiles with their chances, such as { 2: 0.9, 4: 0.1 }");

@@ -7,23 +7,35 @@ import { MODULE_URL } from "./module.js";
 
 /**
  * @typedef {object} Call
+ * @property {object} message
  * @property {(result: any) => void} resolve
  * @property {(error: Error) => void} reject
  * @property {(share: number) => void} [report]
  */
 
+/** A search cannot be told to stop. One that outlasts its cancelling by this is worth a new Worker. */
+const GRACE_MS = 100;
+
 export class RemoteSearcher {
-  #worker;
+  #worker = this.#newWorker();
+  #models = "";
+  #isReopening = false;
   #lastId = 0;
   /** @type {Map<number, Call>} */
   #waiting = new Map();
   /** @type {Error | null} */
   #stopped = null;
 
-  /** @param {Worker} worker */
-  constructor(worker) {
-    this.#worker = worker;
+  /** Null where a browser allows no Worker: for an engine from another origin than the page's. */
+  static start() {
+    // Trying would not tell: Firefox refuses such a Worker later, by an event.
+    return MODULE_URL.origin === globalThis.origin ? new RemoteSearcher() : null;
+  }
+
+  #newWorker() {
+    const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
     worker.addEventListener("message", ({ data: { id, result, error, progress } }) => {
+      if (worker !== this.#worker) return;
       const call = this.#waiting.get(id);
       if (progress !== undefined) return call?.report?.(progress);
       this.#waiting.delete(id);
@@ -33,15 +45,7 @@ export class RemoteSearcher {
     worker.addEventListener("error", ({ message }) => {
       this.#stop(`the hint engine's Worker failed: ${message ?? "worker.js could not be loaded"}`);
     });
-  }
-
-  /** Null where a browser allows no Worker: for an engine from another origin than the page's. */
-  static start() {
-    // Trying would not tell: Firefox refuses such a Worker later, by an event.
-    if (MODULE_URL.origin !== globalThis.origin) return null;
-    return new RemoteSearcher(
-      new Worker(new URL("./worker.js", import.meta.url), { type: "module" }),
-    );
+    return worker;
   }
 
   /**
@@ -49,15 +53,22 @@ export class RemoteSearcher {
    * @returns {Promise<void>}
    */
   open(models) {
+    this.#models = models;
     return this.#ask({ models });
   }
 
   /**
    * @param {Question} question
+   * @param {{ signal?: AbortSignal }} hooks
    * @returns {Promise<Hint>}
    */
-  hint(question) {
-    return this.#ask({ question });
+  hint(question, { signal } = {}) {
+    const id = this.#lastId + 1;
+    const breakOff = () => setTimeout(() => this.#breakOff(id), GRACE_MS);
+    const searching = () =>
+      signal?.aborted ? breakOff() : signal?.addEventListener("abort", breakOff);
+    const answer = this.#ask({ question, isCancellable: Boolean(signal) }, searching);
+    return answer.finally(() => signal?.removeEventListener("abort", breakOff));
   }
 
   /**
@@ -82,9 +93,26 @@ export class RemoteSearcher {
     if (this.#stopped) return Promise.reject(this.#stopped);
     return new Promise((resolve, reject) => {
       const id = ++this.#lastId;
-      this.#waiting.set(id, { resolve, reject, report });
-      this.#worker.postMessage({ id, ...message });
+      this.#waiting.set(id, { message, resolve, reject, report });
+      if (!this.#isReopening) this.#worker.postMessage({ id, ...message });
     });
+  }
+
+  /**
+   * Ends a search that still runs, and puts the other questions to a new Worker.
+   *
+   * @param {number} searchId
+   */
+  async #breakOff(searchId) {
+    this.#waiting.get(searchId)?.reject(new Error("the hint was cancelled"));
+    if (!this.#waiting.delete(searchId) || this.#isReopening) return;
+    this.#worker.terminate();
+    this.#worker = this.#newWorker();
+    const opened = this.open(this.#models);
+    this.#isReopening = true;
+    await opened.catch((error) => this.#stop(error.message));
+    this.#isReopening = false;
+    for (const [id, { message }] of this.#waiting) this.#worker.postMessage({ id, ...message });
   }
 
   /** @param {string} reason */

@@ -4,10 +4,11 @@ import { Searcher } from "./searcher.js";
 
 export const searcher = new Searcher();
 
-addEventListener("message", async ({ data: { id, models, question, record } }) => {
+addEventListener("message", async ({ data: { id, models, question, isCancellable, record } }) => {
   const work = () => {
     if (models) return searcher.open(models);
-    if (question) return searcher.hint(question);
+    const searching = () => isCancellable && postMessage({ id, progress: 0 });
+    if (question) return searcher.hint(question, { searching });
     return searcher.review(record, (progress) => postMessage({ id, progress }));
   };
   try {

@@ -2,8 +2,7 @@
 
 import { createHintEngine } from "../engine/index.js";
 
-/** @import { Direction, Hint, HintEngine } from "../engine/index.js" */
-/** @import { Position } from "./game.js" */
+/** @import { Direction, Hint, HintEngine, Position } from "../engine/index.js" */
 
 /**
  * @typedef {object} Listener
@@ -14,10 +13,10 @@ import { createHintEngine } from "../engine/index.js";
 
 /** The pause before each move of autoplay. */
 const SPEEDS = [
-  { name: "Slow", ms: 700 },
-  { name: "Steady", ms: 220 },
-  { name: "Fast", ms: 50 },
-  { name: "Turbo", ms: 0 },
+  { name: "slow", ms: 700 },
+  { name: "steady", ms: 220 },
+  { name: "fast", ms: 50 },
+  { name: "turbo", ms: 0 },
 ];
 
 export class Adviser {

@@ -1,6 +1,7 @@
 // Draws the board. Each position is drawn afresh, so the picture cannot drift from the game.
 
 import { byId, make, setVariables, wantsMotion } from "./dom.js";
+import { say } from "./words.js";
 
 /** @import { Rows } from "../engine/index.js" */
 /** @import { Step } from "./game.js" */
@@ -36,9 +37,16 @@ export function drawBoard(rows, step) {
     return [...halves, tile];
   });
   byId("tiles").replaceChildren(...tiles);
-  const spoken = rows.map((row, index) => `Row ${index + 1}: ${row.join(", ")}.`);
-  byId("board").setAttribute("aria-label", `The board. ${spoken.join(" ")}`);
+  byId("board").setAttribute("aria-label", boardText(rows));
   shown = rows;
+}
+
+/** @param {Rows} rows */
+export function boardText(rows) {
+  const spoken = rows.map((row, index) =>
+    say("label.row", { row: index + 1, tiles: row.join(", ") }),
+  );
+  return say("label.board", { rows: spoken.join(" ") });
 }
 
 /**

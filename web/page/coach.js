@@ -5,6 +5,7 @@ import { byId, make, write } from "./dom.js";
 import { linkTo, share } from "./link.js";
 import { showReview } from "./review-view.js";
 import { errorText } from "./text.js";
+import { say } from "./words.js";
 
 /** @import { Rows } from "../engine/index.js" */
 /** @import { GameRecord } from "../engine/searcher.js" */
@@ -70,7 +71,7 @@ export class Coach {
     this.open();
     const { signal } = this.#work;
     byId("coach-import").hidden = true;
-    write("coach-status", "Going through the game…");
+    write("coach-status", say("review.working"));
     this.#progress.hidden = false;
     this.#progress.removeAttribute("value");
     try {
@@ -83,7 +84,7 @@ export class Coach {
       byId("coach-result").append(this.#keepsakes(record));
     } catch (error) {
       if (signal.aborted) return;
-      write("coach-status", `There is no review: ${errorText(error)}.`);
+      write("coach-status", say("review.failed", { cause: errorText(error) }));
     }
     this.#progress.hidden = true;
     byId("coach-import").hidden = false;
@@ -121,7 +122,7 @@ export class Coach {
 
   /** @param {GameRecord} record */
   #keepsakes(record) {
-    const save = make("button", "Save the game");
+    const save = make("button", say("review.save"));
     save.addEventListener("click", () => {
       const href = URL.createObjectURL(new Blob([`${JSON.stringify(record)}\n`]));
       Object.assign(make("a"), {
@@ -130,10 +131,13 @@ export class Coach {
       }).click();
       URL.revokeObjectURL(href);
     });
-    const copy = make("button", "Copy a link to it");
+    const copy = make("button", say("review.copy"));
     copy.addEventListener("click", async () => {
       const link = `${linkTo({ ...record, daily: false })}#moves=${record.moves}`;
-      write("coach-status", (await share(link)) ? "Link copied." : `Share this link: ${link}`);
+      write(
+        "coach-status",
+        say((await share(link)) ? "notice.copied" : "notice.share_link", { link }),
+      );
     });
     // A link holds neither given tiles nor unusual ones.
     copy.hidden = "tiles" in record || record.spawns[4] !== 0.1 || record.spawns[2] !== 0.9;

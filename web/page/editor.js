@@ -2,6 +2,7 @@
 
 import { byId, make, setVariables, write } from "./dom.js";
 import { errorText } from "./text.js";
+import { say } from "./words.js";
 
 /** @import { Rows } from "../engine/index.js" */
 /** @import { Module } from "../engine/module.js" */
@@ -61,9 +62,9 @@ export class Editor {
       /** @type {Rows} */
       const board = this.#module.call("read_board", text);
       if (board.flat().some(Boolean)) return board;
-      write("editor-status", "Put a tile on the board first.");
+      write("editor-status", say("editor.empty"));
     } catch (error) {
-      write("editor-status", `This is no board: ${errorText(error)}.`);
+      write("editor-status", say("editor.fault", { cause: errorText(error) }));
     }
     return null;
   }
@@ -84,7 +85,7 @@ export class Editor {
  */
 function field(tile, row, column) {
   const input = Object.assign(make("input"), { inputMode: "numeric", value: `${tile || ""}` });
-  input.setAttribute("aria-label", `Row ${row + 1}, column ${column + 1}`);
+  input.setAttribute("aria-label", say("label.cell", { row: row + 1, column: column + 1 }));
   const colour = () => {
     const rank = Math.log2(Number(input.value));
     input.dataset.rank = String(Number.isInteger(rank) ? rank : 0);

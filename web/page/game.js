@@ -1,6 +1,8 @@
 // One game. The module knows the rules; this adds what a person's game has besides.
 
-/** @import { Direction, Rows } from "../engine/index.js" */
+import { Play, dailyChallenge, randomGameNumber } from "../engine/rules.js";
+
+/** @import { Direction, Position, Rows } from "../engine/index.js" */
 /** @import { Module } from "../engine/module.js" */
 
 /**
@@ -17,45 +19,32 @@
  * @property {boolean} helped Whether a hint or autoplay was used.
  * @property {boolean} continued Whether the player kept going after the win.
  * @property {boolean} ended Whether the player ended it early.
+ * @property {Milestone[]} [passed] Those that have been counted, which no undo takes back.
  *
  * @typedef {GameName & Progress & { score: number, top: number, over: boolean }} SavedGame
  *
- * @typedef {object} Position
- * @property {string} size
- * @property {string} game
- * @property {Record<number, number>} spawns
- * @property {number} goal
- * @property {Rows} board
- * @property {number} score
- * @property {number} top
- * @property {Direction[]} legal
- *
- * @typedef {object} Step
- * @property {Position} from
- * @property {Position} position
- * @property {number} reward
- * @property {{ from: number, to: number }[]} travels The way of each tile, from cell to cell.
+ * @typedef {import("../engine/index.js").Step & { from: Position }} Step
+ * @typedef {"start" | "hint" | "win" | "end"} Milestone
  */
 
 /** @type {Direction[]} */
 export const DIRECTIONS = ["up", "right", "down", "left"];
 
 export class Game {
-  #module;
+  #play;
   #undone;
+  /** @type {Milestone[]} */
+  #passed;
 
   /**
-   * Takes over the module's one game. Throws, and leaves that game, if the module refuses this one.
+   * Throws if the module refuses the game.
    *
    * @param {Module} module
    * @param {GameName & Partial<Progress>} start
    */
   constructor(module, start) {
-    this.#module = module;
-    this.moves = start.moves ?? "";
+    this.#play = new Play(module, start);
     this.#undone = start.undone ?? "";
-    /** @type {Position} */
-    this.position = module.call("start_game", { ...start, moves: this.moves });
     /** @type {GameName} */
     this.name = { size: this.position.size, game: this.position.game, daily: start.daily };
     if (start.start) this.name.start = start.start;
@@ -64,12 +53,25 @@ export class Game {
     this.continued =
       start.continued ?? start.start?.flat().some((tile) => tile >= this.position.goal) ?? false;
     this.ended = start.ended ?? false;
+    this.#passed = start.passed ?? this.#milestones();
+  }
+
+  get moves() {
+    return this.#play.moves;
+  }
+
+  get position() {
+    return this.#play.position;
+  }
+
+  get isWon() {
+    return this.position.top >= this.position.goal;
   }
 
   /** @returns {"playing" | "won" | "over" | "ended"} */
   get phase() {
     if (this.ended) return "ended";
-    if (this.position.top >= this.position.goal && !this.continued) return "won";
+    if (this.isWon && !this.continued) return "won";
     return this.position.legal.length > 0 ? "playing" : "over";
   }
 
@@ -98,7 +100,11 @@ export class Game {
    * @returns {Step | null} Null if the move cannot be made.
    */
   move(direction) {
-    return this.#step(direction[0].toUpperCase());
+    const from = this.position;
+    const step = this.phase === "playing" ? this.#play.move(direction) : null;
+    if (!step) return null;
+    this.#undone = this.#undone.startsWith(letterOf(direction)) ? this.#undone.slice(1) : "";
+    return { ...step, from };
   }
 
   /** Takes back the last move, or the decision to end the game. */
@@ -109,12 +115,19 @@ export class Game {
       return;
     }
     this.#undone = this.moves.slice(-1) + this.#undone;
-    this.moves = this.moves.slice(0, -1);
-    this.position = this.#module.call("undo");
+    this.#play.undo();
   }
 
   redo() {
-    return this.canRedo ? this.#step(this.#undone[0]) : null;
+    const next = DIRECTIONS.find((direction) => letterOf(direction) === this.#undone[0]);
+    return next ? this.move(next) : null;
+  }
+
+  /** Those that it has come to since this was last asked, each once in its life. */
+  newMilestones() {
+    const reached = this.#milestones().filter((one) => !this.#passed.includes(one));
+    this.#passed = [...this.#passed, ...reached];
+    return reached;
   }
 
   /** @returns {SavedGame} */
@@ -122,20 +135,26 @@ export class Game {
     const { moves, helped, continued, ended, isOver: over } = this;
     const { score, top } = this.position;
     const [undone, ms] = [this.#undone, Math.round(this.ms)];
-    return { ...this.name, moves, undone, ms, helped, continued, ended, score, top, over };
+    const progress = { moves, undone, ms, helped, continued, ended, passed: this.#passed };
+    return { ...this.name, ...progress, score, top, over };
   }
 
-  /** @param {string} letter */
-  #step(letter) {
-    /** @type {Omit<Step, "from"> | null} */
-    const step = this.phase === "playing" ? this.#module.call("step", letter) : null;
-    if (!step) return null;
-    const from = this.position;
-    this.#undone = this.#undone.startsWith(letter) ? this.#undone.slice(1) : "";
-    this.moves += letter;
-    this.position = step.position;
-    return { ...step, from };
+  #milestones() {
+    const isBegun = this.moves !== "";
+    const reached = {
+      start: isBegun,
+      // A review, after the end, also marks a game as helped.
+      hint: isBegun && this.helped && !this.isOver,
+      win: isBegun && this.isWon,
+      end: isBegun && this.isOver,
+    };
+    return /** @type {Milestone[]} */ (Object.keys(reached)).filter((one) => reached[one]);
   }
+}
+
+/** @param {Direction} direction */
+function letterOf(direction) {
+  return direction[0].toUpperCase();
 }
 
 /**
@@ -153,8 +172,7 @@ export function isSameGame(one, other) {
  * @returns {GameName}
  */
 export function randomGame(size) {
-  // Short enough to read out, and below the numbers that models are trained on.
-  return { size, game: String(1 + Math.floor(Math.random() * 9_999_999)), daily: false };
+  return { size, game: randomGameNumber(), daily: false };
 }
 
 /**
@@ -165,14 +183,10 @@ export function gameFrom(start) {
   return { ...randomGame(`${start.length}x${start[0].length}`), start };
 }
 
-/**
- * Today's challenge: its number is the date in Japan, which is always nine hours ahead of UTC.
- *
- * @returns {GameName}
- */
+/** @returns {GameName} */
 export function dailyGame() {
-  const date = new Date(Date.now() + 9 * 3_600_000).toISOString().slice(0, 10);
-  return { size: "4x4", game: date.replaceAll("-", ""), daily: true };
+  const { size, game } = dailyChallenge();
+  return { size, game, daily: true };
 }
 
 /** @param {GameName} name */

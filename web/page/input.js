@@ -6,6 +6,8 @@ import { listenToKeys } from "./keys.js";
 import { linkTo, share } from "./link.js";
 import { mention, notify } from "./notices.js";
 import { drawRecords } from "./records.js";
+import { resultText } from "./result.js";
+import { gameText, say } from "./words.js";
 
 /** @import { Coach } from "./coach.js" */
 /** @import { Editor } from "./editor.js" */
@@ -75,8 +77,15 @@ function listenToButtons(session, { coach, editor }) {
     "set-up": () => editor.open(session.boardToEdit()),
     share: async () => {
       const link = linkTo(session.game.name);
-      if (await share(link)) mention("Link copied. Whoever follows it plays the same game.");
-      else notify(`Share this link: ${link}`);
+      if (await share(link)) mention(say("notice.game_copied"));
+      else notify(say("notice.share_link", { link }));
+    },
+    "overlay-share": async () => {
+      const { name } = session.game;
+      const [game, result, link] = [gameText(name), resultText(session.game), linkTo(name)];
+      const text = say("result.shared", { title: say("title"), game, result, link });
+      if (await share(text)) mention(say("notice.result_copied"));
+      else notify(say("notice.share_result", { text }));
     },
     "show-help": () => openDialog("help"),
     "show-records": () => {

@@ -1,5 +1,7 @@
 // Which key does what, on any keyboard layout.
 
+import { byId } from "./dom.js";
+
 /** @import { Direction } from "../engine/index.js" */
 /** @import { Session } from "./session.js" */
 
@@ -28,12 +30,24 @@ const COMMANDS = {
 /** The commands that go on while their key is held. */
 const REPEATING = ["u", "r"];
 
+/** With less of the board than this in view, the reader is elsewhere on the page. */
+const IN_VIEW = 0.4;
+
 /** @param {Session} session */
 export function listenToKeys(session) {
+  let isInView = true;
+  // It sees through frames, to the article around them.
+  const watch = new IntersectionObserver(
+    (changes) => changes.forEach((change) => (isInView = change.intersectionRatio >= IN_VIEW)),
+    { threshold: IN_VIEW },
+  );
+  watch.observe(byId("stage"));
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (document.querySelector("dialog[open]")) return;
+    if (event.target instanceof HTMLElement && event.target.matches(":read-write")) return;
     const name = nameOf(event);
+    if (name in MOVES && !isInView) return;
     if (name in MOVES) session.move(MOVES[name]);
     else if (!(name in COMMANDS)) return;
     else if (!event.repeat || REPEATING.includes(name)) COMMANDS[name](session);

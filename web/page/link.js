@@ -1,5 +1,7 @@
 // Links: ?size=4x4&game=7&view=flat, ?board=2+0/0+4, or ?daily. With #moves=LDR they open a review.
 
+import { say } from "./words.js";
+
 /** @import { GameName } from "./game.js" */
 
 /**
@@ -8,34 +10,19 @@
  */
 
 /**
- * How to read each parameter, and what it has to be.
+ * How to read each parameter.
  *
- * @type {Record<string, { expected: string, read: (text: string) => string | null }>}
+ * @type {Record<string, (text: string) => string | null>}
  */
 const PARAMETERS = {
-  size: {
-    expected: "a board size such as 4x4, up to 8x8",
-    read: (text) => {
-      const sides = /^([2-8])(?:[x×]([2-8]))?$/.exec(text);
-      return sides && `${sides[1]}x${sides[2] ?? sides[1]}`;
-    },
+  size: (text) => {
+    const sides = /^([2-8])(?:[x×]([2-8]))?$/.exec(text);
+    return sides && `${sides[1]}x${sides[2] ?? sides[1]}`;
   },
-  game: {
-    expected: "a game number",
-    read: (text) => (/^\d+$/.test(text) && BigInt(text) < 2n ** 64n ? String(BigInt(text)) : null),
-  },
-  daily: {
-    expected: "a date such as 20270101",
-    read: (text) => (/^(\d{8})?$/.test(text) ? text : null),
-  },
-  view: {
-    expected: "3d or flat",
-    read: (text) => (text === "3d" || text === "flat" ? text : null),
-  },
-  board: {
-    expected: "a board such as 2 0/0 4",
-    read: (text) => (/^[\d /]+$/.test(text) ? text : null),
-  },
+  game: (text) => (/^\d+$/.test(text) && BigInt(text) < 2n ** 64n ? String(BigInt(text)) : null),
+  daily: (text) => (/^(\d{8})?$/.test(text) ? text : null),
+  view: (text) => (text === "3d" || text === "flat" ? text : null),
+  board: (text) => (/^[\d /]+$/.test(text) ? text : null),
 };
 
 /** What sites add to the links that they pass on, which is no fault of the link's. */
@@ -55,22 +42,22 @@ export function readLink(search) {
   for (const [name, text] of new URLSearchParams(search)) {
     if (!Object.hasOwn(PARAMETERS, name)) {
       const known = Object.keys(PARAMETERS).join(", ");
-      if (!TRACKING.test(name)) faults.push(`The link's ${quoted(name)} is none of ${known}.`);
+      if (!TRACKING.test(name)) faults.push(say("link.unknown", { name: quoted(name), known }));
       continue;
     }
-    const { expected, read } = PARAMETERS[name];
-    const value = read(text.trim().toLowerCase());
-    if (value === null) faults.push(`The link's ${name}, ${quoted(text)}, is not ${expected}.`);
-    else if ((link[name] ??= value) !== value) faults.push(`The link has a second ${name}.`);
+    const expected = say(`link.${name}`);
+    const value = PARAMETERS[name](text.trim().toLowerCase());
+    if (value === null) faults.push(say("link.invalid", { name, text: quoted(text), expected }));
+    else if ((link[name] ??= value) !== value) faults.push(say("link.twice", { name }));
   }
   if ("daily" in link && (link.size ?? "4x4") !== "4x4") {
-    faults.push(`The link's size, ${quoted(link.size)}, is not the daily challenge's.`);
+    faults.push(say("link.daily_size", { text: quoted(link.size) }));
   }
   if ("daily" in link && "game" in link) {
-    faults.push(`The link's game, ${quoted(link.game)}, does not go with the daily challenge.`);
+    faults.push(say("link.daily_game", { text: quoted(link.game) }));
   }
   if ("daily" in link && "board" in link) {
-    faults.push("The link's board does not go with the daily challenge.");
+    faults.push(say("link.daily_board"));
   }
   return { link, faults: faults.slice(0, MAX_FAULTS) };
 }
@@ -94,12 +81,12 @@ export function linkTo({ size, game, daily, start }, view) {
 }
 
 /**
- * @param {string} link
+ * @param {string} text
  * @returns {Promise<boolean>} Whether it was copied. Plain HTTP has no clipboard, and a user may deny it.
  */
-export async function share(link) {
+export async function share(text) {
   try {
-    await navigator.clipboard.writeText(link);
+    await navigator.clipboard.writeText(text);
     return true;
   } catch {
     return false;

@@ -4,20 +4,24 @@ import { Module } from "../engine/module.js";
 import { Coach } from "./coach.js";
 import { byId } from "./dom.js";
 import { Editor } from "./editor.js";
+import { furnish } from "./furnish.js";
 import { listen } from "./input.js";
 import { readLink } from "./link.js";
 import { notify } from "./notices.js";
 import { Session } from "./session.js";
+import { report, reportLoading } from "./statistics.js";
 import { errorText } from "./text.js";
+import { say } from "./words.js";
 
 const TICK_MS = 500;
 
 try {
   const module = await Module.load();
+  furnish(module);
   byId("loading").hidden = true;
   byId("app").hidden = false;
   const { link, faults } = readLink(location.search);
-  for (const fault of faults) notify(`${fault} It was ignored.`);
+  for (const fault of faults) notify(say("link.ignored", { fault }));
   const sharedGame = location.hash.startsWith("#moves=") ? location.href : null;
   const session = new Session(module, link);
   const coach = new Coach((board) => session.setUp(board, false));
@@ -33,8 +37,10 @@ try {
     if (document.hidden) session.save();
     else session.catchUp();
   });
+  reportLoading();
 } catch (error) {
   byId("app").hidden = true;
   byId("loading").hidden = false;
-  byId("loading").textContent = `The game could not start. ${errorText(error)}`;
+  byId("loading").textContent = say("loading.failed", { cause: errorText(error) });
+  report({ event: "failure", part: "page" });
 }

@@ -1,6 +1,7 @@
 // Messages at the foot of the page.
 
 import { byId, make } from "./dom.js";
+import { say } from "./words.js";
 
 /** @type {Map<string, HTMLElement>} By topic. */
 const shown = new Map();
@@ -13,7 +14,7 @@ const shown = new Map();
  */
 export function notify(message, topic = message) {
   withdraw(topic);
-  const dismiss = make("button", "OK");
+  const dismiss = make("button", say("button.ok"));
   dismiss.className = "quiet";
   const notice = make("div", make("span", message), dismiss);
   dismiss.addEventListener("click", () => notice.remove());

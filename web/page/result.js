@@ -3,11 +3,11 @@
 import { byId, enable, write } from "./dom.js";
 import { isPastDaily } from "./game.js";
 import { countText, timeText } from "./text.js";
+import { say } from "./words.js";
 
 /** @import { Game } from "./game.js" */
 
-const TITLES = { won: "You win!", over: "Game over", ended: "Game ended" };
-const BUTTONS = ["keep-going", "overlay-new", "try-again", "overlay-review"];
+const BUTTONS = ["keep-going", "overlay-new", "try-again", "overlay-review", "overlay-share"];
 
 /** A press that comes sooner than this was meant for the board. */
 const SETTLE_MS = 1000;
@@ -16,18 +16,27 @@ const SETTLE_MS = 1000;
 let settling;
 
 /** @param {Game} game */
-export function drawResult({ name, phase, position, moves, ms }) {
+export function resultText({ position, moves, ms }) {
+  return say(moves.length === 1 ? "result.text_one_move" : "result.text", {
+    score: countText(position.score),
+    tile: position.top,
+    moves: countText(moves.length),
+    time: timeText(ms),
+  });
+}
+
+/** @param {Game} game */
+export function drawResult(game) {
+  const { name, phase } = game;
   const overlay = byId("overlay");
   const isNew = overlay.dataset.phase !== phase;
   overlay.dataset.phase = phase;
   overlay.hidden = phase === "playing";
   if (phase === "playing") return;
-  const result =
-    `${countText(position.score)} points and a ${position.top} tile, ` +
-    `in ${countText(moves.length)} ${moves.length === 1 ? "move" : "moves"} and ${timeText(ms)}.`;
-  write("overlay-title", TITLES[phase]);
+  const [title, result] = [say(`result.${phase}`), resultText(game)];
+  write("overlay-title", title);
   write("overlay-text", result);
-  write("announcer", `${TITLES[phase]} ${result}`);
+  write("announcer", `${title} ${result}`);
   byId("keep-going").hidden = phase !== "won";
   byId("try-again").hidden = phase === "won" || isPastDaily(name);
   byId("overlay-review").hidden = phase === "won";

@@ -1,6 +1,8 @@
 // A game's value as a curve, with its mistakes marked. The command's report holds this file too.
 
 import { make } from "./dom.js";
+import { shortText } from "./text.js";
+import { say } from "./words.js";
 
 /** @import { Reviewed, ReviewedMove } from "./review-view.js" */
 
@@ -46,12 +48,13 @@ export function makeCurve({ moves, worst, unluckiest }, choose) {
   const across = (/** @type {number} */ index) => index / moves.length;
   const picture = shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none" });
   const legend = make("p");
-  const short = (/** @type {number} */ value) =>
-    value.toLocaleString("en", { notation: "compact" });
   const isRated = high <= 0;
   const names = {
-    value: `${isRated ? "rating" : "points to come"}, ${short(low)} to ${short(high)}`,
-    chance: "an endgame's chance, 0 to 100%",
+    value: say(isRated ? "curve.rating" : "curve.points", {
+      low: shortText(low),
+      high: shortText(high),
+    }),
+    chance: say("curve.chance"),
   };
   for (const [series, name] of Object.entries(names)) {
     const belongs = (/** @type {number} */ index) =>
@@ -85,14 +88,14 @@ export function makeCurve({ moves, worst, unluckiest }, choose) {
   ];
   for (const { move, kind } of marks) {
     const [mark, index] = [keyed(kind, ""), move.number - moves[0].number];
-    mark.title = `Move ${move.number}: ${kind === "luck" ? "bad luck" : kind}`;
+    mark.title = say("curve.mark", { number: move.number, grade: say(`grade.${kind}`) });
     mark.dataset.index = String(index);
     mark.style.left = `${100 * across(index)}%`;
     mark.style.bottom = `${100 * heights[index]}%`;
     plot.append(mark);
   }
   for (const kind of [...MARKED, "luck"].filter((one) => marks.some((mark) => mark.kind === one))) {
-    legend.append(keyed(kind, kind === "luck" ? "bad luck" : kind));
+    legend.append(keyed(kind, say(`grade.${kind}`)));
   }
   plot.addEventListener("click", ({ target, clientX }) => {
     const { left, width } = plot.getBoundingClientRect();

@@ -1,8 +1,10 @@
 // Shows a review, with a board to step through. The command's report holds this file too.
 
-import { make, setVariables } from "./dom.js";
+import { fillDiagram } from "./diagram.js";
+import { make } from "./dom.js";
 import { makeCurve } from "./review-curve.js";
 import { countText, valueText } from "./text.js";
+import { say } from "./words.js";
 
 /** @import { Direction, Rows, Unit } from "../engine/index.js" */
 
@@ -16,7 +18,8 @@ import { countText, valueText } from "./text.js";
  *   new_tile: [number, number, number], luck: number | null, luck_ratio: number | null,
  * }} ReviewedMove
  * @typedef {{
- *   size: string, score: number, board: Rows, over: boolean, accuracy: number, story: string,
+ *   size: string, score: number, board: Rows, over: boolean, accuracy: number,
+ *   turning_point: { number: number, cause: "luck" | "move" } | null,
  *   grades: Record<string, number>, worst: number[], unluckiest: number[], moves: ReviewedMove[],
  * }} Reviewed
  */
@@ -48,36 +51,19 @@ function button(label, action, name = "") {
   return made;
 }
 
-/**
- * @param {HTMLElement} board
- * @param {Rows} rows
- * @param {ReviewedMove | undefined} before The move that led here, whose new tile is ringed.
- */
-function fillBoard(board, rows, before) {
-  setVariables(board, { rows: rows.length, columns: rows[0].length });
-  const [newRow, newColumn] = before?.new_tile ?? [];
-  const cells = rows.flatMap((tiles, row) =>
-    tiles.map((tile, column) => {
-      const cell = make("div", tile ? String(tile) : "");
-      cell.dataset.rank = String(tile && Math.round(Math.log2(tile)));
-      cell.classList.toggle("new", row + 1 === newRow && column + 1 === newColumn);
-      setVariables(cell, { length: String(tile).length });
-      return cell;
-    }),
-  );
-  board.replaceChildren(...cells);
-}
-
 /** @param {ReviewedMove} move */
 function valueList(move) {
   const items = WAYS.map((way) => {
     const value = move[way];
-    const roles = [way === move.played && "played", way === move.best && "best"].filter(Boolean);
+    const roles = [
+      way === move.played && say("review.played"),
+      way === move.best && say("grade.best"),
+    ].filter(Boolean);
     const item = make(
       "li",
-      make("b", `${ARROWS[way]} ${way}`),
+      make("b", `${ARROWS[way]} ${say(`way.${way}`)}`),
       make("em", roles.join(", ")),
-      make("span", value === null ? "blocked" : valueText(value, move.unit)),
+      make("span", value === null ? say("advice.blocked") : valueText(value, move.unit)),
     );
     return classed(way === move.best ? "best" : way === move.played ? move.grade : "", item);
   });
@@ -86,36 +72,61 @@ function valueList(move) {
 
 /** @param {ReviewedMove} move */
 function remarks({ unit, goal, at_least, loss, ratio, luck_ratio, new_tile: [row, column, tile] }) {
-  const meaning = {
-    points: "Values are the points to come.",
-    chance: `Values are the chances of making a ${goal}${at_least ? ", at least" : ""}.`,
-    heuristic: "Values are ratings, not points.",
-  };
   const luck = (luck_ratio ?? 1) - 1;
-  const came = `the ${tile} that came at row ${row}, column ${column}`;
+  const came = { tile, row, column, percent: percentText(Math.abs(luck)) };
   const parts = [
-    meaning[unit],
-    loss > 0 && `The move cost ${percentText(1 - ratio)}.`,
-    luck <= -NOTABLE_LUCK && `Bad luck: ${came} cost ${percentText(-luck)}.`,
-    luck >= NOTABLE_LUCK && `Good luck: ${came} gained ${percentText(luck)}.`,
+    say(`review.${unit}${at_least ? "_at_least" : ""}`, { tile: goal }),
+    loss > 0 && say("review.cost", { percent: percentText(1 - ratio) }),
+    luck <= -NOTABLE_LUCK && say("review.bad_luck", came),
+    luck >= NOTABLE_LUCK && say("review.good_luck", came),
   ];
   return make("p", parts.filter(Boolean).join(" "));
 }
 
+/** @param {number} score */
+const scoreLine = (score) => make("p", say("review.score", { score: countText(score) }));
+
 /** @param {ReviewedMove} move */
 function aboutMove(move) {
-  const title = make("h3", `Move ${countText(move.number)} `);
-  title.append(classed(`key ${move.grade}`, make("span", move.grade)));
-  return [title, make("p", `Score ${countText(move.score)}`), valueList(move), remarks(move)];
+  const title = make("h3", say("review.move", { number: countText(move.number) }), " ");
+  title.append(classed(`key ${move.grade}`, make("span", say(`grade.${move.grade}`))));
+  return [title, scoreLine(move.score), valueList(move), remarks(move)];
+}
+
+/**
+ * The review's own `story`, in the site's language.
+ *
+ * @param {Reviewed} review
+ */
+function storyText({ moves, turning_point }) {
+  if (!turning_point) return say("story.none");
+  const { number, cause } = turning_point;
+  const { grade, played, best, goal, ratio, luck_ratio, new_tile } =
+    moves[number - moves[0].number];
+  const [row, column, tile] = new_tile;
+  const kept = cause === "luck" ? (luck_ratio ?? ratio) : ratio;
+  return say(`story.${cause}`, {
+    number,
+    row,
+    column,
+    tile,
+    grade: say(`grade.${grade}`),
+    played: say(`way.${played}`),
+    best: say(`way.${best}`),
+    percent: `${Math.round(100 * (1 - kept))}%`,
+    worth: say(goal ? "story.chance" : "story.worth", { tile: goal }),
+  });
 }
 
 /** @param {Reviewed} review */
-function summary({ accuracy, story, grades }) {
-  const counts = Object.entries(grades).map(([grade, count]) =>
-    classed(`key ${grade}`, make("span", `${countText(count)} ${grade}`)),
-  );
-  const title = make("h3", `Accuracy ${(100 * accuracy).toFixed(1)}%`);
-  return classed("summary", make("div", title, make("p", story), make("p", ...counts)));
+function summary(review) {
+  const counts = Object.entries(review.grades).map(([grade, count]) => {
+    const text = say("review.count", { count: countText(count), grade: say(`grade.${grade}`) });
+    return classed(`key ${grade}`, make("span", text));
+  });
+  const percent = `${(100 * review.accuracy).toFixed(1)}%`;
+  const title = make("h3", say("review.accuracy", { percent }));
+  return classed("summary", make("div", title, make("p", storyText(review)), make("p", ...counts)));
 }
 
 /**
@@ -132,11 +143,11 @@ export function showReview(root, review, tryAgain) {
   const about = classed("about", make("div"));
   const curve = makeCurve(review, show);
   const slider = Object.assign(make("input"), { type: "range", min: "0", max: `${moves.length}` });
-  slider.setAttribute("aria-label", "Move");
+  slider.setAttribute("aria-label", say("review.slider"));
   slider.addEventListener("input", () => show(slider.valueAsNumber));
   const retry = classed(
     "primary",
-    button("Try again from here", () => tryAgain?.(moves[shown]?.board ?? review.board)),
+    button(say("review.retry"), () => tryAgain?.(moves[shown]?.board ?? review.board)),
   );
 
   /** @param {number} index The number of moves before the board. */
@@ -144,10 +155,10 @@ export function showReview(root, review, tryAgain) {
     shown = Math.max(0, Math.min(index, moves.length));
     const move = moves.at(shown);
     const end = [
-      make("h3", review.over ? "Game over" : "The last board"),
-      make("p", `Score ${countText(review.score)}`),
+      make("h3", say(review.over ? "result.over" : "review.last")),
+      scoreLine(review.score),
     ];
-    fillBoard(board, move?.board ?? review.board, moves[shown - 1]);
+    fillDiagram(board, move?.board ?? review.board, moves[shown - 1]?.new_tile);
     about.replaceChildren(...(move ? aboutMove(move) : end));
     slider.value = String(shown);
     curve.pointAt(shown);
@@ -160,7 +171,7 @@ export function showReview(root, review, tryAgain) {
    */
   const jumps = (title, numbers) => {
     const buttons = numbers.map((one) =>
-      button(countText(one), () => show(one - first), `Move ${one}`),
+      button(countText(one), () => show(one - first), say("review.move", { number: one })),
     );
     return numbers.length > 0
       ? [classed("jumps", make("div", make("span", title), ...buttons))]
@@ -168,9 +179,9 @@ export function showReview(root, review, tryAgain) {
   };
   const steps = make(
     "div",
-    button("‹", () => show(shown - 1), "Previous move"),
+    button("‹", () => show(shown - 1), say("review.previous")),
     slider,
-    button("›", () => show(shown + 1), "Next move"),
+    button("›", () => show(shown + 1), say("review.next")),
   );
   const view = make(
     "div",
@@ -178,8 +189,8 @@ export function showReview(root, review, tryAgain) {
     curve.element,
     classed("steps", steps),
     classed("position", make("div", make("div", board), make("div", about, retry))),
-    ...jumps("Costliest moves", worst),
-    ...jumps("Unluckiest tiles", unluckiest),
+    ...jumps(say("review.costliest"), worst),
+    ...jumps(say("review.unluckiest"), unluckiest),
   );
   about.setAttribute("aria-live", "polite");
   view.tabIndex = -1;

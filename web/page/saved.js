@@ -2,10 +2,16 @@
 
 import { isSameGame } from "./game.js";
 
-/** @import { SavedGame } from "./game.js" */
+/** @import { Milestone, SavedGame } from "./game.js" */
 
 /**
  * @typedef {{ score: number, top: number, moves: number, ms: number }} Best
+ * @typedef {{ started: number, wins: number, helpedWins: number }} Tally
+ *
+ * @typedef {object} DailyResult The first game of a day that was finished.
+ * @property {number} score
+ * @property {"unsent" | "counted" | "refused"} state
+ * @property {{ moves: string, seconds: number, id: string }} [claim] While it is unsent.
  *
  * @typedef {object} Saved
  * @property {number} version
@@ -15,6 +21,8 @@ import { isSameGame } from "./game.js";
  * @property {Record<string, Best>} helped By size: the best game with them.
  * @property {Record<string, Best>} daily By game number.
  * @property {string[]} [hinted] The games that help was seen in, as `4x4/7`, newest first.
+ * @property {Record<string, Tally>} [tally] By size.
+ * @property {Record<string, DailyResult>} [results] By game number.
  */
 
 export const VERSION = 1;
@@ -23,6 +31,7 @@ const MAX_UNFINISHED = 20;
 const MAX_FINISHED = 3;
 const MAX_HINTED = 1000;
 const SIZE = /^[2-8]x[2-8]$/;
+const DAY = /^\d{8}$/;
 
 /** @param {unknown} value */
 const isCount = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
@@ -50,6 +59,7 @@ function isGame(game) {
     matches(game.game, /^\d+$/) &&
     [game.moves, game.undone ?? ""].every((moves) => matches(moves, /^[URDL]*$/)) &&
     (game.start === undefined || isBoard(game.start)) &&
+    (game.passed === undefined || Array.isArray(game.passed)) &&
     [game.ms, game.score, game.top].every(isCount) &&
     [game.daily, game.helped, game.continued, game.ended, game.over].every(
       (flag) => typeof flag === "boolean",
@@ -57,15 +67,25 @@ function isGame(game) {
   );
 }
 
+/** @param {any} best */
+const isBest = (best) => [best?.score, best?.top, best?.moves, best?.ms].every(isCount);
+
+/** @param {any} tally */
+const isTally = (tally) => [tally?.started, tally?.wins, tally?.helpedWins].every(isCount);
+
+/** @param {any} result */
+const isResult = (result) =>
+  isCount(result?.score) && matches(result.state, /^(unsent|counted|refused)$/);
+
 /**
  * @param {any} table
  * @param {RegExp} keys
- * @returns {Record<string, Best>}
+ * @param {(entry: unknown) => boolean} isSound
+ * @returns {Record<string, any>}
  */
-function soundRecords(table, keys) {
-  const isSound = (/** @type {[string, any]} */ [key, best]) =>
-    keys.test(key) && [best?.score, best?.top, best?.moves, best?.ms].every(isCount);
-  return Object.fromEntries(Object.entries(table ?? {}).filter(isSound));
+function soundEntries(table, keys, isSound) {
+  const entries = Object.entries(table ?? {});
+  return Object.fromEntries(entries.filter(([key, entry]) => keys.test(key) && isSound(entry)));
 }
 
 /**
@@ -80,10 +100,12 @@ export function salvage(value) {
     version: VERSION,
     view: found.view === "flat" ? "flat" : "3d",
     games: Array.isArray(found.games) ? found.games.filter(isGame) : [],
-    alone: soundRecords(found.alone, SIZE),
-    helped: soundRecords(found.helped, SIZE),
-    daily: soundRecords(found.daily, /^\d{8}$/),
+    alone: soundEntries(found.alone, SIZE, isBest),
+    helped: soundEntries(found.helped, SIZE, isBest),
+    daily: soundEntries(found.daily, DAY, isBest),
     hinted: Array.isArray(found.hinted) ? found.hinted.filter(isHintedName) : undefined,
+    tally: found.tally ? soundEntries(found.tally, SIZE, isTally) : undefined,
+    results: found.results ? soundEntries(found.results, DAY, isResult) : undefined,
   };
 }
 
@@ -123,6 +145,23 @@ export function remember(saved, game) {
   if (game.moves === "" || game.start) return;
   improve(game.helped ? saved.helped : saved.alone, game.size, game);
   if (game.daily && !game.helped) improve(saved.daily, game.game, game);
+}
+
+/**
+ * Counts a game's start and its win.
+ *
+ * @param {Saved} saved
+ * @param {SavedGame} game
+ * @param {Milestone[]} reached
+ */
+export function count(saved, game, reached) {
+  const [isStart, isWin] = [reached.includes("start"), reached.includes("win")];
+  if (game.start || !(isStart || isWin)) return;
+  const tally = ((saved.tally ??= {})[game.size] ??= { started: 0, wins: 0, helpedWins: 0 });
+  if (isStart) tally.started++;
+  if (isWin) tally[game.helped ? "helpedWins" : "wins"]++;
+  // A game that was saved without its milestones was never counted.
+  tally.started = Math.max(tally.started, tally.wins + tally.helpedWins);
 }
 
 /**

@@ -4,10 +4,13 @@ import { drawAdvice } from "./advice.js";
 import { drawBoard } from "./board.js";
 import { byId, enable, wantsMotion, write } from "./dom.js";
 import { DIRECTIONS, isPastDaily } from "./game.js";
+import { drawStanding } from "./standing.js";
 import { drawResult } from "./result.js";
-import { countText, gameText, timeText } from "./text.js";
+import { countText, timeText } from "./text.js";
+import { gameText, say } from "./words.js";
 
-/** @import { Position, Step } from "./game.js" */
+/** @import { Position } from "../engine/index.js" */
+/** @import { Step } from "./game.js" */
 /** @import { Session } from "./session.js" */
 
 /** With less time than this between moves, tiles have none to slide in. */
@@ -51,7 +54,7 @@ export class Screen {
     const best = game.helped ? helped[size] : own;
     write("score", countText(score));
     write("best", countText(Math.max(game.name.start ? 0 : score, best?.score ?? 0)));
-    write("best-name", game.helped ? "Best, helped" : "Best");
+    write("best-name", say(game.helped ? "stat.best_helped" : "stat.best"));
     write("top", String(top));
     write("moves", countText(game.moves.length));
     write("time", timeText(game.ms));
@@ -74,6 +77,7 @@ export class Screen {
     this.#drawControls();
     drawAdvice(game, adviser);
     drawResult(game);
+    drawStanding(game, this.#session.ranking);
   }
 
   #drawControls() {
@@ -89,7 +93,7 @@ export class Screen {
     press(byId("hint"), adviser.hinting);
     press(byId("autoplay"), adviser.autoplaying);
     press(byId("daily"), daily && !isPastDaily(game.name));
-    write("speed", `» ${adviser.speed.name}`);
+    write("speed", `» ${say(`speed.${adviser.speed.name}`)}`);
     for (const [id, chosen] of Object.entries({ sizes: size, views: view })) {
       byId(id)
         .querySelectorAll("button")

@@ -4,9 +4,12 @@ import { Adviser } from "./adviser.js";
 import { dailyGame, gameFrom, isSameGame, randomGame } from "./game.js";
 import { linkTo } from "./link.js";
 import { mention, notify, withdraw } from "./notices.js";
+import { Ranking } from "./ranking.js";
 import { Screen } from "./screen.js";
 import { Shelf } from "./shelf.js";
+import { report, reportGame } from "./statistics.js";
 import { errorText } from "./text.js";
+import { say } from "./words.js";
 
 /** @import { Direction, Rows } from "../engine/index.js" */
 /** @import { Module } from "../engine/module.js" */
@@ -20,7 +23,10 @@ export class Session {
   adviser = new Adviser({
     answered: () => this.#refresh(),
     play: (direction) => this.#autoplay(direction),
-    failed: (error) => notify(`There is no hint. ${errorText(error)}`, "hint"),
+    failed: (error) => {
+      notify(say("notice.no_hint", { cause: errorText(error) }), "hint");
+      report({ event: "failure", part: "hint" });
+    },
   });
 
   #shelf;
@@ -34,6 +40,7 @@ export class Session {
   constructor(module, link) {
     this.#shelf = new Shelf(module);
     this.store = this.#shelf.store;
+    this.ranking = new Ranking(this.store, () => this.#screen.draw(null));
     /** @type {View} */
     this.view = link.view ?? this.store.saved.view;
     /** @type {Game} */
@@ -137,15 +144,19 @@ export class Session {
     else this.#switchTo(() => this.#shelf.resume(dailyGame()));
   }
 
-  /** Runs the clock, saves what autoplay has played, and notices midnight. */
+  /** Runs the clock, saves what autoplay has played, keeps up with the ranking, and notices midnight. */
   tick() {
     this.#countTime();
+    this.ranking.follow(this.game);
     if (this.adviser.autoplaying) this.save();
     else this.#screen.draw(null);
   }
 
   save() {
-    if (!this.catchUp()) this.#shelf.keep(this.game);
+    if (this.catchUp()) return;
+    const reached = this.#shelf.keep(this.game);
+    reportGame(this.game, reached);
+    if (reached.includes("end")) this.ranking.enter(this.game);
   }
 
   /** Takes over what another tab has made of this game, and says whether there was anything. */
@@ -161,7 +172,7 @@ export class Session {
   /** A tab that slept has missed the news. What was asked of its old board must not be done. */
   #wasBehind() {
     const behind = this.catchUp();
-    if (behind) mention("This game had moved on in another tab.");
+    if (behind) mention(say("notice.other_tab"));
     return behind;
   }
 

@@ -2,9 +2,11 @@
 
 import { Game, dailyGame, gameFrom, isPastDaily, isSameGame, randomGame } from "./game.js";
 import { notify } from "./notices.js";
-import { isUnfinished, remember, wasHelped } from "./saved.js";
+import { count, isUnfinished, remember, wasHelped } from "./saved.js";
+import { SIZES } from "./settings.js";
 import { Store } from "./store.js";
 import { dateText, errorText } from "./text.js";
+import { say } from "./words.js";
 
 /** @import { Module } from "../engine/module.js" */
 /** @import { GameName, SavedGame } from "./game.js" */
@@ -33,7 +35,7 @@ export class Shelf {
       // A challenge that was begun before midnight may be finished after it.
       const begun = games.find((one) => one.daily && one.game === daily && isUnfinished(one));
       if (!begun && daily !== "" && daily !== today.game) {
-        notify(`The challenge of ${dateText(daily)} is not open. This is today's.`);
+        notify(say("notice.daily_closed", { date: dateText(daily) }));
       }
       return begun ?? today;
     }
@@ -42,7 +44,7 @@ export class Shelf {
     if (game !== undefined) return { size: size ?? "4x4", game, daily: false };
     if (size !== undefined) return this.ofSize(size);
     const [latest] = games;
-    if (!latest) return randomGame("4x4");
+    if (!latest) return randomGame(SIZES.includes("4x4") ? "4x4" : SIZES[0]);
     return isPastDaily(latest) && !isUnfinished(latest) ? today : latest;
   }
 
@@ -51,7 +53,7 @@ export class Shelf {
     try {
       return gameFrom(this.#module.call("read_board", board));
     } catch (error) {
-      notify(`The link's board was ignored: ${errorText(error)}.`);
+      notify(say("link.bad_board", { cause: errorText(error) }));
       return null;
     }
   }
@@ -96,12 +98,18 @@ export class Shelf {
    * Stores the game on show. A tab that only looks on leaves the storage to the one that plays.
    *
    * @param {Game} game
+   * @returns The milestones that it has newly passed.
    */
   keep(game) {
+    const reached = game.newMilestones();
     const saved = game.saved();
-    if (progressOf(saved) === this.#agreed && !this.store.changedHere) return;
+    if (progressOf(saved) === this.#agreed && !this.store.changedHere) return reached;
     this.#agreed = progressOf(saved);
-    this.store.update((all) => remember(all, saved));
+    this.store.update((all) => {
+      remember(all, saved);
+      count(all, saved, reached);
+    });
+    return reached;
   }
 
   /** The games to come back to: the latest, and the unfinished ones. */
@@ -115,7 +123,7 @@ export class Shelf {
       const helped = wasHelped(this.store.saved, left);
       return new Game(this.#module, { ...left, helped });
     } catch (error) {
-      notify(`The saved game is damaged, and has been kept aside: ${errorText(error)}.`);
+      notify(say("storage.game_damaged", { cause: errorText(error) }));
       this.store.distrust();
       this.store.update((all) => (all.games = all.games.filter((one) => !isSameGame(one, left))));
       return this.start(left.daily ? dailyGame() : randomGame(left.size));

@@ -2,6 +2,7 @@
 
 import { notify, withdraw } from "./notices.js";
 import { VERSION, salvage } from "./saved.js";
+import { say } from "./words.js";
 
 /** @import { Saved } from "./saved.js" */
 
@@ -59,9 +60,7 @@ export class Store {
     this.saved = salvage(value);
     this.#suspect = text !== null && JSON.stringify(this.saved) !== JSON.stringify(value);
     if (this.#suspect) {
-      const fault =
-        value?.version > VERSION ? "is from a newer version of this page" : "is damaged";
-      notify(`The saved data ${fault}. What could not be read has been kept aside.`);
+      notify(say(value?.version > VERSION ? "storage.newer" : "storage.damaged"));
     }
   }
 
@@ -84,7 +83,7 @@ export class Store {
       return true;
     } catch {
       if (!this.failing) {
-        notify("The browser's storage is full or blocked: nothing is saved.", "storage");
+        notify(say("storage.failing"), "storage");
       }
       this.failing = true;
       return false;

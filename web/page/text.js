@@ -1,8 +1,15 @@
 // Numbers and names as the page writes them.
 
+const LANGUAGE = globalThis.document?.documentElement.lang || "en";
+
 /** @param {number} number */
 export function countText(number) {
-  return Math.round(number).toLocaleString("en");
+  return Math.round(number).toLocaleString(LANGUAGE);
+}
+
+/** @param {number} number */
+export function shortText(number) {
+  return number.toLocaleString(LANGUAGE, { notation: "compact" });
 }
 
 /** @param {number} ms */
@@ -23,7 +30,7 @@ export function timeText(ms) {
 export function valueText(value, unit) {
   if (unit === "chance") return `${(100 * value).toFixed(2)}%`;
   const size = Math.abs(value);
-  if (size >= 1e8) return value.toLocaleString("en", { notation: "compact" });
+  if (size >= 1e8) return shortText(value);
   return size >= 1000 ? countText(value) : value.toFixed(size < 10 ? 3 : 1);
 }
 
@@ -35,12 +42,6 @@ export function sizeText(size) {
 /** @param {string} game A daily challenge's number. */
 export function dateText(game) {
   return game.replace(/(\d{4})(\d\d)(\d\d)/, "$1-$2-$3");
-}
-
-/** @param {import("./game.js").GameName} name */
-export function gameText({ size, game, daily, start }) {
-  if (daily) return `Daily challenge ${dateText(game)}`;
-  return `${sizeText(size)} game ${game}${start ? ", from a board" : ""}`;
 }
 
 /** @param {unknown} error */

@@ -103,3 +103,31 @@ test("each of two won games shows its own totals", async (t) => {
     assert.ok((await visitor.text("overlay-text")).startsWith(totals));
   }
 });
+
+test("games and wins are counted once, whatever is taken back", async (t) => {
+  const { moves, position } = await wonGame("3x3");
+  const stored = storageWith({ size: "3x3", game: position.game, moves: moves.slice(0, -1) });
+  const visitor = await site.visit(t, "", { stored });
+  await visitor.play(moves.at(-1));
+  await visitor.page.keyboard.press("u");
+  await visitor.reload();
+  await visitor.play(moves.at(-1));
+  await visitor.page.keyboard.press("n");
+  await visitor.play("LDRU");
+  await visitor.click("Records");
+  const cells = visitor.page.getByRole("table", { name: "Games and wins" }).locator("td");
+  assert.deepEqual(await cells.allInnerTexts(), ["3×3", "2", "1", "0"]);
+});
+
+test("the result's card shares the score with a link to the game", async (t) => {
+  const prepare = (context) =>
+    context.addInitScript(() => {
+      const value = { writeText: async (text) => (globalThis.copied = text) };
+      Object.defineProperty(navigator, "clipboard", { value });
+    });
+  const visitor = await site.visit(t, "", { stored: storedAt(LOSING), prepare });
+  await visitor.click("Share");
+  const copied = await visitor.page.evaluate(() => globalThis.copied);
+  const result = await visitor.text("overlay-text");
+  assert.equal(copied, `2048, 3×3 game 1: ${result} ${site.host.url}?size=3x3&game=1`);
+});

@@ -105,3 +105,22 @@ test("each missing or damaged file rejects by name", async (t) => {
   }
   assert.deepEqual(await ask(page), EXPECTED);
 });
+
+test("a cancelled hint rejects at once, and its search holds up no other", async (t) => {
+  const page = await operatorPage(t);
+  const outcomes = await page.evaluate(async (board) => {
+    const engine = await globalThis.create("models");
+    await engine.hint(board);
+    const outcome = (hint) => hint.catch((error) => error.name);
+    const endless = (signal) => outcome(engine.hint(board, { ms: 3_000_000, signal }));
+    const queued = new AbortController();
+    const hints = [
+      endless(AbortSignal.timeout(200)),
+      endless(queued.signal),
+      endless(AbortSignal.abort()),
+    ];
+    queued.abort();
+    return Promise.all([...hints, engine.hint(board, { signal: new AbortController().signal })]);
+  }, BOARD);
+  assert.deepEqual(outcomes, ["TimeoutError", "AbortError", "AbortError", EXPECTED]);
+});

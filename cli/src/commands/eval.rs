@@ -6,9 +6,9 @@ use std::sync::Mutex;
 
 use g2048_agents::Player;
 use g2048_agents::stored::model_path;
-use g2048_env::{Size, notation};
+use g2048_env::{Rules, Size, notation};
 use g2048_eval::game_csv::GameCsv;
-use g2048_eval::report::{Curve, Section};
+use g2048_eval::report::{Curve, Section, Table};
 use g2048_eval::suite::{Prepared, Request, prepare_all};
 use g2048_eval::{EvalError, GameRange, GameResult, Observer, Report, evaluate, report};
 use g2048_files::config::ConfigFile;
@@ -17,6 +17,7 @@ use g2048_train::{claim_model, learning_curve};
 
 use super::RuleFlags;
 use super::games::{NotationFlags, file_of, read_record};
+use super::site::SiteHints;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
 use crate::output::{Meter, note, say, say_json};
@@ -25,11 +26,14 @@ use crate::output::{Meter, note, say, say_json};
 #[derive(clap::Args)]
 pub struct Arguments {
     /// random, corner, alternate, expectimax, minimax, builtin or a model, with options such as :depth=2
-    #[arg(value_name = "AGENT", required_unless_present = "config")]
+    #[arg(value_name = "AGENT", required_unless_present_any = ["config", "site"])]
     agents: Vec<String>,
     /// A TOML file of evaluations, or the shipped `published` or `comparison`; flags override it
     #[arg(long, value_name = "FILE")]
     config: Option<String>,
+    /// Measure the hints of a folder from `g2048 site`, as a browser plays them, on each of its sizes
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["config", "board", "record", "spawns", "four_probability"])]
+    site: Option<PathBuf>,
     #[command(flatten)]
     rules: RuleFlags,
     /// Start every game from this board, such as "2 0 0/0 4 0/0 0 8", with a score of 0
@@ -43,7 +47,7 @@ pub struct Arguments {
     at: Option<usize>,
     #[command(flatten)]
     notation: NotationFlags,
-    /// The game numbers [default: 1-1000]
+    /// The game numbers [default: 1-1000, or 1-200 for a site]
     #[arg(long, value_name = "FIRST-LAST")]
     games: Option<GameRange>,
     /// Threads; the results do not depend on them [default: one a core]
@@ -128,8 +132,25 @@ pub(super) fn failure(error: EvalError) -> Failure {
     }
 }
 
-/// The evaluations asked for, and whether they are a config's `[[evaluation]]` sections.
-fn prepare(arguments: &Arguments) -> Outcome<(Vec<Prepared>, bool)> {
+/// One evaluation a size. A game on a board above 4x4 may never end, so it stops at a tile.
+fn prepare_site(site: &SiteHints, flags: &Request) -> Outcome<Vec<Prepared>> {
+    let prepare = |size: Size| {
+        let is_endless = size.cells() > Size::CLASSIC.cells() && flags.max_moves.is_none();
+        let request = Request {
+            size: Some(size),
+            games: flags.games.or(GameRange::new(1, 200).ok()),
+            stop_at: flags.stop_at.or(is_endless.then_some(8192)),
+            // The page's, whatever a model has learned.
+            spawns: Some(Rules::new(size).spawn_table()),
+            ..flags.clone()
+        };
+        request.prepare_after(vec![site.player(size)?]).map_err(|fault| Failure::Input(fault.cause))
+    };
+    flags.size.map_or_else(|| site.sizes(), |size| vec![size]).into_iter().map(prepare).collect()
+}
+
+/// The evaluations asked for, and whether they are a site's, or a config's `[[evaluation]]` sections.
+fn prepare(arguments: &Arguments, site: Option<&SiteHints>) -> Outcome<(Vec<Prepared>, bool)> {
     let mut flags = Request {
         agents: arguments.agents.clone(),
         size: arguments.rules.size,
@@ -142,6 +163,9 @@ fn prepare(arguments: &Arguments) -> Outcome<(Vec<Prepared>, bool)> {
         exact: arguments.exact.clone(),
         ..Request::default()
     };
+    if let Some(site) = site {
+        return Ok((prepare_site(site, &flags)?, true));
+    }
     if let Some(text) = &arguments.board {
         let board = notation::parse(text, &arguments.notation.options(arguments.rules));
         flags.board =
@@ -225,9 +249,11 @@ fn tables(evaluation: &Prepared, report: &Report, markdown: bool) -> String {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
-    let (evaluations, sections) = prepare(&arguments)?;
+    let site = arguments.site.as_deref().map(SiteHints::open).transpose()?;
+    let (evaluations, sections) = prepare(&arguments, site.as_ref())?;
     let interrupt = Interrupt::catch()?;
     let mut claims = inputs(&arguments, &evaluations);
+    site.iter().flat_map(SiteHints::files).for_each(|file| claims.read("the site's file", file));
     let mut create = |flag: &str, path: &Option<PathBuf>| {
         path.as_ref().map(|path| claims.create(flag, path)).transpose().map_err(Failure::input)
     };
@@ -246,6 +272,11 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let printed = match (json, sections) {
         (true, true) => say_json(&serde_json::json!({ "evaluations": reports })),
         (true, false) => say_json(&reports[0]),
+        (false, _) if site.is_some() => {
+            let write = if arguments.markdown { Table::markdown } else { Table::text };
+            say(report::by_size(&reports).each_ref().map(write).join("\n")
+                + "\n± is a 95% interval.")
+        }
         (false, _) => {
             let both = evaluations.iter().zip(&reports);
             let parts =

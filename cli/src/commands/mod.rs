@@ -16,6 +16,7 @@ mod saves;
 pub mod serve;
 pub mod site;
 pub mod solve;
+pub mod stats;
 pub mod sweep;
 pub mod tables;
 pub mod train;

@@ -1,72 +1,86 @@
 //! `g2048 serve`.
 
-use std::net::Ipv4Addr;
-use std::time::Duration;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::num::NonZeroU32;
+use std::path::PathBuf;
 
-use axum::Router;
-use axum::http::HeaderValue;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
-use axum::routing::get;
+use g2048_server::{Port, Server, Settings};
+use ipnet::IpNet;
 use serde_json::json;
-use tokio::net::TcpListener;
-use tokio::time::sleep;
-use tower_http::set_header::SetResponseHeaderLayer;
 
-use super::site::{Files, ModelFlags, Site};
+use super::site::{Site, SiteFlags};
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
-use crate::output::{say, say_json};
+use crate::output::{note, say, say_json};
 
-/// How soon a signal is noticed.
-const POLL: Duration = Duration::from_millis(100);
-
-/// Show the play page on 127.0.0.1
+/// Serve the play page, with the daily ranking and statistics
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// The SQLite file for the ranking and the statistics, made if it is missing [default: memory]
+    #[arg(long, value_name = "FILE")]
+    database: Option<PathBuf>,
+    /// The address to listen on; 0.0.0.0 or :: for all of this machine's
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1", value_parser = host)]
+    host: IpAddr,
     /// The port; 0 for any free one
     #[arg(long, value_name = "N", default_value_t = 2048)]
     port: u16,
+    /// A proxy whose X-Forwarded-For is believed, or a range such as 10.0.0.0/8; repeatable
+    #[arg(long, value_name = "ADDRESS", value_delimiter = ',', value_parser = proxies)]
+    trusted_proxy: Vec<IpNet>,
+    /// Requests to /api a minute from one address; 0 for no limits by address
+    #[arg(long, value_name = "N", default_value_t = Settings::RATE_LIMIT)]
+    rate_limit: u32,
     #[command(flatten)]
-    models: ModelFlags,
+    site: SiteFlags,
+}
+
+fn host(text: &str) -> Result<IpAddr, &'static str> {
+    match text.trim().trim_matches(['[', ']']) {
+        "localhost" => Ok(Ipv4Addr::LOCALHOST.into()),
+        text => text.parse().map_err(|_| "expected an IP address, such as 127.0.0.1 or ::1"),
+    }
+}
+
+fn proxies(text: &str) -> Result<IpNet, &'static str> {
+    let range = text.trim().parse().or_else(|_| host(text).map(IpNet::from));
+    range.map_err(|_| "expected an IP address, or a range such as 10.0.0.0/8")
+}
+
+/// Where a browser on this machine finds the page.
+fn url(mut address: SocketAddr) -> String {
+    match address.ip() {
+        IpAddr::V4(Ipv4Addr::UNSPECIFIED) => address.set_ip(Ipv4Addr::LOCALHOST.into()),
+        IpAddr::V6(Ipv6Addr::UNSPECIFIED) => address.set_ip(Ipv6Addr::LOCALHOST.into()),
+        _ => {}
+    }
+    format!("http://{address}/")
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    runtime.map_err(Failure::job)?.block_on(serve(arguments, json))
-}
-
-async fn serve(Arguments { port, models }: Arguments, json: bool) -> Outcome {
     let interrupt = Interrupt::catch()?;
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await.map_err(|error| {
-        Failure::input(format!("port {port}: {error}; choose another with --port"))
+    let address = SocketAddr::new(arguments.host, arguments.port);
+    let port = Port::bind(address).map_err(|error| {
+        Failure::input(format!("{address}: {error}; choose another --port or --host"))
     })?;
-    let routes = routes(Site::gather(&models)?.files);
-    let url = format!("http://{}/", listener.local_addr().map_err(Failure::job)?);
+    let files = Site::gather(&arguments.site, true)?.files;
+    let is_kept = arguments.database.is_some();
+    let settings = Settings {
+        database: arguments.database,
+        trusted_proxies: arguments.trusted_proxy,
+        rate_limit: NonZeroU32::new(arguments.rate_limit),
+        ..Settings::default()
+    };
+    let server = Server::new(files, settings).map_err(Failure::input)?;
+    if !is_kept {
+        note("note: without --database, the ranking and the statistics end with this server");
+    }
+    let url = url(port.address().map_err(Failure::job)?);
     if json {
         say_json(&json!({"url": url}))?;
     } else {
         say(format!("Play at {url} (Ctrl-C stops the server)"))?;
     }
-    // No graceful shutdown: it would wait for every download, and nothing here is stored.
-    tokio::spawn(axum::serve(listener, routes).into_future());
-    while !interrupt.is_set() {
-        sleep(POLL).await;
-    }
+    server.run(port, || interrupt.is_set());
     Err(Failure::Interrupted)
-}
-
-/// One route a file. They are in memory, so no path can lead to one on disk.
-fn routes(files: Files) -> Router {
-    let mut routes = Router::new();
-    for (name, contents) in files {
-        let media_type = mime_guess::from_path(&name).first_or_octet_stream().to_string();
-        let file = get(([(CONTENT_TYPE, media_type)], contents));
-        if name == "index.html" {
-            routes = routes.route("/", file.clone());
-        }
-        routes = routes.route(&format!("/{name}"), file);
-    }
-    // The next server on this port may have other models.
-    let no_cache = HeaderValue::from_static("no-cache");
-    routes.layer(SetResponseHeaderLayer::overriding(CACHE_CONTROL, no_cache))
 }

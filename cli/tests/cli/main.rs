@@ -5,6 +5,8 @@ mod analyse;
 mod bench;
 mod bot;
 mod builtin;
+#[path = "../../../server/tests/server/client.rs"]
+mod client;
 mod configs;
 mod dataset;
 mod eval;
@@ -18,6 +20,7 @@ mod reach;
 mod records;
 mod replay;
 mod resume;
+mod serve;
 mod server;
 mod site;
 mod support;

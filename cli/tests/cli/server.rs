@@ -12,7 +12,10 @@ pub struct Server {
 
 impl Server {
     pub fn start(sandbox: &Sandbox, flags: &str) -> Server {
-        let mut process = sandbox.start(&format!("serve --port 0 --json {flags}"));
+        Server::ready(sandbox.start(&format!("serve --port 0 --json {flags}")))
+    }
+
+    pub fn ready(mut process: Running) -> Server {
         let url = json_lines(&process.first_line())[0]["url"].as_str().unwrap().to_owned();
         Server { process, address: url["http://".len()..url.len() - 1].to_owned() }
     }

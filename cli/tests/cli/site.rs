@@ -135,3 +135,61 @@ fn the_server_gives_the_sites_files_and_no_others() {
     sandbox.run(&format!("serve --port {port}")).refused(&[port, "--port"]);
     server.process.signal("INT").ends(130, &[]);
 }
+
+#[test]
+fn a_site_takes_its_sizes_title_and_strings() {
+    let sandbox = Sandbox::trained();
+    let report = sandbox
+        .run("site --out www --sizes 5x5,3X3,2x2 --title '<b>{{title}}' --strings ja --json");
+    assert_eq!(report.json()["sizes"], json!(["3x3", "5x5"]));
+    assert_names(
+        &sandbox.text("www/index.html"),
+        &[r#"lang="ja""#, "<title>&lt;b>{{title}}</title>", "ヒント"],
+    );
+    assert_names(
+        &sandbox.text("www/page/settings.js"),
+        &[r#"["5x5","3x3","2x2"]"#, "HAS_SERVER = false"],
+    );
+
+    sandbox.write("de.json", "\u{feff}{\r\n\"language\": \"de\", \"button.hint\": \"Tipp\"}");
+    sandbox.run("site --out www --strings de.json").ends(0, &["in English"]);
+    assert_names(&sandbox.text("www/index.html"), &["Tipp", "Autoplay"]);
+
+    for (text, causes) in [
+        (r#"{"button.hnit": "Tipp"}"#, ["bad.json", "did you mean `button.hint`"]),
+        (r#"{"advice.goal": "{goal}"}"#, ["no value {goal}", "{tile}"]),
+        (r#"{"language": "de_DE"}"#, ["`language`", "pt-BR"]),
+        ("{\n\"title\": 2048}", ["bad.json", "line 2"]),
+    ] {
+        sandbox.write("bad.json", text);
+        sandbox.run("site --out other --strings bad.json").refused(&causes);
+    }
+    sandbox.run("site --out other --strings fr").refused(&["fr", "en and ja"]);
+    sandbox.run("site --out other --sizes 4x4,4x4").refused(&["4x4 twice"]);
+    sandbox.run("site --out other --sizes 4x4 --model run").refused(&["3x3", "--sizes"]);
+    assert!(!sandbox.has("other"));
+}
+
+#[test]
+fn a_sites_hints_are_measured_on_each_of_its_sizes() {
+    let sandbox = Sandbox::new();
+    sandbox.run("site --out www --sizes 3x3,2x2").ok();
+    let site = sandbox.run("eval --site www --games 1-6 --json --csv games.csv").json();
+    let builtin = sandbox.run("eval builtin --size 3x3 --games 1-6 --json").json();
+    let [small, usual] = [0, 1].map(|place| &site["evaluations"][place]["agents"][0]);
+    assert_eq!(small["agent"], "hint, no model");
+    assert_eq!(usual["score"], builtin["agents"][0]["score"]);
+    let first = &usual["first_goal"];
+    assert!(
+        (200.0..first["moves"].as_f64().unwrap())
+            .contains(&first["fewest_moves"].as_f64().unwrap())
+    );
+
+    let table =
+        sandbox.run("eval corner --site www/models --size 3x3 --games 1-2 --markdown").ok().stdout;
+    assert_names(&table, &["| 3x3 hint |", "| 3x3 corner |", "fewest", "seconds a game"]);
+    sandbox.run("eval --site www --csv www/models/3x3.hint").refused(&["would replace"]);
+    sandbox.run("eval --site .").refused(&["models/index.json"]);
+    sandbox.write("www/models/3x3.hint", "damaged");
+    sandbox.run("eval --site www").refused(&["3x3.hint"]);
+}

@@ -1,8 +1,9 @@
 //! Evaluations as one web page, which needs no other file and no script.
 
 use super::charts::{self, Look};
+use super::numbers::grouped;
 use super::table::html_text;
-use super::{Band, Curve, Table, results};
+use super::{Band, Counts, Curve, Table, results};
 use crate::Report;
 
 const STYLE: &str = include_str!("page.css");
@@ -54,6 +55,16 @@ pub fn sweep_html(heading: &str, table: &Table, failures: &[String], bands: &[&B
         "<section>\n<h2>{heading}</h2>\n{table}{failures}<div class=\"figures\">\n{curves}</div>\n</section>\n"
     );
     page("2048 sweep", &body, "All runs are evaluated on the same numbered games.")
+}
+
+/// A page of bar charts, and a table below them.
+pub fn counts_html(title: &str, charts: &[Counts], table: &Table, footnote: &str) -> String {
+    let chart = |counts: &Counts| {
+        let caption = format!("{} in all", grouped(counts.total()));
+        figure(counts.title, &caption, &charts::counts::chart(counts), "")
+    };
+    let (figures, table) = (charts.iter().map(chart).collect::<String>(), scrolling(table));
+    page(title, &format!("<div class=\"figures\">\n{figures}</div>\n{table}"), footnote)
 }
 
 fn scrolling(table: &Table) -> String {

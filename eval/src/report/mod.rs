@@ -8,10 +8,16 @@ mod review;
 mod table;
 
 pub use charts::bands::Band;
+#[doc(hidden)]
+pub use charts::counts::Counts;
 pub use charts::learning::Curve;
 pub use charts::learning::learning_curves_svg;
+#[doc(hidden)]
+pub use html::counts_html;
 pub use html::sweep_html;
 pub use html::{Section, html};
+#[doc(hidden)]
+pub use results::by_size;
 pub use review::{review_html, review_text};
 pub use table::{Table, escaped as markdown_text, printable};
 

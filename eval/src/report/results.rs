@@ -75,14 +75,59 @@ fn named(agents: &[Summary]) -> Table {
     table
 }
 
+fn mean_score(agent: &Summary) -> String {
+    with_interval(Estimate { mean: agent.score.mean, ci95: agent.score.ci95 }, grouped)
+}
+
+/// One row for each board and agent, as a site publishes the strength of its hint.
+pub fn by_size(reports: &[Report]) -> [Table; 2] {
+    let rows =
+        reports.iter().flat_map(|report| report.agents.iter().map(move |agent| (report, agent)));
+    let rows: Vec<(&Report, &Summary)> = rows.collect();
+    let mut strength = Table::default();
+    strength.column("board and agent", &rows, |(report, agent)| {
+        format!("{} {}", report.size, agent.agent)
+    });
+    let mut pace = strength.clone();
+
+    strength.column("games", &rows, |(report, _)| report.game_range.to_string());
+    strength.column("mean score", &rows, |(_, agent)| mean_score(agent));
+    strength.column("median", &rows, |(_, agent)| grouped(agent.score.median));
+    strength.column("max", &rows, |(_, agent)| grouped(agent.score.max as f64));
+    let mut all_tiles: Vec<u64> = reports.iter().flat_map(tiles).collect();
+    all_tiles.sort_unstable();
+    all_tiles.dedup();
+    for tile in all_tiles {
+        strength.column(tile.to_string(), &rows, |(report, agent)| {
+            let is_played_to = report.stop_at.is_none_or(|last| tile <= last);
+            or_dash(is_played_to.then(|| reach(agent, tile)), percent)
+        });
+    }
+
+    let firsts: Vec<_> = rows.iter().map(|(_, agent)| agent.first_goal).collect();
+    pace.column("goal", &rows, |(report, _)| report.goal_tile.to_string());
+    pace.column("moves to it", &firsts, |first| or_dash(*first, |first| grouped(first.moves)));
+    pace.column("fewest", &firsts, |first| {
+        or_dash(*first, |first| grouped(first.fewest_moves as f64))
+    });
+    pace.column("score at it", &firsts, |first| or_dash(*first, |first| grouped(first.score)));
+    pace.column("a move", &rows, |(_, agent)| duration(agent.move_seconds.mean));
+    pace.column("seconds a game", &rows, |(_, agent)| {
+        format!("{:.2}", agent.move_seconds.mean * agent.moves as f64 / agent.games as f64)
+    });
+    pace.column("stopped at", &rows, |(report, _)| {
+        or_dash(report.stop_at, |tile| tile.to_string())
+    });
+    pace.column("cut short", &rows, |(_, agent)| agent.truncated.to_string());
+    [strength, pace]
+}
+
 pub fn tables(report: &Report) -> Vec<Table> {
     let (agents, goal) = (&report.agents[..], report.goal_tile);
     let points = |rate: f64| format!("{:.1}", 100.0 * rate);
 
     let mut strength = named(agents);
-    strength.column("mean score", agents, |agent| {
-        with_interval(Estimate { mean: agent.score.mean, ci95: agent.score.ci95 }, grouped)
-    });
+    strength.column("mean score", agents, mean_score);
     strength.column("median", agents, |agent| grouped(agent.score.median));
     strength.column("max", agents, |agent| grouped(agent.score.max as f64));
     for tile in tiles(report) {

@@ -7,9 +7,12 @@ use super::table::html_text;
 use super::{Table, html, printable};
 
 /// The play page's own viewer, and the modules that it imports.
-const SCRIPTS: [&str; 4] = [
+const SCRIPTS: [&str; 7] = [
+    concat!("const STRINGS = ", include_str!("../../../web/strings/en.json"), ";"),
     include_str!("../../../web/page/dom.js"),
     include_str!("../../../web/page/text.js"),
+    include_str!("../../../web/page/words.js"),
+    include_str!("../../../web/page/diagram.js"),
     include_str!("../../../web/page/review-curve.js"),
     include_str!("../../../web/page/review-view.js"),
 ];

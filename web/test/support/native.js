@@ -41,8 +41,8 @@ export function scratchFolder() {
 }
 
 /** A new folder from `g2048 site`. */
-export function writeSite() {
-  return g2048(["site", "--out", scratchFolder()])[0].out;
+export function writeSite(flags = []) {
+  return g2048(["site", "--out", scratchFolder(), ...flags])[0].out;
 }
 
 /**
@@ -56,6 +56,7 @@ export async function serve(flags = []) {
   const server = spawn(BINARY, words, { stdio: ["ignore", "pipe", "inherit"] });
   const close = () => server.kill();
   process.on("exit", close);
+  server.on("exit", () => process.off("exit", close));
   const [first] = await Promise.race([
     once(createInterface(server.stdout), "line"),
     once(server, "exit"),

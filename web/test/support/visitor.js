@@ -12,23 +12,23 @@ const KEYS = { U: "ArrowUp", R: "ArrowRight", D: "ArrowDown", L: "ArrowLeft" };
 /** Only a hang takes this long. */
 const PATIENCE_MS = 40_000;
 
-/** Gives a file's tests a browser, and the site on a host. */
-export function useSite() {
+/** Gives a file's tests a browser, and the site that `flags` make on a host. */
+export function useSite(flags = []) {
   const site = {
     /**
      * Opens the page in a new profile. The test fails on an uncaught error or an outside request.
      *
      * @param {import("node:test").TestContext} test
      * @param {string} query
-     * @param {object} [options] `stored`, `time`, `prepare(context)` and Playwright's own.
+     * @param {object} [options] `url` for another host, `stored`, `time`, `prepare(context)` and Playwright's own.
      */
-    async visit(test, query, { stored, time, prepare, ...options } = {}) {
+    async visit(test, query, { url = site.host.url, stored, time, prepare, ...options } = {}) {
       const context = await site.browser.newContext({ reducedMotion: "reduce", ...options });
       const faults = [];
       context.setDefaultTimeout(PATIENCE_MS);
       context.on("weberror", (fault) => faults.push(fault.error().message));
       context.on("request", (request) => {
-        if (!request.url().startsWith(site.host.url)) faults.push(request.url());
+        if (!request.url().startsWith(url)) faults.push(request.url());
       });
       context.on("console", (message) => {
         if (message.text().includes("Content Security Policy")) faults.push(message.text());
@@ -41,11 +41,11 @@ export function useSite() {
       if (stored !== undefined) await seedStorage(context, stored);
       if (time !== undefined) await context.clock.setFixedTime(time);
       await prepare?.(context);
-      return new Visitor(await context.newPage(), site.host.url).go(query);
+      return new Visitor(await context.newPage(), url).go(query);
     },
   };
   before(async () => {
-    site.folder = writeSite();
+    site.folder = writeSite(flags);
     [site.host, site.browser] = await Promise.all([startHost(site.folder), launch()]);
   });
   after(async () => {

@@ -1,26 +1,20 @@
 //! The files of a site, in memory.
 
-use std::collections::BTreeMap;
-
-use axum::body::Bytes;
 use g2048_env::Size;
+use g2048_server::Files;
 use include_dir::{Dir, include_dir};
 use serde_json::json;
 
-use super::{ModelFlags, models};
-use crate::failure::Outcome;
+use super::catalogue::{self, Catalogue};
+use super::strings::Strings;
+use super::{SiteFlags, models};
+use crate::failure::{Failure, Outcome};
 
-const INDEX: &[u8] = include_bytes!("../../../../web/index.html");
+const INDEX: &str = include_str!("../../../../web/index.html");
 static FOLDERS: [(&str, Dir); 2] = [
     ("engine", include_dir!("$CARGO_MANIFEST_DIR/../web/engine")),
     ("page", include_dir!("$CARGO_MANIFEST_DIR/../web/page")),
 ];
-
-/// The format of `models/index.json`, which `web/engine/catalogue.js` reads.
-const CATALOGUE_VERSION: u32 = 1;
-
-/// Contents by path, with forward slashes.
-pub type Files = BTreeMap<String, Bytes>;
 
 pub struct Site {
     pub files: Files,
@@ -29,15 +23,31 @@ pub struct Site {
 }
 
 impl Site {
-    /// The page, the engine and the built-in models, with the user's `own` in place of those.
-    pub fn gather(own: &ModelFlags) -> Outcome<Site> {
-        let models = models::gather(&own.paths)?;
-        let endgames = models::endgames(&own.endgames, &models)?;
-        let sizes: Vec<Size> = models.keys().copied().collect();
-        let catalogue = json!({"version": CATALOGUE_VERSION, "sizes": sizes, "endgames": Vec::from_iter(endgames.keys())});
+    /// The page, the engine and the models. With `ranking`, the page talks to a server.
+    pub fn gather(flags: &SiteFlags, ranking: bool) -> Outcome<Site> {
+        let mut offered = flags.sizes.iter().enumerate();
+        if let Some((_, size)) = offered.find(|&(place, size)| flags.sizes[..place].contains(size))
+        {
+            return Err(Failure::input(format!("--sizes names {size} twice")));
+        }
+        let strings = Strings::open(&flags.strings, flags.title.as_deref())?;
+        let models = models::gather(&flags.paths, &flags.sizes)?;
+        let endgames = models::endgames(&flags.endgames, &models)?;
+        let catalogue = Catalogue {
+            version: catalogue::VERSION,
+            sizes: models.keys().copied().collect(),
+            endgames: endgames.keys().copied().collect(),
+            offered: flags.sizes.clone(),
+        };
+        let settings = format!(
+            "export const SIZES = {};\nexport const HAS_SERVER = {ranking};\nexport const STRINGS = {:#};\n",
+            json!(catalogue.buttons()),
+            json!(strings),
+        );
         let mut files = Files::from([
-            ("index.html".to_owned(), INDEX.into()),
-            ("models/index.json".to_owned(), format!("{catalogue}\n").into()),
+            ("index.html".to_owned(), strings.fill(INDEX).into()),
+            ("page/settings.js".to_owned(), settings.into()),
+            (format!("models/{}", catalogue::NAME), format!("{}\n", json!(catalogue)).into()),
         ]);
         for (name, folder) in &FOLDERS {
             for file in folder.files() {
@@ -48,6 +58,6 @@ impl Site {
             let named = |(size, file)| (format!("models/{size}.{ending}"), file);
             files.extend(by_size.into_iter().map(named));
         }
-        Ok(Site { files, sizes })
+        Ok(Site { files, sizes: catalogue.sizes })
     }
 }

@@ -6,8 +6,8 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use g2048_files::{AtomicFile, Claims, at};
+use g2048_server::Files;
 
-use super::Files;
 use crate::failure::{Failure, Outcome};
 
 /// The checksum of each file as it was last written. It tells an older site's files, which are

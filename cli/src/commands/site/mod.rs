@@ -1,16 +1,22 @@
 //! `g2048 site`.
 
+mod catalogue;
 mod contents;
 mod folder;
+mod hints;
+mod json;
 mod models;
+mod strings;
 
 use std::path::PathBuf;
 
 use g2048_agents::stored;
+use g2048_env::Size;
 use g2048_files::Claims;
 use serde_json::json;
 
-pub use self::contents::{Files, Site};
+pub use self::contents::Site;
+pub use self::hints::SiteHints;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
 use crate::output::{say, say_json};
@@ -21,13 +27,25 @@ pub struct Arguments {
     /// The folder to write; files of your own in it are left alone
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Send results and statistics to api/ beside the page, which your host passes to `g2048 serve`
+    #[arg(long)]
+    ranking: bool,
     #[command(flatten)]
-    models: ModelFlags,
+    site: SiteFlags,
 }
 
-/// The flag that chooses a site's models.
+/// The flags that make a site the operator's own.
 #[derive(clap::Args)]
-pub struct ModelFlags {
+pub struct SiteFlags {
+    /// The board sizes to offer, such as 4x4,5x5 [default: 3x3,3x4 and 4x4 to 8x8]
+    #[arg(long, value_name = "SIZES", value_delimiter = ',', num_args = 1..)]
+    sizes: Vec<Size>,
+    /// The page's title and heading [default: the strings', 2048]
+    #[arg(long, value_name = "TEXT", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    title: Option<String>,
+    /// The page's words: en, ja, or a JSON file like web/strings/en.json
+    #[arg(long, value_name = "FILE", default_value = "en")]
+    strings: PathBuf,
     /// A model or run folder to use for its board size, in place of the built-in one; repeatable
     #[arg(long = "model", value_name = "FILE")]
     paths: Vec<PathBuf>,
@@ -39,11 +57,12 @@ pub struct ModelFlags {
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
     // This takes seconds at most, so a signal lets it finish and leaves no partial file.
     let interrupt = Interrupt::catch()?;
-    let site = Site::gather(&arguments.models)?;
+    let site = Site::gather(&arguments.site, arguments.ranking)?;
     let mut claims = Claims::default();
-    for path in arguments.models.paths.iter().chain(&arguments.models.endgames) {
+    for path in arguments.site.paths.iter().chain(&arguments.site.endgames) {
         claims.read("the model", stored::model_path(path));
     }
+    claims.read("the strings", &arguments.site.strings);
     folder::write(&arguments.out, &site.files, claims)?;
     if interrupt.is_set() {
         return Err(Failure::Interrupted);
@@ -54,9 +73,9 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         return say_json(&json!({"out": out, "bytes": bytes, "sizes": site.sizes}));
     }
     let sizes: Vec<String> = site.sizes.iter().map(ToString::to_string).collect();
+    let sizes = if sizes.is_empty() { "no size".to_owned() } else { sizes.join(", ") };
     say(format!(
-        "Wrote {out} ({:.2} MB), with models for {}.\nCopy it to any static host.",
-        bytes as f64 / 1e6,
-        sizes.join(", ")
+        "Wrote {out} ({:.2} MB), with models for {sizes}.\nCopy it to any static host.",
+        bytes as f64 / 1e6
     ))
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use axum::body::Bytes;
+use bytes::Bytes;
 use g2048_agents::compact::CompactNetwork;
 use g2048_agents::stored::Stored;
 use g2048_agents::{Format, builtin, stored};
@@ -17,12 +17,23 @@ use crate::output::{note, program, quoted};
 /// Twice the largest built-in model. Beyond it, a first hint keeps a phone waiting.
 const COMFORTABLE_BYTES: usize = 8_000_000;
 
-pub fn gather(own: &[PathBuf]) -> Outcome<BTreeMap<Size, Bytes>> {
+/// The models for the `offered` sizes, or for all if none are named.
+pub fn gather(own: &[PathBuf], offered: &[Size]) -> Outcome<BTreeMap<Size, Bytes>> {
     let mut models: BTreeMap<Size, Bytes> =
         builtin::files().map(|(size, file)| (size, file.into())).collect();
+    let is_offered = |size: &Size| {
+        offered.is_empty() || offered.contains(size) || offered.contains(&size.transposed())
+    };
+    models.retain(|size, _| is_offered(size));
     let mut given = BTreeMap::new();
     for path in own {
         let (size, file) = as_hint(path)?;
+        if !is_offered(&size) {
+            let path = path.display();
+            return Err(Failure::input(format!(
+                "{path}: it is for {size}, which --sizes leaves out"
+            )));
+        }
         if let Some(earlier) = given.insert(size, path) {
             return Err(Failure::input(format!(
                 "{} and {} are both for {size}: give one model a size",
@@ -46,7 +57,8 @@ pub fn gather(own: &[PathBuf]) -> Outcome<BTreeMap<Size, Bytes>> {
 /// The user's `own` tables, and the built-in ones where the model is the built-in one, since another
 /// may not keep their shapes.
 pub fn endgames(own: &[PathBuf], models: &BTreeMap<Size, Bytes>) -> Outcome<BTreeMap<Size, Bytes>> {
-    let kept = builtin::files().filter(|(size, file)| models[size] == *file);
+    let kept =
+        builtin::files().filter(|(size, file)| models.get(size).is_some_and(|own| own == file));
     let mut endgames: BTreeMap<Size, Bytes> = kept
         .filter_map(|(size, _)| Some((size, builtin::endgames_file(Rules::new(size))?.into())))
         .collect();

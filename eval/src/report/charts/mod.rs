@@ -3,6 +3,7 @@
 mod axis;
 pub mod bands;
 mod canvas;
+pub mod counts;
 pub mod learning;
 mod look;
 pub mod reach;

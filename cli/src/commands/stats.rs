@@ -1,0 +1,177 @@
+//! `g2048 stats`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use g2048_eval::report::numbers::{grouped, percent};
+use g2048_eval::report::{Counts, Table, counts_html};
+use g2048_files::Claims;
+use g2048_server::{Archive, DailyTotals, Day, EVENT_FIELDS, EventCount};
+use serde_json::{Value, json};
+
+use crate::failure::{Failure, Outcome};
+use crate::output::{say, say_json};
+
+/// Show what a server has counted
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The file of `g2048 serve --database`; the server may be running
+    #[arg(long, value_name = "FILE")]
+    database: PathBuf,
+    /// Write the tables and charts as one self-contained web page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write a copy of the database, as it is at one moment
+    #[arg(long, value_name = "FILE")]
+    backup: Option<PathBuf>,
+}
+
+/// A title, and the field of an event that it counts by.
+const BREAKDOWNS: [(&str, &str, &str); 11] = [
+    ("Visits by device", "load", "device"),
+    ("Visits by browser", "load", "browser"),
+    ("Loading time", "load", "loading"),
+    ("Failures to load", "failure", "part"),
+    ("Failures by browser", "failure", "browser"),
+    ("Games started, by size", "start", "size"),
+    ("Games started, by mode", "start", "mode"),
+    ("Games finished, by result", "end", "result"),
+    ("Games finished, by moves", "end", "moves"),
+    ("Games finished, by time", "end", "time"),
+    ("Games finished, by hints", "end", "hints"),
+];
+
+/// A column of the table of days, and the event that it counts.
+const COLUMNS: [(&str, &str); 5] = [
+    ("visits", "load"),
+    ("failures", "failure"),
+    ("started", "start"),
+    ("hinted", "hint"),
+    ("finished", "end"),
+];
+
+struct Figures {
+    daily: Vec<DailyTotals>,
+    events: Vec<EventCount>,
+}
+
+impl Figures {
+    /// Every day from the first with a figure to the last.
+    fn days(&self) -> Vec<Day> {
+        let known =
+            self.daily.iter().map(|one| one.day).chain(self.events.iter().map(|one| one.day));
+        let Some((first, last)) = known.clone().min().zip(known.max()) else { return Vec::new() };
+        let back = (0..).map(|days| last.less(days));
+        let mut days: Vec<Day> = back.take_while(|&day| day >= first).collect();
+        days.reverse();
+        days
+    }
+
+    /// `None` before the oldest statistics, since a day's may have been deleted.
+    fn on(&self, day: Day, event: &str) -> Option<i64> {
+        let is_it =
+            |one: &&EventCount| one.day == day && one.field == "event" && one.value == event;
+        (day >= self.events.first()?.day)
+            .then(|| self.events.iter().find(is_it).map_or(0, |one| one.count))
+    }
+
+    fn challenge(&self, day: Day) -> Option<&DailyTotals> {
+        self.daily.iter().find(|one| one.day == day)
+    }
+
+    /// Over all days, in the order of the field's values.
+    fn by_value(&self, event: &str, field: &str) -> Vec<(String, f64)> {
+        let order =
+            EVENT_FIELDS.iter().find(|known| known.0 == field).map_or(&[][..], |known| known.1);
+        let place =
+            |value: &str| (order.iter().position(|&known| known == value), value.to_owned());
+        let mut sums: BTreeMap<_, f64> = order.iter().map(|value| (place(value), 0.0)).collect();
+        for one in self.events.iter().filter(|one| one.event == event && one.field == field) {
+            *sums.entry(place(&one.value)).or_default() += one.count as f64;
+        }
+        sums.into_iter().map(|((_, value), sum)| (value, sum)).collect()
+    }
+
+    fn breakdowns(&self) -> Vec<Counts> {
+        let counts = |(title, event, field)| Counts { title, bars: self.by_value(event, field) };
+        BREAKDOWNS.map(counts).into_iter().filter(|counts| counts.total() > 0.0).collect()
+    }
+
+    fn table(&self) -> Table {
+        let (days, mut table) = (self.days(), Table::default());
+        let or_dash = |cell: Option<String>| cell.unwrap_or("-".to_owned());
+        table.column("day", &days, Day::to_string);
+        for (title, event) in COLUMNS {
+            let cell = |&day: &Day| or_dash(self.on(day, event).map(|count| grouped(count as f64)));
+            table.column(title, &days, cell);
+        }
+        let ranked: Vec<_> = days.iter().map(|&day| self.challenge(day)).collect();
+        table.column("ranked", &ranked, |day| grouped(day.map_or(0, |day| day.players).into()));
+        table.column("reached 2048", &ranked, |day| {
+            or_dash(day.map(|day| percent(day.reached_2048)))
+        });
+        table.column("mean seconds", &ranked, |day| {
+            or_dash(day.map(|day| grouped(day.mean_seconds)))
+        });
+        table
+    }
+
+    fn text(&self) -> String {
+        if self.days().is_empty() {
+            return "Nothing has been counted yet.".to_owned();
+        }
+        let line = |counts: &Counts| {
+            let part = |(value, count): &(String, f64)| format!("{value}: {}", grouped(*count));
+            let parts: Vec<_> = counts.bars.iter().filter(|bar| bar.1 > 0.0).map(part).collect();
+            format!("\n{:<27}{}", counts.title, parts.join("   "))
+        };
+        self.table().text() + &self.breakdowns().iter().map(line).collect::<String>()
+    }
+
+    fn html(&self) -> String {
+        let over_days = |title, count: &dyn Fn(Day) -> Option<i64>| {
+            let bar =
+                |day: Day| Some((day.to_string().split_off("2027-".len()), count(day)? as f64));
+            Counts { title, bars: self.days().into_iter().filter_map(bar).collect() }
+        };
+        let players = |day| Some(self.challenge(day).map_or(0, |day| day.players.into()));
+        let mut charts = vec![
+            over_days("Visits a day", &|day| self.on(day, "load")),
+            over_days("Games started a day", &|day| self.on(day, "start")),
+            over_days("Players ranked a day", &players),
+        ];
+        charts.retain(|counts| counts.total() > 0.0);
+        charts.extend(self.breakdowns());
+        let footnote = "Days are Japan's. Players who have turned statistics off are not counted.";
+        counts_html("2048 statistics", &charts, &self.table(), footnote)
+    }
+
+    fn json(&self) -> Value {
+        json!({"daily": self.daily, "events": self.events})
+    }
+}
+
+pub fn run(Arguments { database, html, backup }: Arguments, json: bool) -> Outcome {
+    let mut archive = Archive::open(&database).map_err(Failure::input)?;
+    let mut claims = Claims::default();
+    // SQLite keeps its log beside the file that a link leads to.
+    let file = database.canonicalize().map_err(Failure::input)?.into_os_string();
+    for ending in ["", "-wal", "-shm"] {
+        let mut part = file.clone();
+        part.push(ending);
+        claims.read("the database", part);
+    }
+    let mut create = |flag: &str, path: Option<PathBuf>| {
+        path.map(|path| claims.create(flag, path)).transpose().map_err(Failure::input)
+    };
+    let (html, backup) = (create("--html", html)?, create("--backup", backup)?);
+    let daily = archive.daily().map_err(Failure::input)?;
+    let figures = Figures { daily, events: archive.events().map_err(Failure::input)? };
+    if let Some(file) = backup {
+        file.commit_with(&archive.snapshot().map_err(Failure::input)?).map_err(Failure::writing)?;
+    }
+    if let Some(file) = html {
+        file.commit_with(figures.html().as_bytes()).map_err(Failure::writing)?;
+    }
+    if json { say_json(&figures.json()) } else { say(figures.text().trim_end()) }
+}

@@ -1,0 +1,22 @@
+// A small, flat board. The command's report holds this file too.
+
+import { make, setVariables } from "./dom.js";
+
+/**
+ * @param {HTMLElement} board It needs the class `tiles`, and a parent that is a container.
+ * @param {import("../engine/index.js").Rows} rows
+ * @param {number[]} ringed A cell's row and column, from 1.
+ */
+export function fillDiagram(board, rows, [ringedRow, ringedColumn] = []) {
+  setVariables(board, { rows: rows.length, columns: rows[0].length });
+  const cells = rows.flatMap((tiles, row) =>
+    tiles.map((tile, column) => {
+      const cell = make("div", tile ? String(tile) : "");
+      cell.dataset.rank = String(tile && Math.round(Math.log2(tile)));
+      cell.classList.toggle("new", row + 1 === ringedRow && column + 1 === ringedColumn);
+      setVariables(cell, { length: String(tile).length });
+      return cell;
+    }),
+  );
+  board.replaceChildren(...cells);
+}
