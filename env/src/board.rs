@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use crate::grid::Lines;
 use crate::lookups::{Lanes, Lookups, NO_CELL};
-use crate::{Direction, Grid, Legal, Size};
+use crate::{Direction, Grid, Legal, Size, tile_of};
 
 /// What a [`Board`] needs to know about its size, worked out once.
 #[derive(Clone, Debug)]
@@ -160,6 +160,12 @@ pub trait Board: Sealed + Copy + Eq + Debug + Send + Sync + 'static {
             tiles |= 1 << rank;
         }
         tiles & !1
+    }
+
+    /// The sum of all its tiles.
+    #[inline(always)]
+    fn tile_sum(self) -> u64 {
+        self.bytes().iter().fold(0, |sum, &rank| sum.wrapping_add(tile_of(rank)))
     }
 
     /// The position of the set bit that has `n` set bits below it.

@@ -159,7 +159,7 @@ impl Grid {
 
     /// The sum of all tiles.
     pub fn tile_sum(&self) -> u64 {
-        self.ranks().iter().copied().map(tile_of).sum()
+        crate::board::Board::tile_sum(*self)
     }
 
     /// The numbers of the empty cells, in order.

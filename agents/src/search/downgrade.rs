@@ -24,7 +24,7 @@ pub fn downgraded<B: Board>(mut board: B, threshold: Option<u64>, gap: u64, fore
     // In binary, the tiles' sum lists the tiles that are left once all have merged.
     let mut coming = 0u64;
     if foresight && present >= threshold {
-        coming = board.bytes().iter().fold(0, |sum, &rank| sum.wrapping_add(1 << rank & !1));
+        coming = board.tile_sum();
     }
     while present >= threshold.max(1) {
         let below_top = (1 << present.ilog2()) - 1;

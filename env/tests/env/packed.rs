@@ -43,6 +43,7 @@ impl BoardJob for Agrees<'_> {
                 board.tiles_present(),
                 grid.ranks().iter().fold(0, |all, &rank| all | tile_of(rank))
             );
+            assert_eq!(board.tile_sum(), grid.rows().concat().iter().sum::<u64>());
             assert_eq!(board.digest(), grid.digest());
             if let Some(cell) = grid.empty_cells().last().map(|cell| cell as u32) {
                 assert_eq!(board.place(cell, 2).to_grid(&shape), grid.place(cell, 2));

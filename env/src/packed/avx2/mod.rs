@@ -5,6 +5,7 @@
 
 mod indices;
 mod narrow;
+mod tiles;
 mod wide;
 
 use std::arch::x86_64::*;

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{from_byte, indices, load, nth_bit, with_features};
+use super::{from_byte, indices, load, nth_bit, tiles, with_features};
 use crate::Grid;
 use crate::board::{Afterstates, Board, Sealed, Shape};
 use crate::lookups::{Lanes, Lookups};
@@ -122,6 +122,16 @@ impl Board for Packed {
         // SAFETY: AVX2 is present.
         let zeros = unsafe { _mm_movemask_epi8(_mm_cmpeq_epi8(self.0, _mm_setzero_si128())) };
         zeros as u64 & shape.all_cells
+    }
+
+    #[inline(always)]
+    fn tiles_present(self) -> u64 {
+        tiles::present(self.bytes())
+    }
+
+    #[inline(always)]
+    fn tile_sum(self) -> u64 {
+        tiles::sum(self.bytes())
     }
 
     #[inline(always)]

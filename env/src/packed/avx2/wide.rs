@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::{from_byte, indices, load, nth_bit, with_features};
+use super::{from_byte, indices, load, nth_bit, tiles, with_features};
 use crate::board::{Afterstates, Board, Sealed, Shape};
 use crate::lookups::{Lanes, Lookups};
 use crate::{Direction, Grid};
@@ -226,6 +226,16 @@ impl Board for Wide {
             let high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(high, _mm256_setzero_si256()));
             (u64::from(low as u32) | u64::from(high as u32) << 32) & shape.all_cells
         }
+    }
+
+    #[inline(always)]
+    fn tiles_present(self) -> u64 {
+        tiles::present(self.bytes())
+    }
+
+    #[inline(always)]
+    fn tile_sum(self) -> u64 {
+        tiles::sum(self.bytes())
     }
 
     #[inline(always)]
