@@ -17,31 +17,37 @@ use crate::transposed::fitted;
 
 #[cfg(feature = "builtin")]
 macro_rules! embed {
-    ($($size:literal),*) => {
-        &[$(($size, include_bytes!(concat!("../../checkpoints/", $size, ".hint")))),*]
+    ($ending:literal: $($size:literal),*) => {
+        &[$(($size, include_bytes!(concat!("../../checkpoints/", $size, $ending)))),*]
     };
 }
 
 #[cfg(feature = "builtin")]
-static FILES: &[(&str, &[u8])] = embed!("3x3", "3x4", "4x4", "5x5", "6x6", "8x8");
+static FILES: &[(&str, &[u8])] =
+    embed!(".hint": "3x3", "3x4", "4x4", "4x5", "5x5", "6x6", "7x7", "8x8");
 #[cfg(not(feature = "builtin"))]
 static FILES: &[(&str, &[u8])] = &[];
 
 #[cfg(feature = "builtin")]
-static ENDGAMES: Option<&[u8]> = Some(include_bytes!("../../checkpoints/4x4.endgames"));
+static ENDGAMES: &[(&str, &[u8])] = embed!(".endgames": "3x3", "4x4");
 #[cfg(not(feature = "builtin"))]
-static ENDGAMES: Option<&[u8]> = None;
+static ENDGAMES: &[(&str, &[u8])] = &[];
 
 /// The distilled tables that the model for a game is joined to, as an `.endgames` file.
 pub fn endgames_file(rules: Rules) -> Option<&'static [u8]> {
-    ENDGAMES.filter(|_| rules == Rules::default())
+    endgames_place(rules).map(|place| ENDGAMES[place].1)
+}
+
+fn endgames_place(rules: Rules) -> Option<usize> {
+    ENDGAMES.iter().position(|(size, _)| size.parse().is_ok_and(|size| rules == Rules::new(size)))
 }
 
 /// Those tables, or none. They are unpacked on first use.
-pub(crate) fn endgames() -> Arc<Endgames> {
-    static UNPACKED: OnceLock<Arc<Endgames>> = OnceLock::new();
-    let read = |file| Endgames::read(file).expect("a test opens the built-in endgames");
-    UNPACKED.get_or_init(|| ENDGAMES.map(read).unwrap_or_default().into()).clone()
+pub(crate) fn endgames(rules: Rules) -> Arc<Endgames> {
+    static UNPACKED: [OnceLock<Arc<Endgames>>; ENDGAMES.len()] = [const { OnceLock::new() }; _];
+    let Some(place) = endgames_place(rules) else { return Arc::default() };
+    let read = || Endgames::read(ENDGAMES[place].1).expect("a test opens the built-in endgames");
+    UNPACKED[place].get_or_init(|| read().into()).clone()
 }
 
 /// Each board size that has a model, with its `.hint` file.

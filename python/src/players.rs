@@ -91,7 +91,7 @@ impl Player {
         let is_unasked = !is_array && options.size.is_none() && player.rules().is_none();
         let size_notice = notation::size_notice(size).filter(|_| is_unasked).map(with_keywords);
         let notices = size_notice.into_iter().chain(player.notice_for(size)).collect();
-        let rules = new_tiles.applied_to(player.rules().unwrap_or(g2048_env::Rules::new(size)))?;
+        let rules = new_tiles.applied_to(player.rules_on(size))?;
         wait_for(py, OnInterrupt::Leave, move |_| {
             let answer = Answer::new(player.adviser(rules).map_err(refused)?.as_mut(), board, 0);
             Ok((answer.json().to_string(), notices))

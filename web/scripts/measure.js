@@ -47,7 +47,7 @@ console.log(
 console.log("| Size | First hint, with loading | Median | 99th percentile | Memory |");
 console.log("|---|---:|---:|---:|---:|");
 const shared = await blankPage();
-for (const size of [...MODEL_SIZES, "7x7"]) {
+for (const size of MODEL_SIZES) {
   const page = await blankPage();
   const [first, ...times] = await page.evaluate(timeHints, { size, moves: MOVES });
   times.sort((one, other) => one - other);

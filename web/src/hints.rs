@@ -97,8 +97,9 @@ impl Hints {
         rules: Rules,
         options: SearchOptions,
     ) -> Box<dyn Agent> {
-        let is_usual = model.is_some_and(|model| model.design().rules == rules);
-        let tables = self.endgames.get(&rules.size()).filter(|_| is_usual).cloned();
+        let own = model.map(|model| model.design().rules);
+        let usual = own.filter(|own| own.spawn_table() == rules.spawn_table());
+        let tables = usual.and_then(|own| self.endgames.get(&own.size())).cloned();
         builtin::agent(model.cloned(), tables.map(|tables| || tables), rules, options)
     }
 

@@ -77,9 +77,9 @@ test("a dead or empty board has no move, and a huge tile has one", async () => {
 });
 
 test("a size without a model gets the heuristic, and says so", async () => {
-  const board = "2 4 0 0 0/0 2 0 0 0/0 0 0 0 0/0 0 0 0 8";
+  const board = "2 4 0 0 0/0 2 0 0 8";
   const { notice, ...hint } = await engine.hint(board);
-  assert.match(notice, /no model for 4x5.*heuristic/);
+  assert.match(notice, /no model for 2x5.*heuristic/);
   assert.deepEqual(hint, native(board, "expectimax"));
 });
 

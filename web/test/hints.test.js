@@ -30,9 +30,9 @@ test("a hint shows all four values, and follows the game", async (t) => {
 });
 
 test("a hint says where it is the heuristic's, and while the model is missing", async (t) => {
-  const visitor = await site.visit(t, "?size=7&game=1");
+  const visitor = await site.visit(t, "?size=2x7&game=1");
   await visitor.click("Hint");
-  await visitor.page.locator("#advice", { hasText: /No model plays 7×7.*not points/ }).waitFor();
+  await visitor.page.locator("#advice", { hasText: /No model plays 2×7.*not points/ }).waitFor();
 
   site.host.replaced.set("models/4x4.hint", null);
   await visitor.go(GAME);

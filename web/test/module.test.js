@@ -13,7 +13,7 @@ import { MODEL_SIZES, moduleWithModels, playOut } from "./support/games.js";
 import { ROOT, g2048, scratchFolder } from "./support/native.js";
 
 const COMMITTED = join(ROOT, "web/engine/g2048.wasm");
-const HEURISTIC_SIZES = ["2x2", "4x3", "4x5", "7x7"];
+const HEURISTIC_SIZES = ["2x2", "2x5", "4x6"];
 const SIZES = [...MODEL_SIZES, ...HEURISTIC_SIZES];
 
 /** Up to 4x4 a game is played to its end. On larger boards a good one has none. */

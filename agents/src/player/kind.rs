@@ -93,12 +93,15 @@ impl Kind {
         rules: Rules,
         options: Options,
     ) -> Result<Box<dyn Agent>, MissingFeature> {
-        let (tables, greedy) = (tables.source(rules), options.over(Settings::depth(1)));
+        let model = if let Kind::Builtin = self { builtin::network(rules.size()) } else { None };
+        let made_for = self.rules().or(model.as_ref().map(|model| model.design().rules));
+        let seen = made_for.unwrap_or(rules).with_spawn_table(rules.spawn_table());
+        let (tables, greedy) = (tables.source(seen), options.over(Settings::depth(1)));
         Ok(match self {
             Kind::Rule(make) => make(),
             Kind::Minimax => minimax(rules, options.budget),
             Kind::Heuristic => builtin::agent(None, tables, rules, options),
-            Kind::Builtin => builtin::agent(builtin::network(rules.size()), tables, rules, options),
+            Kind::Builtin => builtin::agent(model, tables, rules, options),
             Kind::Network(network) => fitted(network.design().rules.size(), rules, |rules| {
                 joined_if(tables, options.over(network.design().greedy()), |settings| {
                     settings.agent(NetworkEvaluator::new(network.clone()), rules)

@@ -242,6 +242,11 @@ impl Player {
         self.tables.rules().or(self.kind.rules())
     }
 
+    /// The rules that it expects on a board of this size: with the new tiles of its model, or the usual ones.
+    pub fn rules_on(&self, size: Size) -> Rules {
+        Rules::new(size).with_spawn_table(self.rules().unwrap_or_default().spawn_table())
+    }
+
     /// The moves that its model for a size was trained on, if that is known.
     pub fn training_moves(&self, size: Size) -> Option<u64> {
         let moves = match self.kind {
@@ -273,7 +278,7 @@ impl Player {
 
     /// Checks that it can play boards of this size. An n-tuple network for 3x4 also plays 4x3.
     pub fn check_size(&self, size: Size) -> Result<(), PlayerError> {
-        let transposes = self.kind.takes_tables() && self.tables.rules().is_none();
+        let transposes = matches!(self.kind, Kind::Network(_) | Kind::Compact(_));
         match self.rules().map(|rules| rules.size()) {
             Some(made_for)
                 if made_for != size && !(transposes && made_for == size.transposed()) =>
@@ -341,7 +346,9 @@ impl Player {
 
     fn check_rules(&self, rules: Rules) -> Result<(), PlayerError> {
         self.check_size(rules.size())?;
-        if let Some(own) = self.tables.rules().filter(|&own| own != rules) {
+        if let Some(own) =
+            self.tables.rules().filter(|own| own.spawn_table() != rules.spawn_table())
+        {
             let (made_for, spawns) = (own.spawn_table().into(), rules.spawn_table().into());
             return Err(PlayerError::OtherSpawns { name: self.name.clone(), made_for, spawns });
         }

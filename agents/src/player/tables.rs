@@ -63,6 +63,6 @@ impl Tables {
             Tables::Builtin => builtin::endgames_file(rules).map(|_| None)?,
             Tables::Opened(tables) => Some(tables.clone()),
         };
-        Some(|| opened.unwrap_or_else(builtin::endgames))
+        Some(move || opened.unwrap_or_else(|| builtin::endgames(rules)))
     }
 }

@@ -8,7 +8,7 @@ mod watcher;
 use std::time::Duration;
 
 use g2048_agents::{Player, Turn};
-use g2048_env::{Direction, Grid, Rules};
+use g2048_env::{Direction, Grid};
 
 use self::prediction::{can_die, follows};
 pub use self::report::{Ending, Event, GameRecord, Options, PlayError};
@@ -111,7 +111,7 @@ impl<'a> Bot<'a> {
     ) -> Result<Ending, PlayError> {
         let size = game.board.size();
         player.check_board(&game.board)?;
-        let mut agent = player.agent(player.rules().unwrap_or(Rules::new(size)))?;
+        let mut agent = player.agent(player.rules_on(size))?;
         // A game that was won before the bot came has no win left to stop at.
         let stops_on_win = self.options.stop_on_win && !game.is_won();
         tell(Event::Started, game);

@@ -4,8 +4,16 @@ use g2048_env::Rules;
 
 use crate::support::{Sandbox, assert_names, number};
 
-const LIMITS: [(&str, u64); 6] =
-    [("3x3", 2), ("3x4", 2), ("4x4", 8), ("5x5", 1), ("6x6", 1), ("8x8", 1)];
+const LIMITS: [(&str, u64); 8] = [
+    ("3x3", 1),
+    ("3x4", 3),
+    ("4x4", 8),
+    ("4x5", 1),
+    ("5x5", 2),
+    ("6x6", 1),
+    ("7x7", 1),
+    ("8x8", 1),
+];
 
 #[test]
 fn each_model_is_for_its_size_and_within_its_limit() {
@@ -35,7 +43,15 @@ fn each_model_is_for_its_size_and_within_its_limit() {
 #[test]
 fn even_without_search_the_models_are_strong() {
     let sandbox = Sandbox::new();
-    for (size, tile) in [("3x3", 256), ("3x4", 1024), ("4x4", 8192), ("5x5", 8192)] {
+    for (size, tile) in [
+        ("3x3", 256),
+        ("3x4", 1024),
+        ("4x3", 1024),
+        ("4x4", 8192),
+        ("4x5", 8192),
+        ("5x5", 8192),
+        ("7x7", 8192),
+    ] {
         let line =
             format!("eval builtin:depth=1 --size {size} --stop-at {tile} --games 1-40 --json");
         let ran = sandbox.run(&line);
@@ -59,6 +75,38 @@ fn the_distilled_tables_bound_the_chances_in_the_usual_game_only() {
     for flags in ["--agent builtin:tables=off", "--four-probability 0.2"] {
         assert_ne!(hint(flags)["unit"], "chance");
     }
+}
+
+#[test]
+fn a_model_plays_its_transposed_size() {
+    let sandbox = Sandbox::new();
+    sandbox.run("train tiny.toml --out wide --set game.size=2x3").ok();
+    sandbox.run("export wide --out wide.hint").ok();
+    let small = ["8 4 2/0 0 2", "8 0/4 0/2 2"];
+    let downgraded = [
+        "8192 4096 64 2 0/0 8 4 0 0/0 0 0 0 0/2 0 0 0 0",
+        "8192 0 0 2/4096 8 0 0/64 4 0 0/2 0 0 0/0 0 0 0",
+    ];
+    for (agent, boards) in [("wide", small), ("wide.hint:depth=2", small), ("builtin", downgraded)]
+    {
+        let [own, turned] = boards
+            .map(|board| sandbox.run(&format!("hint '{board}' --agent {agent} --json")).json());
+        for (way, image) in [("up", "left"), ("left", "up"), ("right", "down"), ("down", "right")] {
+            assert_eq!(own["moves"][way]["value"], turned["moves"][image]["value"], "{agent}");
+            assert_eq!(own["move"] == way, turned["move"] == image);
+        }
+        assert_eq!(own["downgraded"][0][1], turned["downgraded"][1][0]);
+        assert_eq!(own["downgraded"].is_array(), agent == "builtin");
+    }
+    sandbox.run("eval wide --size 2x4").refused(&["2x3", "2x4"]);
+}
+
+#[test]
+fn on_3x3_the_tables_give_the_chance_of_512() {
+    let hint = Sandbox::new().run("hint '256 64 2/128 32 0/2 0 4' --json").json();
+    let chance = number(&hint["moves"][hint["move"].as_str().unwrap()]["value"]);
+    // Perfect play has 0.6026.
+    assert!(hint["goal"] == 512 && (0.59..0.604).contains(&chance), "{hint}");
 }
 
 #[test]

@@ -89,3 +89,24 @@ fn bad_patterns_and_tables_that_cannot_fit_are_refused_at_once() {
     }
     assert_eq!(sandbox.names("."), ["tiny.toml"]);
 }
+
+#[test]
+fn solved_patterns_are_distilled_together() {
+    let sandbox = solved();
+    for (pattern, goal) in [("X T .", 32), ("X . .", 16)] {
+        let rest = "X . ./X . .";
+        sandbox
+            .run(&format!("solve --pattern '{pattern}/{rest}' --goal {goal} --out {goal}.table"))
+            .ok();
+    }
+    let distil = |tables| {
+        sandbox.run(&format!(
+            "tables distil {tables} --agent builtin:depth=1 --games 1-50 --out own.endgames"
+        ))
+    };
+    distil("16.table rows.table").refused(&["rows.table", "another game"]);
+    distil("16.table 32.table").ok();
+    let facts = sandbox.run("inspect own.endgames --json").json();
+    assert_eq!([&facts["tables"][0]["goal"], &facts["tables"][1]["goal"]], ["16", "32"]);
+    sandbox.run("tables distil 16.table --out 16.table").refused(&["would replace the table"]);
+}

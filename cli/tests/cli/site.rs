@@ -15,7 +15,7 @@ const OLD_HINT: &[u8] = include_bytes!("../../../agents/tests/data/4x4-v1.hint")
 fn a_site_holds_page_engine_and_the_built_in_models() {
     let sandbox = Sandbox::new();
     let report = sandbox.run("site --out new/www --json").json();
-    assert_eq!(report["sizes"], json!(["3x3", "3x4", "4x4", "5x5", "6x6", "8x8"]));
+    assert_eq!(report["sizes"], json!(["3x3", "3x4", "4x4", "4x5", "5x5", "6x6", "7x7", "8x8"]));
     for (size, file) in g2048_agents::builtin::files() {
         assert!(sandbox.bytes(&format!("new/www/models/{size}.hint")) == file);
     }
@@ -41,7 +41,10 @@ fn own_models_replace_or_join_the_built_in_ones() {
     assert!(CompactNetwork::read(&sandbox.bytes("www/models/4x4.hint")).is_ok());
     let catalogue: Value = serde_json::from_str(&sandbox.text("www/models/index.json")).unwrap();
     assert_eq!(catalogue["endgames"], json!([]));
-    assert_eq!(catalogue["sizes"], json!(["2x3", "3x3", "3x4", "4x4", "5x5", "6x6", "8x8"]));
+    assert_eq!(
+        catalogue["sizes"],
+        json!(["2x3", "3x3", "3x4", "4x4", "4x5", "5x5", "6x6", "7x7", "8x8"])
+    );
 }
 
 #[test]
@@ -125,7 +128,7 @@ fn the_server_gives_the_sites_files_and_no_others() {
         assert_names(&head, &["200 OK", media_type, "cache-control: no-cache"]);
         assert!(body == sandbox.bytes(&format!("www/{file}")), "{file}");
     }
-    for path in ["/tiny.toml", "/../tiny.toml", "/models/", "/models/7x7.hint"] {
+    for path in ["/tiny.toml", "/../tiny.toml", "/models/", "/models/2x2.hint"] {
         assert_names(&server.ask(&format!("GET {path}")).0, &["404"]);
     }
     assert_names(&server.ask("DELETE /index.html").0, &["405"]);

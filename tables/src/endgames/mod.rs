@@ -69,10 +69,23 @@ impl Endgames {
         }
     }
 
-    /// Whether a game has come to where a network is joined to tables: four tiles of 256 or more.
-    /// A page downloads its tables then.
+    /// These tables and then the `others`, unless they are for different games.
+    pub fn and(mut self, others: Endgames) -> Option<Endgames> {
+        let is_alike = self.rules().zip(others.rules()).is_none_or(|(one, other)| one == other);
+        self.tables.extend(others.tables);
+        let is_distilled = self.is_distilled || others.is_distilled;
+        is_alike.then(|| Endgames { tables: self.tables, is_distilled, ..Endgames::default() })
+    }
+
+    /// Whether a game has come to where a network is joined to tables: four tiles of 256 or more, or
+    /// three on up to 12 cells, or on up to 9 a 128. A page downloads its tables then.
     pub fn is_near(board: &Grid) -> bool {
-        board.ranks().iter().filter(|&&rank| rank >= 8).count() >= 4
+        let (needed, least) = match board.size().cells() {
+            ..=9 => (1, 7),
+            10..=12 => (3, 8),
+            _ => (4, 8),
+        };
+        board.ranks().iter().filter(|&&rank| rank >= least).count() >= needed
     }
 
     /// The tables, in the order in which they are consulted.

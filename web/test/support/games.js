@@ -6,8 +6,9 @@ import { join } from "node:path";
 import { Module } from "../../engine/module.js";
 import { ROOT } from "./native.js";
 
+const CATALOGUE = JSON.parse(readFileSync(join(ROOT, "web/models/index.json")));
 /** @type {string[]} */
-export const MODEL_SIZES = JSON.parse(readFileSync(join(ROOT, "web/models/index.json"))).sizes;
+export const MODEL_SIZES = CATALOGUE.sizes;
 
 /**
  * A module with every built-in model.
@@ -20,8 +21,10 @@ export async function moduleWithModels(url) {
     module.call("read_model", readFileSync(join(ROOT, `checkpoints/${size}.hint`)));
     module.call("use_model", size);
   }
-  module.call("expect_endgames", "4x4");
-  module.call("read_endgames", readFileSync(join(ROOT, "checkpoints/4x4.endgames")));
+  for (const size of CATALOGUE.endgames) {
+    module.call("expect_endgames", size);
+    module.call("read_endgames", readFileSync(join(ROOT, `checkpoints/${size}.endgames`)));
+  }
   return module;
 }
 

@@ -67,10 +67,10 @@ impl SiteHints {
             player.check_size(size)?;
             Ok(player)
         })?;
-        if !self.catalogue.endgames.contains(&size) {
+        if !self.catalogue.endgames.contains(&made_for) {
             return Ok(player);
         }
-        with_file(&self.file(size, "endgames"), |file| {
+        with_file(&self.file(made_for, "endgames"), |file| {
             Ok(player.joined_to(Endgames::read(file)?.into())?)
         })
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use g2048_agents::stored::{self, Stored};
 use g2048_agents::{Player, Turn};
 use g2048_env::{Env, Grid};
 use g2048_eval::GameRange;
@@ -19,6 +20,9 @@ use crate::output::{Meter, bytes, say, say_json};
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// Tables from `solve --pattern` [default: the built set]
+    #[arg(value_name = "TABLE")]
+    sources: Vec<PathBuf>,
     /// The file to write, such as 4x4.endgames
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -33,15 +37,32 @@ pub struct Arguments {
     games: GameRange,
 }
 
+fn open(paths: &[PathBuf]) -> Outcome<Endgames> {
+    paths.iter().try_fold(Endgames::default(), |earlier, path| {
+        let refusal = |cause| Failure::input(format!("{}: {cause}", path.display()));
+        match stored::load(path).map_err(Failure::input)? {
+            Stored::Endgames(table) => earlier
+                .and(table)
+                .ok_or_else(|| refusal("it is for another game than the tables before it")),
+            _ => Err(refusal("it is not from `g2048 solve --pattern`")),
+        }
+    })
+}
+
 pub fn run(folder: &Folder, arguments: Arguments, json: bool) -> Outcome {
-    let Arguments { out, max_size, agent, games } = arguments;
-    let tables = Arc::new(folder.open().map_err(Failure::input)?);
+    let Arguments { sources, out, max_size, agent, games } = arguments;
+    let tables = Arc::new(if sources.is_empty() {
+        folder.open().map_err(Failure::input)?
+    } else {
+        open(&sources)?
+    });
     let player = open_player(&agent)?.joined_to(tables.clone()).map_err(Failure::input)?;
     let mut claims = Claims::default();
     player.path().into_iter().for_each(|model| g2048_train::claim_model(&mut claims, model));
     for (name, _) in folder.sets().into_iter().flat_map(|set| set.tables()) {
         claims.read("the table", folder.file(&name));
     }
+    sources.iter().for_each(|path| claims.read("the table", path));
     let file = claims.create("--out", &out).map_err(Failure::input)?;
 
     let (interrupt, watch) = (Interrupt::catch()?, Mutex::new((Meter::new(), 0)));
