@@ -95,6 +95,12 @@ pub trait Agent {
         Advice { direction: self.choose(turn), values: [None; 4] }
     }
 
+    /// The advice for each of many boards, as if it were a game's first; `None` where no move is legal.
+    fn advise_all(&mut self, boards: &[Grid]) -> Vec<Option<Advice>> {
+        let advise = |(&board, game)| Some(self.advise(&Turn::new(board, game, 0)?));
+        boards.iter().zip(0..).map(advise).collect()
+    }
+
     /// What the values of [`Agent::advise`] measure on this turn. `None` if there are none, or if the
     /// agent does not say.
     fn unit(&mut self, _turn: &Turn) -> Option<Unit> {

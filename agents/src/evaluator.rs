@@ -1,6 +1,6 @@
 //! The value of afterstates: what greedy play and search are written over.
 
-use g2048_env::fast::{Afterstates, Board};
+use g2048_env::fast::{Afterstates, Board, Shape};
 use g2048_env::{Direction, Legal};
 
 use crate::Scoring;
@@ -38,6 +38,12 @@ pub trait Evaluator: 'static {
     /// Writes one value for each afterstate. A value depends on its board alone, since search
     /// caches it. For full speed, make it `#[inline(always)]`: see [`Board`].
     fn values<B: Board>(&mut self, afterstates: &[B], values: &mut [f32]);
+
+    /// A board's moves. An evaluator that has learned other rewards than points replaces them here.
+    #[inline(always)]
+    fn moves<B: Board>(&self, board: B, shape: &Shape) -> Afterstates<B> {
+        board.afterstates(shape)
+    }
 
     /// Whether it has a value for this afterstate, which a table may not. If not, the move's value
     /// is reported as `None`, and the number from [`Evaluator::values`] only ranks it.

@@ -35,7 +35,7 @@ pub use evaluator::Evaluator;
 pub use feature::MissingFeature;
 pub use formats::{Format, FormatError};
 pub use player::stored::{self, LoadError};
-pub use player::{Player, PlayerError};
+pub use player::{Player, PlayerError, Spec};
 pub use scoring::Scoring;
 pub use search::Options as SearchOptions;
 pub use unit::Unit;

@@ -50,6 +50,12 @@ impl Scoring {
         Scoring::new(Unit::Heuristic, 0.0, death)
     }
 
+    /// Values are the rewards to come that [`Evaluator::moves`](crate::Evaluator::moves) pays, and a
+    /// dead board is worth `death`. They are no points, so to a user they only rank moves.
+    pub fn own_rewards(death: f32) -> Scoring {
+        Scoring::new(Unit::Heuristic, 1.0, death)
+    }
+
     /// The same, with the future worth this much a move later.
     #[must_use]
     pub fn discounted(self, discount: f32) -> Scoring {

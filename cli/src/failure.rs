@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::io;
-use std::process::ExitCode;
 
 pub enum Failure {
     /// Bad usage or input: status 2.
@@ -42,12 +41,12 @@ impl Failure {
         }
     }
 
-    pub fn status(&self) -> ExitCode {
-        ExitCode::from(match self {
+    pub fn status(&self) -> u8 {
+        match self {
             Failure::Input(_) => 2,
             Failure::Job(_) => 1,
             Failure::Interrupted => 130,
             Failure::OutputClosed => 0,
-        })
+        }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use crate::board::{Afterstates, Board, Shape};
 use crate::game::Game;
 use crate::packed::{BoardJob, CodePath};
@@ -45,6 +47,14 @@ pub struct Env {
     /// The board and the score before each move.
     history: VecDeque<(Grid, u64)>,
     undo_limit: usize,
+}
+
+/// Where a game stands, with its tiles to come. Its serialised form may change between releases.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Paused {
+    game: Game<Grid>,
+    illegal: u64,
+    max_moves: u64,
 }
 
 impl Env {
@@ -99,6 +109,19 @@ impl Env {
         self.history.clear();
         self.set(Game::from_board(&self.rules, board, game));
         Ok(board)
+    }
+
+    /// All that [`Env::carry_on`] needs. Earlier moves are left out, so they cannot be undone there.
+    pub fn paused(&self) -> Paused {
+        Paused { game: self.game.clone(), illegal: self.illegal, max_moves: self.max_moves }
+    }
+
+    /// Carries on a game that was paused under the same rules.
+    pub fn carry_on(&mut self, paused: Paused) -> Result<(), GridError> {
+        self.reset_to(paused.game.board, 0)?;
+        self.set(paused.game);
+        (self.illegal, self.max_moves) = (paused.illegal, paused.max_moves);
+        Ok(())
     }
 
     pub(crate) fn set(&mut self, game: Game<Grid>) {

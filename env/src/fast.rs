@@ -33,6 +33,7 @@
 //! ```
 
 pub use crate::board::{Afterstates, Board, Shape};
+pub use crate::env::Paused;
 pub use crate::game::{Game, mix};
 pub use crate::indexer::{Indexer, Indices};
 pub use crate::packed::{BoardJob, CodePath};

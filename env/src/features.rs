@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, Array3, Array4};
 
-use crate::{Grid, RankMap, Symmetry, Tuples};
+use crate::{Grid, RankMap, Tuples};
 
 /// Ranks, as board by row by column.
 ///
@@ -45,7 +45,7 @@ pub fn one_hot_as<T: Copy + Default>(boards: &[Grid], planes: usize, one: T) -> 
 /// If the tuples are for another size.
 pub fn tuple_indices(board: &Grid, tuples: &Tuples, ranks: &RankMap) -> Array2<u32> {
     assert_eq!(board.size(), tuples.size(), "the tuples are for another size");
-    let symmetries: Vec<_> = Symmetry::all(board.size()).collect();
+    let symmetries: Vec<_> = tuples.symmetries().collect();
     Array2::from_shape_fn((tuples.cells().len(), symmetries.len()), |(tuple, symmetry)| {
         let entry =
             |&cell: &usize| u32::from(ranks.entry(board.ranks()[symmetries[symmetry].cell(cell)]));

@@ -2,6 +2,7 @@
 
 use rand_core::Rng;
 use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
 
 use crate::board::{Afterstates, Board, Shape};
 use crate::spawn_table::KINDS;
@@ -17,7 +18,7 @@ pub fn mix(seed: u64) -> u64 {
 }
 
 /// A board with its score and its stream of new tiles. The [module](crate::fast) has an example.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Game<B> {
     /// The board on which the player moves next.
     pub board: B,

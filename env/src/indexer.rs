@@ -10,25 +10,28 @@
 
 use crate::board::Board;
 use crate::lookups::{Block, Lanes, Lookups, NO_CELL};
-use crate::{RankMap, Size, Tuples};
+use crate::odd_lookups::{OddLookups, place};
+use crate::{Direction, RankMap, Size, Tuples};
 
 /// Turns boards into indices of one array that holds all tables end to end. Their order is tuned
 /// and may change; [`tuple_indices`](crate::features::tuple_indices) has the order of files.
 #[derive(Clone, Debug)]
 pub struct Indexer {
     lookups: Lookups,
-    /// For each tuple, the order in which memory takes its cells, and its mirror.
+    odd: OddLookups,
+    /// For each table, the order in which memory takes its cells, and its mirror.
     orders: Vec<(Vec<usize>, Option<Vec<usize>>)>,
     /// The look-ups of tuples without a mirror. Each other tuple has one block, after theirs.
     singles: usize,
     length: u64,
 }
 
-/// The indices of one board. All are below [`Indices::bound`], and they come in fours.
+/// The indices of one board. All are below [`Indices::bound`], and all but the odd ones come in fours.
 #[derive(Clone, Debug)]
 pub struct Indices {
     lanes: Box<[Lanes]>,
     single_fours: usize,
+    odd: Box<[u32]>,
     bound: u64,
 }
 
@@ -53,6 +56,12 @@ impl Indices {
         self.fours()[self.single_fours..].as_chunks().0
     }
 
+    /// Further single entries, which only tuples that are not [plain](Tuples::is_plain) have.
+    #[inline(always)]
+    pub fn odd(&self) -> &[u32] {
+        &self.odd
+    }
+
     /// A number above every index.
     #[inline(always)]
     pub fn bound(&self) -> u64 {
@@ -72,14 +81,23 @@ impl Indexer {
         let order = |(tuple, cells): (usize, &Vec<usize>)| {
             (inner_first(tuples.size(), cells), tuples.mirror(tuple))
         };
-        let orders: Vec<_> = tuples.cells().iter().enumerate().map(order).collect();
+        let counts = tuples.counts().iter().map(|_| (vec![0, 1], None));
+        let orders = tuples.cells().iter().enumerate().map(order).chain(counts);
+        let orders: Vec<_> = orders.cycle().take(offsets.len()).collect();
+        let shuffled = match tuples.cells().len() {
+            _ if tuples.is_by_move() => 0,
+            all if tuples.is_symmetric() => all,
+            all => all / 4 * 4,
+        };
+        let odd = OddLookups::new(tuples, ranks, shuffled, &offsets, |tuple| &orders[tuple].0);
+        let in_blocks = tuples.lookups() - odd.count();
         let (mirrored, plain): (Vec<usize>, Vec<usize>) =
-            (0..orders.len()).partition(|&tuple| orders[tuple].1.is_some());
+            (0..shuffled).partition(|&tuple| orders[tuple].1.is_some());
         let placed =
             |&tuple: &usize| tuples.placements(tuple).into_iter().map(move |cells| (tuple, cells));
         let unused = [[NO_CELL; 4]; 8];
         let blank = Block { front: unused, back: unused, shift: [0; 8], offset: [0; 8] };
-        let mut blocks = vec![blank; tuples.lookups().div_ceil(8)];
+        let mut blocks = vec![blank; in_blocks.div_ceil(8)];
         for (lookup, (tuple, cells)) in plain.iter().chain(&mirrored).flat_map(placed).enumerate() {
             let (block, lane) = (&mut blocks[lookup / 8], lookup % 8);
             block.shift[lane] = 2 * cells.len() as u32;
@@ -91,9 +109,9 @@ impl Indexer {
         }
         let entries = std::array::from_fn(|rank| ranks.entry(rank as u8));
         let halves = entries.map(|entry| entry & 3 | (entry >> 2) << 4);
-        let singles = tuples.lookups() - 8 * mirrored.len();
+        let singles = in_blocks - 8 * mirrored.len();
         let longest = tuples.cells().iter().map(Vec::len).max().unwrap_or(0);
-        Indexer { lookups: Lookups { blocks, longest, halves }, orders, singles, length }
+        Indexer { lookups: Lookups { blocks, longest, halves }, odd, orders, singles, length }
     }
 
     /// The entries of all tables together.
@@ -105,13 +123,20 @@ impl Indexer {
     /// Room for one board's indices.
     pub fn indices(&self) -> Indices {
         let lanes = vec![Lanes::default(); self.lookups.blocks.len()].into();
-        Indices { lanes, single_fours: self.singles / 4, bound: 1 }
+        let odd = vec![0; self.odd.count()].into();
+        Indices { lanes, single_fours: self.singles / 4, odd, bound: 1 }
     }
 
     /// Computes a board's indices into copy number `stage` of the tables. `out` comes from
     /// [`Indexer::indices`].
     #[inline(always)]
     pub fn index<B: Board>(&self, board: B, stage: u32, out: &mut Indices) {
+        self.index_move(board, Direction::Up, stage, out);
+    }
+
+    /// The same for a board and a move from it, which matters to tuples [by move](Tuples::by_move).
+    #[inline(always)]
+    pub fn index_move<B: Board>(&self, board: B, way: Direction, stage: u32, out: &mut Indices) {
         assert!(out.lanes.len() == self.lookups.blocks.len(), "the indices are another network's");
         let base = u64::from(stage) * self.length;
         out.bound = base + self.length;
@@ -123,17 +148,17 @@ impl Indexer {
                     (both[lane].min(both[lane + 4]), both[lane].max(both[lane + 4]));
             }
         }
+        if !out.odd.is_empty() {
+            // A copy, so that the usual path keeps the board in its register.
+            let copy = board;
+            self.odd.write(copy.bytes(), way, base as u32, &mut out.odd);
+        }
     }
 
     /// Where, within a tuple's table, memory keeps the entry whose plain index is `plain`. Each bit
     /// moves on its own, so the places of disjoint bits add up.
     pub fn place_of(&self, tuple: usize, plain: u32) -> u32 {
-        let order = &self.orders[tuple].0;
-        let bits = |(field, &position): (usize, &usize)| {
-            let entry = plain >> (4 * position) & 15;
-            (entry & 3) << (2 * field) | (entry >> 2) << (2 * (order.len() + field))
-        };
-        order.iter().enumerate().map(bits).sum()
+        place(self.orders[tuple].0.iter().map(|&position| plain >> (4 * position) & 15))
     }
 
     /// The plain index of an entry's twin, if the tuple has a mirror. Here too, disjoint bits add up.

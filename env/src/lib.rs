@@ -15,6 +15,7 @@
 //! ```
 
 mod board;
+mod count;
 mod direction;
 mod env;
 pub mod fast;
@@ -23,8 +24,10 @@ mod game;
 mod grid;
 mod indexer;
 mod lookups;
+mod named;
 mod near_miss;
 pub mod notation;
+mod odd_lookups;
 mod packed;
 mod record;
 mod rules;
@@ -35,9 +38,11 @@ mod travel;
 mod tuples;
 mod vec_env;
 
+pub use count::Count;
 pub use direction::{Direction, Legal};
 pub use env::{Env, Step};
 pub use grid::{Grid, GridError, MAX_RANK, Slide, rank_of, tile_of};
+pub use named::named;
 pub use near_miss::near_miss;
 pub use record::{MoveError, NewTile, Ply, Record, RecordError};
 pub use rules::{FIRST_TRAINING_GAME, RULES_VERSION, Rules, RulesError, Spawn};

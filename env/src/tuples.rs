@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Size, Symmetry};
+use crate::{Count, Direction, Size, Symmetry};
 
 const MAX_TUPLES: usize = 64;
+/// Without symmetry, each image of a tuple is one.
+const MAX_IMAGES: usize = 8 * MAX_TUPLES;
 
 /// Tuples or a rank mapping that cannot be used. Tuples count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,12 +44,45 @@ pub enum TupleError {
 pub struct Tuples {
     size: Size,
     cells: Vec<Vec<usize>>,
+    symmetric: bool,
+    counts: Vec<Count>,
+    by_move: bool,
 }
 
 impl Tuples {
     /// Checks lists of cell numbers against a size.
     pub fn new(size: Size, cells: Vec<Vec<usize>>) -> Result<Tuples, TupleError> {
-        if !(1..=MAX_TUPLES).contains(&cells.len()) {
+        Tuples::at_most(MAX_TUPLES, size, cells)
+    }
+
+    /// The same groups of cells with no weights shared: each rotation and reflection of a tuple
+    /// that covers other cells becomes a tuple, and is read once.
+    ///
+    /// ```
+    /// use g2048_env::{Size, Tuples};
+    ///
+    /// let edges = Tuples::without_symmetry(Size::CLASSIC, vec![vec![0, 1, 2, 3]])?;
+    /// assert_eq!((edges.cells().len(), edges.lookups()), (4, 4));
+    /// # Ok::<(), g2048_env::TupleError>(())
+    /// ```
+    pub fn without_symmetry(size: Size, cells: Vec<Vec<usize>>) -> Result<Tuples, TupleError> {
+        let mut images: Vec<Vec<usize>> = Vec::new();
+        for tuple in Tuples::at_most(MAX_IMAGES, size, cells)?.cells {
+            for symmetry in Symmetry::all(size) {
+                let image: Vec<usize> = tuple.iter().map(|&cell| symmetry.cell(cell)).collect();
+                let covers_the_same = |other: &Vec<usize>| {
+                    other.len() == image.len() && image.iter().all(|cell| other.contains(cell))
+                };
+                if !images.iter().any(covers_the_same) {
+                    images.push(image);
+                }
+            }
+        }
+        Ok(Tuples { symmetric: false, ..Tuples::at_most(MAX_IMAGES, size, images)? })
+    }
+
+    fn at_most(most: usize, size: Size, cells: Vec<Vec<usize>>) -> Result<Tuples, TupleError> {
+        if !(1..=most).contains(&cells.len()) {
             return Err(TupleError::Count(cells.len()));
         }
         let mut weights = 0u128;
@@ -68,7 +103,47 @@ impl Tuples {
         if weights > 1 << 32 {
             return Err(TupleError::TooLarge { weights });
         }
-        Ok(Tuples { size, cells })
+        Ok(Tuples { size, cells, symmetric: true, counts: Vec::new(), by_move: false })
+    }
+
+    /// The same, with a further table for each of these counts.
+    #[must_use]
+    pub fn with_counts(self, counts: &[Count]) -> Tuples {
+        let mut counts = counts.to_vec();
+        counts.sort_by_key(|&count| count as u8);
+        counts.dedup();
+        Tuples { counts, ..self }
+    }
+
+    /// The same, with a copy of every table for each of the four moves, or without.
+    #[must_use]
+    pub fn by_move(self, by_move: bool) -> Tuples {
+        Tuples { by_move, ..self }
+    }
+
+    /// Whether the images of a tuple share its table.
+    pub fn is_symmetric(&self) -> bool {
+        self.symmetric
+    }
+
+    /// Whether each move has tables of its own.
+    pub fn is_by_move(&self) -> bool {
+        self.by_move
+    }
+
+    /// Whether it is just what [`Tuples::new`] makes.
+    pub fn is_plain(&self) -> bool {
+        self.symmetric && self.counts.is_empty() && !self.by_move
+    }
+
+    /// The counts that have tables, after those of the tuples.
+    pub fn counts(&self) -> &[Count] {
+        &self.counts
+    }
+
+    /// The symmetries in which each tuple is read.
+    pub(crate) fn symmetries(&self) -> impl ExactSizeIterator<Item = Symmetry> + use<> {
+        Symmetry::all(self.size).take(if self.symmetric { 8 } else { 1 })
     }
 
     /// The size of the board.
@@ -81,14 +156,29 @@ impl Tuples {
         &self.cells
     }
 
-    /// The number of entries in each tuple's table.
+    /// The number of entries in each table: the tuples', then the counts', for each move in turn.
     pub fn table_lengths(&self) -> impl Iterator<Item = u64> + '_ {
-        self.cells.iter().map(|cells| 1 << (4 * cells.len()))
+        let tuples = self.cells.iter().map(|cells| 1 << (4 * cells.len()));
+        let once = tuples.chain(self.counts.iter().map(|_| Count::ENTRIES));
+        std::iter::repeat_n(once, if self.by_move { 4 } else { 1 }).flatten()
     }
 
-    /// Look-ups per board: tuples times symmetries.
+    /// The names of those tables: `tuple0`, `empty`, or by move `up.tuple0`.
+    pub fn table_names(&self) -> Vec<String> {
+        let tuples = (0..self.cells.len()).map(|tuple| format!("tuple{tuple}"));
+        let once = tuples.chain(self.counts.iter().map(|count| count.name().to_owned()));
+        let of_move =
+            |way: Direction| once.clone().map(move |name| format!("{}.{name}", way.name()));
+        if self.by_move {
+            Direction::ALL.into_iter().flat_map(of_move).collect()
+        } else {
+            once.collect()
+        }
+    }
+
+    /// Look-ups per board: tuples times symmetries, and one for each count.
     pub fn lookups(&self) -> usize {
-        self.cells.len() * Symmetry::all(self.size).len()
+        self.cells.len() * self.symmetries().len() + self.counts.len()
     }
 
     /// On a square board, a reflection or half turn that maps a tuple onto itself in another order:
@@ -99,8 +189,8 @@ impl Tuples {
             (0..size.cells()).all(|cell| symmetry.cell(symmetry.cell(cell)) == cell)
         };
         let positions = |symmetry: Symmetry| symmetry.positions(cells, cells);
-        let candidates =
-            Symmetry::all(size).filter(|_| size.rows() == size.columns()).filter(undoes_itself);
+        let has_twins = size.rows() == size.columns() && !self.by_move;
+        let candidates = self.symmetries().filter(|_| has_twins).filter(undoes_itself);
         candidates.filter_map(positions).find(|positions| !positions.is_sorted())
     }
 
@@ -110,7 +200,7 @@ impl Tuples {
         let image = |symmetry: Symmetry| {
             self.cells[tuple].iter().map(|&cell| symmetry.cell(cell)).collect()
         };
-        let mut rest: Vec<Vec<usize>> = Symmetry::all(self.size).map(image).collect();
+        let mut rest: Vec<Vec<usize>> = self.symmetries().map(image).collect();
         let Some(mirror) = self.mirror(tuple) else { return rest };
         let (mut firsts, mut twins) = (Vec::new(), Vec::new());
         while let Some(first) = rest.pop() {

@@ -9,10 +9,11 @@ use g2048_env::fast::{CodePath, Shape};
 use g2048_env::{Rules, Size};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::pairs::Pairs;
 use crate::runner::Worker;
 use crate::summary::Tally;
 use crate::timing::Stopwatch;
-use crate::{GameRange, GameResult, MAX_THREADS, Plan, Report};
+use crate::{GameRange, GameResult, MAX_THREADS, Plan, Report, Summary};
 
 /// All agents play this many games before any goes on, which bounds memory for any range.
 const GAMES_AT_ONCE: u64 = 1 << 16;
@@ -175,8 +176,9 @@ pub(crate) fn add_up(
     }
     entrants.iter().try_for_each(|entrant| entrant.check(plan))?;
     let mut tallies: Vec<Tally> = entrants.iter().map(|_| Tally::new()).collect();
+    let mut pairs = Pairs::new(entrants.len(), plan.stop_at);
     for games in (0..).map_while(|part| plan.games.part(part, GAMES_AT_ONCE)) {
-        let mut first: Option<Vec<GameResult>> = None;
+        let mut played = Vec::new();
         for (number, (entrant, tally)) in entrants.iter().zip(&mut tallies).enumerate() {
             let start = Instant::now();
             let results = play(number, games, observer, &mut tally.stopwatch)?;
@@ -184,13 +186,17 @@ pub(crate) fn add_up(
             if observer.stopped() {
                 return Err(EvalError::Interrupted);
             }
-            for (place, result) in results.iter().enumerate() {
-                tally.add(result, first.as_ref().map(|first| &first[place]));
-            }
+            results.iter().for_each(|result| tally.add(result));
             observer.results(&entrant.name, &results)?;
-            first.get_or_insert(results);
+            played.push(results);
         }
+        pairs.add(&played);
     }
+    let summary = |(number, (entrant, tally)): (usize, (&Entrant, Tally))| Summary {
+        difference: pairs.against_first(number),
+        ..tally.summary(&entrant.name, entrant.training_moves, plan)
+    };
+    let agents: Vec<Summary> = entrants.iter().zip(tallies).enumerate().map(summary).collect();
     Ok(Report {
         size: plan.rules.size(),
         game_range: plan.games,
@@ -202,11 +208,8 @@ pub(crate) fn add_up(
         goal_tile: plan.rules.size().goal_tile(),
         exact_goal: plan.exact.as_ref().map(|table| table.goal().to_string()),
         exact_value: plan.exact_value(),
-        agents: entrants
-            .iter()
-            .zip(tallies)
-            .map(|(entrant, tally)| tally.summary(&entrant.name, entrant.training_moves, plan))
-            .collect(),
+        comparison: pairs.comparison(&agents),
+        agents,
     })
 }
 

@@ -12,11 +12,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod comparison;
 mod evaluate;
 #[doc(hidden)]
 pub use g2048_files as files;
 #[doc(hidden)]
 pub mod game_csv;
+mod pairs;
 mod plan;
 mod reach;
 pub mod report;
@@ -29,6 +31,7 @@ pub mod suite;
 mod summary;
 mod timing;
 
+pub use comparison::{Comparison, Merit, Standing};
 pub use evaluate::{Entrant, EvalError, Observer, evaluate};
 pub use plan::{GameRange, GameRangeError, MAX_THREADS, Plan};
 pub use reach::{Chance, Reach, ReachError};

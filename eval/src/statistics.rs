@@ -41,6 +41,25 @@ impl Estimate {
         moments.estimate()
     }
 
+    /// A mean whose interval is known.
+    pub fn new(mean: f64, ci95: [f64; 2]) -> Estimate {
+        Estimate { mean, ci95 }
+    }
+
+    /// Whether its whole interval is above 0. Without an interval it is not.
+    pub fn is_above_zero(&self) -> bool {
+        self.ci95[0] > 0.0
+    }
+
+    /// This mean less an independent one. The distances to the ends add as squares (Newcombe 1998).
+    #[must_use]
+    pub fn less(self, other: Estimate) -> Estimate {
+        let mean = self.mean - other.mean;
+        let reach =
+            |end: usize| (self.ci95[end] - self.mean).hypot(other.ci95[1 - end] - other.mean);
+        Estimate { mean, ci95: [mean - reach(0), mean + reach(1)] }
+    }
+
     /// One rate less another on the same games, of which only the first was reached in `gains` and
     /// only the second in `losses`. The interval holds each difference that the score test of Tango
     /// (1998) accepts, so it has a width even when every game went the same way.
@@ -134,6 +153,13 @@ mod tests {
         assert_near(Rate::new(5, 10).ci95, [0.2366, 0.7634]);
         assert_near(Rate::new(0, 10).ci95, [0.0, 0.2775]);
         assert_near(Rate::new(200, 200).ci95, [0.9812, 1.0]);
+    }
+
+    #[test]
+    fn independent_rates_match_newcombes_example() {
+        let [first, second] =
+            [Rate::new(56, 70), Rate::new(48, 80)].map(|it| Estimate::new(it.rate, it.ci95));
+        assert_near(first.less(second).ci95, [0.0524, 0.3339]);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::statistics::Moments;
 use crate::timing::Stopwatch;
-use crate::{Ending, Estimate, GameRange, GameResult, MoveTimes, Plan, Rate};
+use crate::{Comparison, Ending, Estimate, GameRange, GameResult, MoveTimes, Plan, Rate};
 
 /// The results of one plan. It serialises to the JSON of `g2048 eval`.
 ///
@@ -48,6 +48,8 @@ pub struct Report {
     pub exact_value: Option<f64>,
     /// One summary an agent, in the order given.
     pub agents: Vec<Summary>,
+    /// The agents from the best down.
+    pub comparison: Comparison,
 }
 
 /// One agent's results.
@@ -139,10 +141,6 @@ pub(crate) struct Tally {
     goal_moves: Moments,
     fewest_goal_moves: u64,
     goal_score: Moments,
-    score_difference: Moments,
-    /// The games in which only this agent reached the goal tile, and only the first agent.
-    goal_gains: u64,
-    goal_losses: u64,
     loss: Moments,
 }
 
@@ -160,16 +158,12 @@ impl Tally {
             goal_moves: none,
             fewest_goal_moves: u64::MAX,
             goal_score: none,
-            score_difference: none,
-            goal_gains: 0,
-            goal_losses: 0,
             loss: none,
         }
     }
 
-    /// Adds a game, with the first agent's result on it. Games come in order, so sums are the same
-    /// for any number of threads.
-    pub fn add(&mut self, result: &GameResult, first: Option<&GameResult>) {
+    /// Adds a game. Games come in order, so sums are the same for any number of threads.
+    pub fn add(&mut self, result: &GameResult) {
         self.moves += result.moves;
         self.score.add(result.score as f64);
         *self.counts.entry(result.score).or_default() += 1;
@@ -180,12 +174,6 @@ impl Tally {
             self.goal_moves.add(moves as f64);
             self.fewest_goal_moves = self.fewest_goal_moves.min(moves);
             self.goal_score.add(score as f64);
-        }
-        if let Some(first) = first {
-            self.score_difference.add(result.score as f64 - first.score as f64);
-            let [reached, first_reached] = [result, first].map(|game| game.first_goal.is_some());
-            self.goal_gains += u64::from(reached && !first_reached);
-            self.goal_losses += u64::from(first_reached && !reached);
         }
     }
 
@@ -224,10 +212,7 @@ impl Tally {
                 score: self.goal_score.estimate().mean,
             }),
             move_seconds: self.stopwatch.times(),
-            difference: (self.score_difference.count > 0).then(|| Difference {
-                score: self.score_difference.estimate(),
-                goal_rate: Estimate::paired(self.goal_gains, self.goal_losses, games),
-            }),
+            difference: None,
             loss: plan.exact.is_some().then(|| self.loss.estimate()),
             training_moves,
             score: Scores {

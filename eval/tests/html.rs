@@ -2,7 +2,7 @@
 
 use g2048_agents::baselines::Corner;
 use g2048_env::Rules;
-use g2048_eval::report::{self, Curve, Section, learning_curves_svg};
+use g2048_eval::report::{self, Band, Curve, Figure, Section};
 use g2048_eval::{Entrant, Plan, Report, evaluate};
 
 fn plan(games: &str) -> Plan {
@@ -21,6 +21,10 @@ fn page(report: &Report, curves: &[Curve]) -> String {
 
 fn curve(name: &str, points: &[(u64, f64)]) -> Curve {
     Curve { name: name.to_owned(), points: points.to_vec() }
+}
+
+fn figure(name: &str, points: &[(f64, f64)]) -> Figure {
+    Figure::new("x", "y", vec![Band::across(name.to_owned(), [points.to_vec()])])
 }
 
 /// The pieces of text that lie between two marks.
@@ -46,7 +50,8 @@ fn the_tables_are_the_terminals() {
     let report = played(&plan("1-20"), &["a", "b"]);
     let (page, text) = (page(&report, &[]), report::text(&report));
     let (heading, tables) = text.split_once('\n').unwrap();
-    assert!(page.contains(heading));
+    let (tables, conclusion) = tables.trim_end().rsplit_once('\n').unwrap();
+    assert!(page.contains(heading) && page.contains(conclusion));
     let cells = between(&page, "<table>", "</table>").concat();
     let words = between(&(cells + "<"), ">", "<").join(" ");
     assert!(words.split_whitespace().eq(tables.split_whitespace()));
@@ -74,7 +79,7 @@ fn names_stay_text() {
     let name = "</text><script>&";
     let (report, curves) = (played(&plan("1-2"), &[name]), [curve(name, &[(1, 2.0)])]);
     let page = report::html(&[Section { title: Some(name), report: &report, curves: &curves }]);
-    for output in [page, learning_curves_svg(&curves)] {
+    for output in [page, figure(name, &[(1.0, 2.0)]).svg()] {
         assert!(!output.contains("<script") && output.contains("&lt;script&gt;&amp;"));
     }
 }
@@ -115,8 +120,11 @@ fn scant_results_are_drawn() {
 
 #[test]
 fn scant_curves_are_drawn() {
-    for points in [&[][..], &[(0, 0.0)], &[(1, f64::NAN), (2, 5.0), (u64::MAX, f64::INFINITY)]] {
-        let svg = learning_curves_svg(&[curve("run", points)]);
+    for points in [&[][..], &[(0.0, 0.0)], &[(1.0, f64::NAN), (2.0, 5.0), (1e19, f64::INFINITY)]] {
+        let mut figure = figure("<\u{1}\u{ffff}&", points);
+        figure.log_x = points.len() > 1;
+        assert!(figure.png().starts_with(b"\x89PNG"));
+        let svg = figure.svg();
         assert!(svg.starts_with("<svg") && svg.contains("fill=\"#FFFFFF\""));
         assert_drawn_within_bounds(&svg);
     }

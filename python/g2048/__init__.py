@@ -11,8 +11,11 @@ from . import _native
 from ._boards import Afterstates, afterstates
 from ._env import Env
 from ._evaluation import evaluate
+from ._files import export, plot
+from ._network import Network
 from ._players import Player, hint, load
 from ._records import analyse
+from ._search import Search
 from ._training import sweep, train
 from ._vector import VectorEnv
 
@@ -20,13 +23,17 @@ __version__ = _native.VERSION
 __all__ = [
     "Afterstates",
     "Env",
+    "Network",
     "Player",
+    "Search",
     "VectorEnv",
     "afterstates",
     "analyse",
     "evaluate",
+    "export",
     "hint",
     "load",
+    "plot",
     "sweep",
     "train",
 ]

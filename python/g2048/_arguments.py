@@ -3,7 +3,7 @@
 import json
 import operator
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
@@ -12,6 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 StrPath = str | os.PathLike[str]
 Json = dict[str, Any]
 Spawns = str | Mapping[int, float] | Mapping[str, float]
+
+
+ACTIONS = {"up": 0, "right": 1, "down": 2, "left": 3}
 
 
 class NewTiles(NamedTuple):
@@ -33,8 +36,17 @@ def whole(name: str, value: SupportsIndex, low: int, high: int = 2**63 - 1) -> i
     return number
 
 
+def action_named(name: str) -> int:
+    """The action for a hint's move."""
+    if name.lower() not in ACTIONS:
+        raise ValueError(f"{name!r} is no action: give 0 to 3, or one of {list(ACTIONS)}")
+    return ACTIONS[name.lower()]
+
+
 def actions_of(actions: ArrayLike, count: int) -> NDArray[np.int64]:
     array = np.asarray(actions)
+    if array.dtype.kind == "U" and array.ndim == 1:
+        array = np.array([action_named(str(name)) for name in array])
     if array.shape != (count,) or array.dtype.kind not in "iu":
         raise ValueError(
             f"expected {count} whole numbers as actions, not shape {array.shape} of {array.dtype}"
@@ -46,14 +58,33 @@ def path_text(path: StrPath | None) -> str | None:
     return None if path is None else os.fspath(path)
 
 
+def path_texts(paths: StrPath | Sequence[StrPath] | None) -> list[str]:
+    """None, one or several paths as a list."""
+    if isinstance(paths, str | os.PathLike):
+        return [os.fspath(paths)]
+    return [os.fspath(path) for path in paths or []]
+
+
+def games_text(games: str | range | None) -> str | None:
+    if isinstance(games, range):
+        if games.step != 1 or not games:
+            raise ValueError(f"games must be a rising range without gaps, not {games}")
+        return f"{games[0]}-{games[-1]}"
+    if not isinstance(games, str | None):
+        raise TypeError('give games as a range, or as text such as "1-1000"')
+    return games
+
+
 def to_json(value: object) -> str:
-    """JSON that also takes paths and NumPy's arrays and numbers."""
+    """JSON that also takes paths ranges, and NumPy's arrays and numbers."""
 
     def plain(item: object) -> object:
         if isinstance(item, np.ndarray | np.generic):
             return item.tolist()
         if isinstance(item, os.PathLike):
             return os.fspath(item)
+        if isinstance(item, range):
+            return list(item)
         raise TypeError(f"g2048 has no use for a {type(item).__name__} here")
 
     return json.dumps(value, default=plain, allow_nan=False)

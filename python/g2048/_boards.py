@@ -1,5 +1,6 @@
-"""The moves of boards, without their new tiles."""
+"""Arrays of boards, and their moves."""
 
+from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
@@ -16,15 +17,38 @@ class Afterstates(NamedTuple):
     legal: NDArray[np.bool_]
 
 
-def afterstates(ranks: ArrayLike) -> Afterstates:
-    """The four moves of a board of ranks (11 for 2048), or of each board of a batch."""
+def flattened(ranks: ArrayLike) -> tuple[NDArray[np.uint8], tuple[int, ...]]:
+    """Boards of ranks along one axis, and the shape of the axes that they came along."""
     boards = np.asarray(ranks)
     if boards.ndim < 2 or boards.dtype.kind not in "iu":
         raise ValueError("give whole numbers, with the shape (..., rows, columns)")
     if boards.size and not 0 <= boards.min() <= boards.max() <= _native.MAX_RANK:
         raise ValueError(f"ranks are exponents from 0 to {_native.MAX_RANK}, such as 11 for 2048")
-    batch, board = boards.shape[:-2], boards.shape[-2:]
-    after, rewards, legal = _native.afterstates(boards.astype(np.uint8).reshape(-1, *board))
+    return boards.astype(np.uint8, copy=False).reshape(-1, *boards.shape[-2:]), boards.shape[:-2]
+
+
+def afterstates(ranks: ArrayLike) -> Afterstates:
+    """The four moves of a board of ranks (11 for 2048), or of each board of a batch."""
+    boards, batch = flattened(ranks)
+    after, rewards, legal = _native.afterstates(boards)
     return Afterstates(
-        after.reshape(*batch, 4, *board), rewards.reshape(*batch, 4), legal.reshape(*batch, 4)
+        after.reshape(*batch, *after.shape[1:]), rewards.reshape(*batch, 4), legal.reshape(*batch, 4)
     )
+
+
+class Adviser(ABC):
+    """Something that picks moves for whole arrays of boards."""
+
+    @abstractmethod
+    def _advise(self, boards: NDArray[np.uint8]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+        """The actions and the move values of boards along one axis."""
+
+    def moves(self, ranks: ArrayLike) -> NDArray[np.int64]:
+        """The action for each board of ranks, shaped (..., rows, columns); -1 where none is legal."""
+        boards, batch = flattened(ranks)
+        return self._advise(boards)[0].reshape(batch)
+
+    def move_values(self, ranks: ArrayLike) -> NDArray[np.float32]:
+        """The four values of a hint for each board; NaN where a hint has none."""
+        boards, batch = flattened(ranks)
+        return self._advise(boards)[1].reshape(*batch, 4)

@@ -1,6 +1,5 @@
 """One game as a Gymnasium environment."""
 
-import copy
 from typing import Any
 
 import gymnasium
@@ -8,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native, _settings
-from ._arguments import Json, NewTiles, Spawns, spawns_text
+from ._arguments import Json, NewTiles, Spawns, action_named, spawns_text
 from ._boards import Afterstates, afterstates
 from ._picture import picture
 from ._records import start_of
 
 
 class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
-    """Actions are 0 up, 1 right, 2 down and 3 left, and the reward is the sum of the merges.
+    """Actions are 0 up, 1 right, 2 down and 3 left, or those words. The reward is the sum of the merges.
 
     An illegal action changes nothing, and `max_illegal` of them in a row truncate the game.
     `reset(seed=n)` starts game number n; without a seed, the number is drawn from 2^32 up.
@@ -40,6 +39,7 @@ class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
         settings = _settings.checked(
             size, observation, planes, new_tiles, max_moves, max_illegal, render_mode
         )
+        self._settings = settings
         self._game = _native.Game(settings)
         self._number = 0
         self._reseeded = False
@@ -68,7 +68,9 @@ class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
         self._number, self._reseeded = number, False
         return self._game.observation(), self._info(legal=True)
 
-    def step(self, action: int | np.integer) -> tuple[NDArray[np.uint8], float, bool, bool, Json]:
+    def step(self, action: int | np.integer | str) -> tuple[NDArray[np.uint8], float, bool, bool, Json]:
+        if isinstance(action, str):
+            action = action_named(action)
         if self._reseeded:
             self._game.draw_from(_settings.drawn_game(self.np_random))
             self._reseeded = False
@@ -98,9 +100,10 @@ class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
             return self._game.text()
         return picture(self._game.ranks()) if self.render_mode == "rgb_array" else None
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> "Env":
-        """A copy goes on with the real game's tiles, until its `np_random` is set."""
-        memo[id(self._game)] = self._game.copy()
-        twin = memo[id(self)] = copy.copy(self)
-        twin.__dict__ = copy.deepcopy(self.__dict__, memo)
-        return twin
+    def __getstate__(self) -> Json:
+        """A copy or a pickle goes on with the real game's tiles, until its `np_random` is set."""
+        return {**vars(self), "_game": self._game.state()}
+
+    def __setstate__(self, state: Json) -> None:
+        vars(self).update(state, _game=_native.Game(state["_settings"]))
+        self._game.restore(state["_game"])

@@ -1,5 +1,6 @@
 """Agents compared on the same numbered games."""
 
+import os
 import warnings
 from collections.abc import Callable, Sequence
 
@@ -13,8 +14,10 @@ from ._arguments import (
     StrPath,
     actions_of,
     from_json,
+    games_text,
     given,
     path_text,
+    path_texts,
     spawns_text,
     to_json,
     whole,
@@ -27,13 +30,7 @@ Agent = StrPath | Player | Policy
 
 def request(games: str | range | None, **settings: object) -> str:
     """The settings of an evaluation, as the native module takes them."""
-    if isinstance(games, range):
-        if games.step != 1 or not games:
-            raise ValueError(f"games must be a rising range without gaps, not {games}")
-        games = f"{games[0]}-{games[-1]}"
-    elif not isinstance(games, str | None):
-        raise TypeError('give games as a range, or as text such as "1-1000"')
-    return to_json(given({"games": games, **settings}))
+    return to_json(given({"games": games_text(games), **settings}))
 
 
 def prepare(agents: Sequence[Agent], settings: str, batch_size: int = 1) -> _native.Evaluation:
@@ -71,12 +68,15 @@ def evaluate(
     batch_size: int = 1024,
     csv: StrPath | None = None,
     html: StrPath | None = None,
+    table: StrPath | Sequence[StrPath] | None = None,
 ) -> Json:
     """Plays each agent on the same games, and returns the object of `g2048 eval --json`.
 
     An agent may also be a callable. It gets the ranks of up to `batch_size` boards, shaped
     (boards, rows, columns), and their legal actions, shaped (boards, 4). It returns one action
     a board, and is always called on this thread.
+
+    Among names and paths, a sweep's folder stands for its runs, and the object is then a sweep's.
 
     If a file fails after the games, the `OSError` has the results as its `report`.
     """
@@ -94,8 +94,13 @@ def evaluate(
         threads=threads,
         exact=exact,
     )
-    evaluation = prepare(agents, settings, whole("batch_size", batch_size, 1, 2**16))
-    report, _, unwritten = evaluation.run(path_text(csv), path_text(html), None)
+    paths = (path_text(csv), path_text(html), path_texts(table))
+    specs = [os.fspath(agent) for agent in agents if isinstance(agent, str | os.PathLike)]
+    results = _native.evaluate_sweeps(specs, settings, paths) if len(specs) == len(agents) else None
+    if results is None:
+        evaluation = prepare(agents, settings, whole("batch_size", batch_size, 1, 2**16))
+        results = evaluation.run(paths, None)
+    report, _, unwritten = results
     if unwritten:
         vars(unwritten)["report"] = from_json(report)
         raise unwritten

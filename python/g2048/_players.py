@@ -2,12 +2,15 @@
 
 import os
 import warnings
+from pathlib import Path
 from typing import Literal, NamedTuple
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import Json, NewTiles, Spawns, StrPath, from_json, spawns_text, to_json
+from ._boards import Adviser
 
 HexOrder = Literal["top-left-first", "top-left-last"]
 
@@ -18,15 +21,19 @@ class Reading(NamedTuple):
     hex_order: HexOrder | None
 
 
-class Player:
+class Player(Adviser):
     """A baseline or a loaded model, with its search options. `load` makes one."""
 
-    def __init__(self, agent: StrPath) -> None:
-        self._native = _native.Player(os.fspath(agent))
+    def __init__(self, agent: StrPath | _native.Player) -> None:
+        self._native = agent if isinstance(agent, _native.Player) else _native.Player(os.fspath(agent))
+        source = self._native.source
+        # The working directory may change before it is pickled.
+        self._file = Path(source[0]).absolute() if source else None
+        self._bytes: bytes | None = None
 
     @property
     def name(self) -> str:
-        """The text that it was loaded with."""
+        """The name that it was given, or else the text that it was loaded with."""
         return self._native.name
 
     @property
@@ -56,8 +63,27 @@ class Player:
             warnings.warn(notice, stacklevel=2)
         return from_json(answer)
 
+    def _advise(self, boards: NDArray[np.uint8]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+        return self._native.advise(boards, NewTiles(None, None))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """A pickle holds the model itself, so it also opens where the file is not."""
+        native = self._native
+        if native.network:
+            return unpickled, (native.network.bytes(), native.options, native.name)
+        model = self._file.read_bytes() if self._file else self._bytes
+        if model is None:
+            return Player, (f"{native.spec}{',' if native.options else ':'}name={native.name}",)
+        return unpickled, (model, native.options, native.name)
+
     def __repr__(self) -> str:
         return f"g2048.load({self.name!r})"
+
+
+def unpickled(model: bytes, options: str, name: str) -> Player:
+    player = Player(_native.Player.of_bytes(model, options, name))
+    player._bytes = None if player._native.network else model
+    return player
 
 
 def load(agent: StrPath | Player = "builtin") -> Player:

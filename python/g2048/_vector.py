@@ -55,7 +55,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLike, NDArray
             size, observation, planes, new_tiles, max_moves, max_illegal, render_mode
         )
         self.num_envs = whole("num_envs", num_envs, 1, MOST_GAMES)
-        self._games = _native.Batch(settings, self.num_envs, mode is AutoresetMode.NEXT_STEP)
+        self._made_with = (settings, self.num_envs, mode is AutoresetMode.NEXT_STEP)
+        self._games = _native.Batch(*self._made_with)
         self._started = False
         self.render_mode = render_mode
         self.single_observation_space = settings.space(self._games.observations().shape[1:])
@@ -120,3 +121,10 @@ class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLike, NDArray
         if self.render_mode == "ansi":
             return tuple(self._games.texts())
         return tuple(map(picture, self._games.ranks())) if self.render_mode == "rgb_array" else None
+
+    def __getstate__(self) -> Json:
+        return {**vars(self), "_games": self._games.state()}
+
+    def __setstate__(self, state: Json) -> None:
+        vars(self).update(state, _games=_native.Batch(*state["_made_with"]))
+        self._games.restore(state["_games"])

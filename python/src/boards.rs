@@ -1,8 +1,9 @@
 //! Boards, moves and rules, to and from what Python holds.
 
+use g2048_agents::Advice;
 use g2048_env::{Direction, Grid, Legal, Rules, Size, features};
 use ndarray::{Array2, Array4, ArrayD};
-use numpy::{IntoPyArray, PyArray2, PyArray4, PyArrayDyn, PyReadonlyArray3};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray4, PyArrayDyn, PyReadonlyArray3};
 use pyo3::prelude::*;
 
 use crate::errors::refused;
@@ -36,6 +37,33 @@ pub fn direction(action: i64) -> PyResult<Direction> {
     })
 }
 
+/// The size of some boards of ranks, and the boards.
+pub fn grids(ranks: &PyReadonlyArray3<u8>) -> PyResult<(Size, Vec<Grid>)> {
+    let ranks = ranks.as_array();
+    let (size, cells) =
+        (Size::new(ranks.dim().1, ranks.dim().2).map_err(refused)?, ranks.as_standard_layout());
+    let mut boards = Vec::with_capacity(ranks.dim().0);
+    for board in cells.as_slice().unwrap_or_default().chunks(size.cells()) {
+        boards.push(Grid::from_ranks(size, board).map_err(refused)?);
+    }
+    Ok((size, boards))
+}
+
+/// Each board's move, or -1, and its moves' values, or NaN.
+pub type Advised<'py> = (Bound<'py, PyArray1<i64>>, Bound<'py, PyArray2<f32>>);
+
+pub fn advised<'py>(py: Python<'py>, advice: &[Option<Advice>]) -> Advised<'py> {
+    let action =
+        |advice: &Option<Advice>| advice.map_or(-1, |advice| advice.direction.index() as i64);
+    let values = |advice: &Option<Advice>| {
+        advice
+            .map_or([None; 4], |advice| advice.values)
+            .map(|value| value.map_or(f32::NAN, |value| value as f32))
+    };
+    let values = Array2::from(advice.iter().map(values).collect::<Vec<_>>());
+    (PyArray1::from_iter(py, advice.iter().map(action)), values.into_pyarray(py))
+}
+
 /// Ranks, or with `planes` one plane a rank.
 pub fn observations(boards: &[Grid], planes: Option<usize>) -> ArrayD<u8> {
     match planes {
@@ -54,13 +82,9 @@ type Moves<'py> = (Bound<'py, PyArray4<u8>>, Bound<'py, PyArray2<i64>>, Bound<'p
 /// Each board's four afterstates, rewards and legal moves.
 #[pyfunction]
 pub fn afterstates<'py>(py: Python<'py>, ranks: PyReadonlyArray3<'py, u8>) -> PyResult<Moves<'py>> {
-    let ranks = ranks.as_array();
-    let (count, rows, columns) = ranks.dim();
-    let size = Size::new(rows, columns).map_err(refused)?;
+    let (count, rows, columns) = ranks.as_array().dim();
     let (mut after, mut rewards, mut legal) = (Vec::new(), Vec::new(), Vec::new());
-    for board in ranks.outer_iter() {
-        let cells: Vec<u8> = board.iter().copied().collect();
-        let board = Grid::from_ranks(size, &cells).map_err(refused)?;
+    for board in grids(&ranks)?.1 {
         let slides = Direction::ALL.map(|way| board.slide(way));
         for slide in &slides {
             after.extend_from_slice(

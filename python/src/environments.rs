@@ -1,12 +1,13 @@
 //! One game, and a batch of games, under the Gymnasium classes.
 
+use g2048_env::fast::Paused;
 use g2048_env::{Direction, Env, Grid, Rules, Step};
 use ndarray::Axis;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::boards::{NewTiles, Observations, direction, masks, observations};
-use crate::errors::refused;
+use crate::errors::{failed, refused};
 use crate::records::Record;
 
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
@@ -38,7 +39,6 @@ fn begin(env: &mut Env, game: u64, start: Option<Grid>) {
 }
 
 #[pyclass(module = "g2048._native")]
-#[derive(Clone)]
 pub struct Game {
     env: Env,
     planes: Option<usize>,
@@ -113,8 +113,17 @@ impl Game {
         self.env.board().to_string()
     }
 
-    fn copy(&self) -> Game {
-        self.clone()
+    /// All that has changed since it was made, as JSON.
+    fn state(&self) -> PyResult<String> {
+        let state = (self.env.paused(), self.other_tiles, self.earlier_score, self.earlier_moves);
+        serde_json::to_string(&state).map_err(failed)
+    }
+
+    fn restore(&mut self, state: &str) -> PyResult<()> {
+        let paused;
+        (paused, self.other_tiles, self.earlier_score, self.earlier_moves) =
+            serde_json::from_str(state).map_err(refused)?;
+        self.env.carry_on(paused).map_err(refused)
     }
 }
 
@@ -232,6 +241,23 @@ impl Batch {
 
     fn games<'py>(&self, py: Python<'py>) -> Column<'py, u64> {
         PyArray1::from_slice(py, &self.games)
+    }
+
+    /// All that has changed since it was made, as JSON.
+    fn state(&self) -> PyResult<String> {
+        let paused: Vec<Paused> = self.envs.iter().map(Env::paused).collect();
+        serde_json::to_string(&(paused, &self.games, self.next_game, self.start)).map_err(failed)
+    }
+
+    fn restore(&mut self, state: &str) -> PyResult<()> {
+        let paused: Vec<Paused>;
+        (paused, self.games, self.next_game, self.start) =
+            serde_json::from_str(state).map_err(refused)?;
+        self.envs
+            .iter_mut()
+            .zip(paused)
+            .try_for_each(|(env, paused)| env.carry_on(paused))
+            .map_err(refused)
     }
 
     fn texts(&self) -> Vec<String> {

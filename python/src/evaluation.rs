@@ -7,17 +7,18 @@ use std::sync::Arc;
 use g2048_agents::{Agent, Turn};
 use g2048_env::{Direction, Size, features};
 use g2048_eval::game_csv::GameCsv;
-use g2048_eval::report::{self, Section};
+use g2048_eval::report::{self, ReportFiles, Section};
 use g2048_eval::slices::{evaluate_in_slices, play_slice};
 use g2048_eval::suite::Request;
 use g2048_eval::{Entrant, EvalError, GameRange, GameResult, Observer, Plan, Report, evaluate};
 use g2048_files::{AtomicFile, Claims};
-use g2048_train::claim_model;
+use g2048_train::{SweepEvaluation, claim_model};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
+use serde_json::json;
 
 use crate::boards::{direction, masks};
-use crate::errors::{failed, refused};
+use crate::errors::{failed, refused, unstarted};
 use crate::players::Player;
 use crate::waiting::{Caller, OnInterrupt, wait_for};
 
@@ -64,13 +65,13 @@ impl Agent for Callback {
     }
 }
 
-struct Recorder {
+struct Recorder<'a> {
     caller: Caller,
     size: Size,
-    csv: Option<GameCsv<AtomicFile>>,
+    csv: Option<&'a mut GameCsv<AtomicFile>>,
 }
 
-impl Observer for Recorder {
+impl Observer for Recorder<'_> {
     fn stopped(&self) -> bool {
         self.caller.stopped()
     }
@@ -86,6 +87,23 @@ pub struct Evaluation {
     plan: Plan,
     contestants: Vec<Contestant>,
     inputs: Claims,
+}
+
+/// The report as JSON and as text, and the error of a file that failed after the games.
+type Results = (String, String, Option<PyErr>);
+
+/// The keywords `csv`, `html` and `table`.
+#[derive(FromPyObject)]
+pub struct Paths(Option<PathBuf>, Option<PathBuf>, Vec<PathBuf>);
+
+impl Paths {
+    fn start(&self, inputs: Claims) -> PyResult<ReportFiles> {
+        ReportFiles::create(self.0.as_ref(), self.1.as_ref(), &self.2, inputs).map_err(unstarted)
+    }
+}
+
+fn read_request(json: &str) -> PyResult<Request> {
+    serde_json::from_str::<toml::Table>(json).map_err(refused)?.try_into().map_err(refused)
 }
 
 /// A file that cannot be written is an `OSError` at any stage.
@@ -113,8 +131,7 @@ impl Evaluation {
                 }
             });
         }
-        let request: toml::Table = serde_json::from_str(request).map_err(refused)?;
-        let request: Request = request.try_into().map_err(refused)?;
+        let request = read_request(request)?;
         let plan = request.plan(&players).map_err(|fault| refused(fault.cause))?;
         let mut inputs = Claims::default();
         let models = players.iter().filter_map(g2048_agents::Player::path);
@@ -130,33 +147,23 @@ impl Evaluation {
         self.contestants.iter().filter_map(notice).chain(self.plan.games.notice()).collect()
     }
 
-    /// The report as JSON and as text, and the error of a file that failed after the games.
     /// `elsewhere` is a number of slices, and a callable from an agent's number and ranges of games
     /// to what [`Evaluation::play_slice`] makes of each.
     fn run(
         &self,
         py: Python,
-        csv: Option<PathBuf>,
-        html: Option<PathBuf>,
+        paths: Paths,
         elsewhere: Option<(u64, Py<PyAny>)>,
-    ) -> PyResult<(String, String, Option<PyErr>)> {
-        let mut claims = self.inputs.clone();
-        for (keyword, path) in [("csv", &csv), ("html", &html)] {
-            path.iter().try_for_each(|path| claims.write(keyword, path)).map_err(refused)?;
-        }
-        let csv = csv.map(|path| AtomicFile::create(&path).and_then(GameCsv::new)).transpose()?;
-        let html = html.map(|path| AtomicFile::create(&path)).transpose()?;
-        let this = self.clone();
+    ) -> PyResult<Results> {
+        let (this, mut files) = (self.clone(), paths.start(self.inputs.clone())?);
         wait_for(py, OnInterrupt::Wait, move |caller| {
-            let mut recorder = Recorder { caller, size: this.plan.rules.size(), csv };
+            let mut recorder =
+                Recorder { caller, size: this.plan.rules.size(), csv: files.games.as_mut() };
             let report = this.report(&mut recorder, elsewhere)?;
-            let csv = recorder.csv.map_or(Ok(()), |csv| csv.finish()?.commit());
-            let html = html.map_or(Ok(()), |html| {
-                let page = report::html(&[Section { title: None, report: &report, curves: &[] }]);
-                html.commit_with(page.as_bytes())
-            });
-            let json = serde_json::to_string(&report).map_err(failed)?;
-            Ok((json, report::text(&report), csv.and(html).err().map(PyErr::from)))
+            let sections = [Section { title: None, report: &report, curves: &[] }];
+            let written =
+                files.commit(|style| report::tables(&sections, style), || report::html(&sections));
+            Ok((json!(report).to_string(), report::text(&report), written.err().map(PyErr::from)))
         })
     }
 
@@ -210,4 +217,35 @@ impl Evaluation {
         };
         evaluate_in_slices(&self.plan, &entrants, recorder, slices, play).map_err(stopped_by)
     }
+}
+
+/// The results of an evaluation with sweep folders among its `agents`; `None` if there are none.
+#[pyfunction]
+pub fn evaluate_sweeps(
+    py: Python,
+    agents: Vec<String>,
+    request: &str,
+    paths: Paths,
+) -> PyResult<Option<Results>> {
+    let request = Request { agents, ..read_request(request)? };
+    wait_for(py, OnInterrupt::Wait, move |caller| {
+        let Some(sweeps) = SweepEvaluation::new(&request).map_err(|fault| refused(fault.cause))?
+        else {
+            return Ok(None);
+        };
+        let (mut files, mut reports) = (paths.start(sweeps.inputs())?, Vec::new());
+        for number in 0..sweeps.agents() {
+            let prepared = sweeps.prepare(number).map_err(|fault| refused(fault.cause))?;
+            let (plan, entrants) = (&prepared.plan, prepared.entrants().map_err(refused)?);
+            let mut recorder = Recorder {
+                caller: caller.clone(),
+                size: plan.rules.size(),
+                csv: files.games.as_mut(),
+            };
+            reports.push(evaluate(plan, &entrants, &mut recorder).map_err(stopped_by)?);
+        }
+        let report = sweeps.report(&reports);
+        let written = files.commit(|style| report.tables(style), || report.html());
+        Ok(Some((json!(report).to_string(), report.text(), written.err().map(PyErr::from))))
+    })
 }

@@ -3,11 +3,15 @@
 //! Settings and reports cross as the JSON of the command line, and boards as NumPy arrays.
 
 mod boards;
+mod command;
 mod environments;
 mod errors;
 mod evaluation;
+mod files;
+mod networks;
 mod players;
 mod records;
+mod search;
 mod training;
 mod waiting;
 
@@ -16,15 +20,23 @@ mod _native {
     #[pymodule_export]
     use crate::boards::afterstates;
     #[pymodule_export]
+    use crate::command::command;
+    #[pymodule_export]
     use crate::environments::{Batch, Game};
     #[pymodule_export]
-    use crate::evaluation::Evaluation;
+    use crate::evaluation::{Evaluation, evaluate_sweeps};
+    #[pymodule_export]
+    use crate::files::{export, plot};
+    #[pymodule_export]
+    use crate::networks::Network;
     #[pymodule_export]
     use crate::players::Player;
     #[pymodule_export]
     use crate::records::Record;
     #[pymodule_export]
-    use crate::training::{Sweep, run_trial, train};
+    use crate::search::Search;
+    #[pymodule_export]
+    use crate::training::{Sweep, plan_sweep, run_trial, train};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

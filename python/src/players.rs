@@ -2,12 +2,14 @@
 
 use std::ffi::OsString;
 
-use g2048_agents::{Answer, stored};
+use g2048_agents::{Answer, Spec, stored};
 use g2048_env::notation::{self, HexOrder, Options};
+use numpy::PyReadonlyArray3;
 use pyo3::prelude::*;
 
-use crate::boards::NewTiles;
-use crate::errors::refused;
+use crate::boards::{Advised, NewTiles, advised, grids};
+use crate::errors::{refused, with_keywords};
+use crate::networks::Network;
 use crate::waiting::{OnInterrupt, wait_for};
 
 /// What the text of a board cannot say for itself.
@@ -33,19 +35,6 @@ impl Reading {
     }
 }
 
-/// A message about a board, with keywords in place of the command's flags.
-pub fn with_keywords(message: String) -> String {
-    let keywords = [
-        (", or add --batch and give one a line", ""),
-        ("--exponents", "exponents=True"),
-        ("--size ", "size="),
-        ("--size", "size"),
-        ("--hex-order ", "hex_order="),
-        ("--hex-order", "hex_order"),
-    ];
-    keywords.iter().fold(message, |message, (flag, keyword)| message.replace(flag, keyword))
-}
-
 #[pyclass(frozen, module = "g2048._native")]
 pub struct Player(pub g2048_agents::Player);
 
@@ -55,6 +44,49 @@ impl Player {
     fn new(py: Python, spec: String) -> PyResult<Player> {
         let open = move |_| g2048_agents::Player::open(&spec).map_err(refused);
         wait_for(py, OnInterrupt::Leave, open).map(Player)
+    }
+
+    /// From the contents of a model file.
+    #[staticmethod]
+    fn of_bytes(py: Python, file: &[u8], options: &str, name: &str) -> PyResult<Player> {
+        let player = py.detach(|| g2048_agents::Player::from_bytes(file, options));
+        Ok(Player(player.map_err(refused)?.named(name)))
+    }
+
+    /// The text that opens it, less any name.
+    #[getter]
+    fn spec(&self) -> &str {
+        self.0.spec()
+    }
+
+    /// Its options but for the name.
+    #[getter]
+    fn options(&self) -> PyResult<String> {
+        Ok(Spec::new(self.0.spec()).map_err(refused)?.options)
+    }
+
+    /// The n-tuple network that it holds in whole tables.
+    #[getter]
+    fn network(&self) -> Option<Network> {
+        self.0.network().map(|network| Network::of(network.clone(), &self.0))
+    }
+
+    fn advise<'py>(
+        &self,
+        py: Python<'py>,
+        ranks: PyReadonlyArray3<u8>,
+        new_tiles: NewTiles,
+    ) -> PyResult<Advised<'py>> {
+        let ((size, boards), player) = (grids(&ranks)?, self.0.clone());
+        let rules = new_tiles.applied_to(player.rules_on(size))?;
+        let advice = wait_for(py, OnInterrupt::Wait, move |caller| {
+            let mut agent = player.agent(rules).map_err(refused)?;
+            // A search may be slow, and Ctrl-C is only heard between two parts.
+            let part = if agent.as_relay().is_some() { 4096 } else { 1 };
+            let parts = boards.chunks(part).take_while(|_| !caller.stopped());
+            Ok(parts.flat_map(|boards| agent.advise_all(boards)).collect::<Vec<_>>())
+        })?;
+        Ok(advised(py, &advice))
     }
 
     #[getter]
@@ -71,7 +103,7 @@ impl Player {
     #[getter]
     fn source(&self) -> Option<(OsString, &str)> {
         let path = self.0.path()?;
-        Some((stored::model_path(path).into(), self.0.name().strip_prefix(path.to_str()?)?))
+        Some((stored::model_path(path).into(), self.0.spec().strip_prefix(path.to_str()?)?))
     }
 
     /// The JSON of `g2048 hint`, and what the user should be told.
@@ -84,8 +116,7 @@ impl Player {
     ) -> PyResult<(String, Vec<String>)> {
         let options = reading.options()?;
         let is_array = serde_json::from_str::<Vec<Vec<f64>>>(board).is_ok();
-        let board = notation::parse(board, &options)
-            .map_err(|error| refused(with_keywords(error.to_string())))?;
+        let board = notation::parse(board, &options).map_err(refused)?;
         let (player, size) = (self.0.clone(), board.size());
         player.check_board(&board).map_err(refused)?;
         let is_unasked = !is_array && options.size.is_none() && player.rules().is_none();

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 
 use crate::boards::NewTiles;
 use crate::errors::refused;
-use crate::players::{Player, Reading, with_keywords};
+use crate::players::{Player, Reading};
 use crate::waiting::{OnInterrupt, wait_for};
 
 #[pyclass(frozen, module = "g2048._native")]
@@ -53,7 +53,7 @@ impl Record {
             RecordError::Unknown if file.is_none() => {
                 refused(format!("{text:.60}: there is no such file, and {error}"))
             }
-            _ => refused(format!("{name}: {}", with_keywords(error.to_string()))),
+            _ => refused(format!("{name}: {error}")),
         };
         let game = g2048_env::Record::read(&text, &reading.options()?, spawns).map_err(refusal)?;
         Ok(Record { game, file })
@@ -63,7 +63,7 @@ impl Record {
     #[staticmethod]
     fn of_board(text: &str, reading: Reading) -> PyResult<Record> {
         let board = notation::parse(text, &reading.options()?);
-        let board = board.map_err(|error| refused(with_keywords(error.to_string())))?;
+        let board = board.map_err(refused)?;
         let game = g2048_env::Record::from_board(Rules::new(board.size()), 0, board);
         Ok(Record { game: game.map_err(refused)?, file: None })
     }

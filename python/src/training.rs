@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use g2048_train::{Job, Monitor, Run, SweepMonitor, SweepReport, Trial};
+use g2048_eval::report::ReportFiles;
+use g2048_train::{Job, Monitor, Progress, Row, Run, SweepJob, SweepMonitor, Trial, read_metrics};
 use pyo3::prelude::*;
 use serde::Deserialize;
+use serde_json::{Value, json};
 
-use crate::errors::{failed, refused};
+use crate::errors::{failed, refused, unstarted};
 use crate::waiting::{Caller, OnInterrupt, wait_for};
 
 impl Monitor for Caller {
@@ -17,33 +20,103 @@ impl Monitor for Caller {
     }
 }
 
-impl SweepMonitor for Caller {
-    fn stopped(&self) -> bool {
-        Caller::stopped(self)
+/// Hands a run's or a sweep's progress to Python, as JSON.
+struct Watch {
+    caller: Caller,
+    /// Takes the kind of news and its facts, and says whether to stop.
+    listener: Arc<Py<PyAny>>,
+    enough: AtomicBool,
+}
+
+impl Watch {
+    fn new(caller: Caller, listener: Py<PyAny>) -> Watch {
+        Watch { caller, listener: listener.into(), enough: AtomicBool::new(false) }
+    }
+
+    fn tell(&self, kind: &'static str, facts: Value) {
+        let listener = self.listener.clone();
+        let question =
+            move |py: Python| listener.bind(py).call1((kind, facts.to_string()))?.is_truthy();
+        if !self.is_over() && self.caller.ask(question) == Some(true) {
+            self.enough.store(true, Ordering::Relaxed);
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.caller.stopped() || self.enough.load(Ordering::Relaxed)
     }
 }
 
+impl Monitor for Watch {
+    fn progress(&mut self, &Progress { fraction, episodes, mean_score, .. }: &Progress) {
+        self.tell(
+            "progress",
+            json!({"fraction": fraction, "episodes": episodes, "score": mean_score}),
+        );
+    }
+
+    fn logged(&mut self, row: &Row) {
+        self.tell("row", json!(row));
+    }
+
+    fn stopped(&self) -> bool {
+        self.is_over()
+    }
+}
+
+impl SweepMonitor for Watch {
+    fn progress(&self, fraction: f64, _running: usize) {
+        self.tell("progress", json!({ "fraction": fraction }));
+    }
+
+    fn stopped(&self) -> bool {
+        self.is_over()
+    }
+}
+
+/// What `train` and `sweep` are both given.
 #[derive(Deserialize)]
 struct Arguments {
     config: String,
+    table: Option<toml::Table>,
     out: Option<PathBuf>,
     set: toml::Table,
     init: Option<PathBuf>,
     resume: bool,
 }
 
-/// From the arguments as JSON to the JSON of `g2048 train`.
+fn assignments(set: &toml::Table) -> Vec<String> {
+    set.iter().map(|(key, value)| format!("{key}={value}")).collect()
+}
+
+/// From the arguments as JSON to the JSON of `g2048 train`, with the log's lines as `rows`.
 #[pyfunction]
-pub fn train(py: Python, arguments: &str) -> PyResult<String> {
-    let Arguments { config, out, set, init, resume } =
+pub fn train(py: Python, arguments: &str, listener: Py<PyAny>) -> PyResult<String> {
+    let Arguments { config, table, out, set, init, resume } =
         serde_json::from_str(arguments).map_err(refused)?;
     let mut job = Job::new(config);
-    job.set = set.iter().map(|(key, value)| format!("{key}={value}")).collect();
-    (job.out, job.init, job.resume) = (out, init, resume);
-    wait_for(py, OnInterrupt::Wait, move |mut caller| {
-        let outcome = Run::open(&job).map_err(refused)?.train(&mut caller).map_err(failed)?;
-        serde_json::to_string(&outcome).map_err(failed)
+    (job.table, job.set, job.out, job.init, job.resume) =
+        (table, assignments(&set), out, init, resume);
+    wait_for(py, OnInterrupt::Wait, move |caller| {
+        let run = Run::open(&job).map_err(refused)?;
+        let mut outcome = json!(run.train(&mut Watch::new(caller, listener)).map_err(failed)?);
+        outcome["rows"] = json!(read_metrics(&job.folder())?);
+        Ok(outcome.to_string())
     })
+}
+
+fn sweep_job(arguments: &str) -> PyResult<SweepJob> {
+    let Arguments { config, table, out, set, resume, .. } =
+        serde_json::from_str(arguments).map_err(refused)?;
+    let mut job = SweepJob::new(config);
+    (job.table, job.set, job.out, job.resume) = (table, assignments(&set), out, resume);
+    Ok(job)
+}
+
+/// From the arguments as JSON to the JSON of `g2048 sweep --dry-run`.
+#[pyfunction]
+pub fn plan_sweep(arguments: &str) -> PyResult<String> {
+    Ok(json!(sweep_job(arguments)?.dry_run().map_err(refused)?).to_string())
 }
 
 /// Does one of [`Sweep::pending`] in a folder, and returns its mean score.
@@ -74,23 +147,28 @@ impl Sweep {
     }
 }
 
-fn json_and_text(report: &SweepReport) -> PyResult<(String, String)> {
-    Ok((serde_json::to_string(report).map_err(failed)?, report.text()))
-}
-
 #[pymethods]
 impl Sweep {
     #[new]
-    fn new(config: &str, out: Option<PathBuf>, resume: bool) -> PyResult<Sweep> {
-        let sweep = g2048_train::Sweep::open(config, out.as_deref(), resume).map_err(refused)?;
+    fn new(arguments: &str) -> PyResult<Sweep> {
+        let sweep = sweep_job(arguments)?.open().map_err(refused)?;
         Ok(Sweep(Mutex::new(Some(sweep.into()))))
     }
 
-    fn run(&self, py: Python, jobs: Option<usize>) -> PyResult<(String, String)> {
+    fn run(
+        &self,
+        py: Python,
+        jobs: Option<usize>,
+        tables: Vec<PathBuf>,
+        listener: Py<PyAny>,
+    ) -> PyResult<String> {
         let sweep = self.opened()?;
+        let files = ReportFiles::create(None, None, &tables, sweep.claims()).map_err(unstarted)?;
         wait_for(py, OnInterrupt::Wait, move |caller| {
-            let report = sweep.run(jobs, &caller).map_err(failed)?;
-            json_and_text(&report.ok_or_else(|| failed("interrupted"))?)
+            let report = sweep.run(jobs, &Watch::new(caller, listener)).map_err(failed)?;
+            let report = report.ok_or_else(|| failed("interrupted"))?;
+            files.commit(|style| report.tables(style), String::new)?;
+            Ok(json!(report).to_string())
         })
     }
 
@@ -104,7 +182,8 @@ impl Sweep {
 
     /// Takes the causes of failures, by the name of the run's folder.
     fn report(&self, failures: BTreeMap<String, String>) -> PyResult<(String, String)> {
-        json_and_text(&self.opened()?.report(&failures).map_err(failed)?)
+        let report = self.opened()?.report(&failures).map_err(failed)?;
+        Ok((json!(report).to_string(), report.text()))
     }
 
     fn close(&self) {

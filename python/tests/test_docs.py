@@ -2,8 +2,10 @@ import inspect
 import re
 from pathlib import Path
 
+import nbformat
 import numpy as np
-from conftest import ROOT
+from conftest import PATIENCE, ROOT
+from nbclient import NotebookClient
 
 import g2048
 
@@ -19,7 +21,9 @@ def test_the_manuals_examples_run():
 
 def test_the_manual_lists_each_functions_keywords():
     rows = re.findall(r"^\| `(\w+)\(.+?\)` \|(.*?)\|.*\|$", MANUAL, re.MULTILINE)
-    assert [name for name, _ in rows] == ["load", "hint", "analyse", "evaluate", "train", "sweep"]
+    assert [name for name, _ in rows] == [
+        "load", "hint", "analyse", "evaluate", "train", "sweep", "export", "plot",
+    ]
     for name, listed in rows:
         parameters = inspect.signature(getattr(g2048, name)).parameters.values()
         keywords = {each.name for each in parameters if each.kind is each.KEYWORD_ONLY}
@@ -31,3 +35,13 @@ def test_the_advised_seeds_suit_numpys_global_generator():
     assert seeds
     for seed in seeds:
         np.random.RandomState(seed)
+
+
+def test_the_notebook_goes_from_nothing_to_a_figure():
+    notebook = nbformat.read(ROOT / "python/examples/first_figure.ipynb", as_version=4)
+    NotebookClient(notebook, timeout=PATIENCE).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    shown = {kind for output in outputs for kind in output.get("data", {})}
+    assert {"image/png", "text/markdown"} <= shown
+    assert any("100%" in output.get("text", "") for output in outputs)
+    assert Path("table.tex").exists()

@@ -59,6 +59,17 @@ pub struct Exported {
     pub bytes: u64,
 }
 
+impl Exported {
+    /// The JSON of `g2048 export`, with the report of a shrunk model.
+    pub fn json(&self, strength: Option<&Report>) -> serde_json::Value {
+        let mut facts = serde_json::json!(self);
+        if let Some(strength) = strength {
+            facts["strength"] = serde_json::json!(strength);
+        }
+        facts
+    }
+}
+
 /// Follows an export. `()` ignores it.
 pub trait ExportMonitor: Sync {
     /// This share of the games that choose the weights has been played.
@@ -156,7 +167,9 @@ impl Export {
         let nodes = self.nodes.or(stored_nodes).unwrap_or(USUAL_NODES);
 
         let mut strength = None;
+        let admitted = format.admit(network.design());
         let written = match (format, self.max_bytes) {
+            _ if admitted.is_err() => admitted,
             (Format::Hint, Some(limit)) => {
                 let plan = self.plan(&network, &training);
                 let mut go_on = |fraction| {

@@ -44,6 +44,8 @@ pub fn assign(file: &mut ConfigFile, assignment: &str) -> Result<(), ConfigError
 pub struct Job {
     /// A TOML file, the name of a shipped config, or the folder of the run to resume.
     pub config: String,
+    /// The config itself, in place of a file. `config` is then only its name.
+    pub table: Option<toml::Table>,
     /// The run folder; by default `runs/` and the config's name.
     pub out: Option<PathBuf>,
     /// Overrides, each `section.key=value`.
@@ -120,9 +122,10 @@ impl Job {
 
     /// The named config under the overrides.
     fn given(&self) -> Result<Setup, TrainError> {
-        let file = match self.named_run() {
-            Some(run) => ConfigFile::read(&run.join(CONFIG))?,
-            None => ConfigFile::find(&self.config, shipped::TRAINING)?,
+        let file = match (&self.table, self.named_run()) {
+            (Some(table), _) => ConfigFile::of_table(&self.config, table)?,
+            (None, Some(run)) => ConfigFile::read(&run.join(CONFIG))?,
+            (None, None) => ConfigFile::find(&self.config, shipped::TRAINING)?,
         };
         Ok(self.overriding(file)?)
     }

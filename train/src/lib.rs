@@ -22,6 +22,7 @@ mod export;
 mod job;
 mod kind;
 pub mod ntuple;
+mod plot;
 pub mod policy;
 mod run;
 mod setup;
@@ -33,9 +34,13 @@ pub use export::{Export, ExportError, ExportMonitor, Exported, export};
 pub use g2048_agents::ntuple::Diverged;
 pub use g2048_files::config::{ConfigError, ConfigFile, Fault, FindError};
 pub use job::{DryRun, Job};
+pub use plot::{Plot, PlotError};
 pub use run::{
     Amount, Checkpoint, Config, EvaluationSection, GameSection, Keep, Method, Monitor, NextEpisode,
     Outcome, Progress, Round, Row, Run, RunSection, Saving, claim_model, learning_curve,
     read_metrics,
 };
-pub use sweep::{Ranked, Sweep, SweepError, SweepMonitor, SweepReport, SweepRun, Trial};
+pub use sweep::{
+    Factor, PlannedRun, Ranked, Sweep, SweepError, SweepEvaluation, SweepJob, SweepMonitor,
+    SweepPlan, SweepReport, SweepRun, Trial,
+};

@@ -105,7 +105,11 @@ impl Setup {
     /// Refuses to carry this run on as one with another board, network or method.
     pub fn admit(&self, given: &Setup, folder: &Path) -> Result<(), TrainError> {
         let [ours, theirs] = [self, given].map(|setup| setup.design.as_ref().map(|it| &it.tuples));
-        let respelled = if ours == theirs { &["agent.tuples", "agent.redundant"][..] } else { &[] };
+        let respelled = if ours == theirs {
+            &["agent.tuples", "agent.redundant", "agent.features"][..]
+        } else {
+            &[]
+        };
         self.resolved().admit(&given.resolved(), respelled, folder)
     }
 }

@@ -25,4 +25,4 @@ pub const TRAINING: Shelf = embed!(
     "policy-ppo"
 );
 
-pub const SWEEPS: Shelf = embed!("sweep-rule", "sweep-lambda", "sweep-tuples");
+pub const SWEEPS: Shelf = embed!("sweep-rule", "sweep-lambda", "sweep-tuples", "sweep-values");

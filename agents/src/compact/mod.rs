@@ -37,6 +37,7 @@ pub struct CompactNetwork {
 impl CompactNetwork {
     /// `levels` covers all of the design's weights, in the order of a network's memory.
     pub(crate) fn new(design: Design, levels: Sparse, step: f32, nodes: u64) -> CompactNetwork {
+        assert!(!design.is_ablated(), "an ablated network has no compact form");
         let indexer = Indexer::new(&design.tuples, &design.ranks);
         CompactNetwork { design, indexer, levels, step, nodes, rows: None }
     }

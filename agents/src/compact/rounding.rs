@@ -26,6 +26,9 @@ pub(crate) fn rounded(
 }
 
 /// Every weight, rounded so finely that play does not suffer.
+///
+/// # Panics
+/// If the network is [ablated](crate::ntuple::Design::is_ablated).
 pub fn quantised(network: &Network, nodes: u64) -> CompactNetwork {
     rounded(network, network.open_weights().enumerate(), largest(network) / FINE_LEVELS, nodes)
 }

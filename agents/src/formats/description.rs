@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::{FormatError, damaged};
-use crate::ntuple::Design;
+use crate::ntuple::{Design, Subject};
 use crate::search::SMALLEST_GAP;
 
 /// The most bytes that a header may take.
@@ -53,7 +53,16 @@ pub fn describe(design: &Design, training: &Training) -> Fields {
     ];
     let mut fields = common_fields(design.rules, training);
     let foresight = design.downgrade_foresight.then_some(("downgrade_foresight", json!(true)));
-    let own = own.into_iter().chain(foresight);
+    let ablations = design.is_ablated().then(|| {
+        [
+            ("symmetry", json!(design.tuples.is_symmetric())),
+            ("features", json!(design.tuples.counts())),
+            ("values", json!(design.subject)),
+            ("reward", json!(design.reward)),
+            ("death_penalty", json!(design.death_penalty)),
+        ]
+    });
+    let own = own.into_iter().chain(foresight).chain(ablations.into_iter().flatten());
     fields.extend(own.map(|(key, value)| (key.to_owned(), value.to_string())));
     fields
 }
@@ -64,6 +73,11 @@ pub fn text<'a>(fields: &'a Fields, key: &str) -> Result<&'a String, FormatError
 
 pub fn field<T: DeserializeOwned>(fields: &Fields, key: &str) -> Result<T, FormatError> {
     serde_json::from_str(text(fields, key)?).map_err(|error| damaged(format!("`{key}`: {error}")))
+}
+
+/// A field that files may leave out.
+fn field_or<T: DeserializeOwned>(fields: &Fields, key: &str, usual: T) -> Result<T, FormatError> {
+    if fields.contains_key(key) { field(fields, key) } else { Ok(usual) }
 }
 
 pub fn check_version(what: &'static str, found: u32, known: u32) -> Result<(), FormatError> {
@@ -92,20 +106,24 @@ pub fn training(fields: &Fields) -> Result<Training, FormatError> {
 
 pub fn interpret(fields: &Fields) -> Result<(Design, Training), FormatError> {
     let rules = rules(fields)?;
+    let subject = field_or(fields, "values", Subject::Afterstate)?;
+    let make =
+        if field_or(fields, "symmetry", true)? { Tuples::new } else { Tuples::without_symmetry };
+    let tuples = make(rules.size(), field(fields, "tuples")?).map_err(damaged)?;
+    let tuples = tuples.with_counts(&field_or(fields, "features", Vec::new())?);
     let design = Design {
         rules,
-        tuples: Tuples::new(rules.size(), field(fields, "tuples")?).map_err(damaged)?,
+        tuples: tuples.by_move(subject == Subject::Action),
+        subject,
+        reward: field_or(fields, "reward", Default::default())?,
+        death_penalty: field_or(fields, "death_penalty", 0.0)?,
         ranks: field(fields, "rank_map")?,
         stages: field(fields, "stages")?,
         goal: field(fields, "goal")?,
         discount: field(fields, "discount")?,
         downgrade: field(fields, "downgrade")?,
-        downgrade_gap: match fields.get("downgrade_gap") {
-            Some(_) => field(fields, "downgrade_gap")?,
-            None => SMALLEST_GAP,
-        },
-        downgrade_foresight: fields.contains_key("downgrade_foresight")
-            && field(fields, "downgrade_foresight")?,
+        downgrade_gap: field_or(fields, "downgrade_gap", SMALLEST_GAP)?,
+        downgrade_foresight: field_or(fields, "downgrade_foresight", false)?,
     };
     design.check().map_err(damaged)?;
     Ok((design, training(fields)?))

@@ -57,6 +57,18 @@ impl Format {
             Format::Tdl2048 => "tdl2048",
         }
     }
+
+    /// Refuses an [ablated](Design::is_ablated) network, unless this format holds one.
+    pub fn admit(self, design: &Design) -> Result<(), FormatError> {
+        if self == Format::Safetensors || !design.is_ablated() {
+            return Ok(());
+        }
+        Err(FormatError::Unsupported(format!(
+            "the {} format holds no network with its own `values`, `reward`, `death_penalty`, \
+             `symmetry` or `features`; safetensors does",
+            self.name()
+        )))
+    }
 }
 
 /// A network file that cannot be read or written.
@@ -198,6 +210,16 @@ impl<R: Read + Seek> NetworkFile<R> {
                 "the model is another network, with another rank mapping or goal".to_owned(),
             );
         }
+        let names = wanted.tuples.table_names();
+        let place = |name: &String| names.iter().position(|other| other == name);
+        let tables: Option<Vec<usize>> = stored.tuples.table_names().iter().map(place).collect();
+        let kind = |design: &Design| (design.subject, design.tuples.is_symmetric());
+        let Some(tables) = tables.filter(|_| kind(stored) == kind(wanted)) else {
+            return refuse(
+                "the model is another network, with other `values`, `symmetry` or `features`"
+                    .to_owned(),
+            );
+        };
         let mut stages = vec![0];
         for threshold in &stored.stages {
             match wanted.stages.iter().position(|other| other == threshold) {
@@ -213,7 +235,7 @@ impl<R: Read + Seek> NetworkFile<R> {
             while network.open_stages() <= stage {
                 network.promote();
             }
-            for tuple in 0..stored.tuples.cells().len() {
+            for &tuple in &tables {
                 let table = network.table(stage, tuple);
                 let counters = coherence.map(|coherence| coherence.table(network, stage, tuple));
                 match &mut self.body {
@@ -241,6 +263,7 @@ pub fn write(
     training: &Training,
     out: impl io::Write + Seek,
 ) -> Result<(), FormatError> {
+    format.admit(network.design())?;
     match format {
         Format::Safetensors => safetensors::write(network, training, out),
         Format::Hint => {
@@ -253,6 +276,6 @@ pub fn write(
 
 /// The stage and tuple of every table that a file holds, in the order in which it holds them.
 fn stored_tables(design: &Design, stages: usize) -> impl Iterator<Item = (usize, usize)> + use<> {
-    let tuples = design.tuples.cells().len();
+    let tuples = design.tuples.table_lengths().count();
     (0..stages).flat_map(move |stage| (0..tuples).map(move |tuple| (stage, tuple)))
 }

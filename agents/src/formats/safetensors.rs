@@ -13,14 +13,16 @@ use crate::ntuple::{Coherence, Design, Network, PlainTable};
 
 const FORMAT: &str = "g2048-ntuple";
 const VERSION: u32 = 1;
+/// Only an ablated network has it, since earlier releases would play one wrongly.
+const VERSION_WITH_ABLATIONS: u32 = 2;
 
 fn layout(design: &Design, stages: usize, with_counters: bool) -> Layout {
     let lengths: Vec<u64> = design.tuples.table_lengths().collect();
-    let mut layout = Layout::default();
+    let (names, mut layout) = (design.tuples.table_names(), Layout::default());
     for (stage, tuple) in stored_tables(design, stages) {
-        layout.add(format!("stage{stage}.tuple{tuple}"), &[lengths[tuple]]);
+        layout.add(format!("stage{stage}.{}", names[tuple]), &[lengths[tuple]]);
         if with_counters {
-            layout.add(format!("stage{stage}.tuple{tuple}.coherence"), &[lengths[tuple], 2]);
+            layout.add(format!("stage{stage}.{}.coherence", names[tuple]), &[lengths[tuple], 2]);
         }
     }
     layout
@@ -55,7 +57,8 @@ fn write_all(
     mut out: impl Write + Seek,
 ) -> Result<(), FormatError> {
     let layout = layout(network.design(), network.open_stages(), coherence.is_some());
-    let mut checksum = header::write((FORMAT, VERSION), fields, layout, &mut out)?;
+    let version = if network.design().is_ablated() { VERSION_WITH_ABLATIONS } else { VERSION };
+    let mut checksum = header::write((FORMAT, version), fields, layout, &mut out)?;
     for (stage, tuple) in stored_tables(network.design(), network.open_stages()) {
         write_table(&network.table(stage, tuple), 1.0, &mut out, |chunk| checksum.update(chunk))?;
         if let Some(coherence) = coherence {
@@ -86,9 +89,10 @@ pub fn open(
     if !header.is_format(FORMAT) {
         return Err(FormatError::Unknown);
     }
-    check_version("format", field(&header.fields, "version")?, VERSION)?;
+    check_version("format", field(&header.fields, "version")?, VERSION_WITH_ABLATIONS)?;
     let (design, training) = interpret(&header.fields)?;
-    let has_counters = header.has_tensor("stage0.tuple0.coherence");
+    let has_counters =
+        header.has_tensor(&format!("stage0.{}.coherence", design.tuples.table_names()[0]));
     let state = header.fields.remove("state");
     let checksum =
         header.expect(layout(&design, design.stages.len() + 1, has_counters), "tuples")?;

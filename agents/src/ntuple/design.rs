@@ -3,6 +3,7 @@
 use g2048_env::fast::Board;
 use g2048_env::{RankMap, Rules, Tuples, rank_of};
 
+use super::{Reward, Subject};
 use crate::Scoring;
 use crate::search::{SMALLEST_GAP, Settings, gap_under};
 
@@ -29,6 +30,12 @@ pub struct Design {
     pub downgrade_gap: u64,
     /// Whether downgrading leaves room for a missing tile that the smaller ones add up to.
     pub downgrade_foresight: bool,
+    /// What the tables judge. Actions need tuples [by move](Tuples::by_move).
+    pub subject: Subject,
+    /// What a move is paid.
+    pub reward: Reward,
+    /// What the end of a game costs, in the units of the reward.
+    pub death_penalty: f32,
 }
 
 /// A design that cannot be built.
@@ -63,6 +70,9 @@ impl Design {
             downgrade: None,
             downgrade_gap: SMALLEST_GAP,
             downgrade_foresight: false,
+            subject: Subject::Afterstate,
+            reward: Reward::Score,
+            death_penalty: 0.0,
         }
     }
 
@@ -71,6 +81,17 @@ impl Design {
         let require = DesignError::unless;
         let fits = self.tuples.size() == self.rules.size();
         require(fits, "tuples", "the tuples are for another board size than the rules")?;
+        let matches = self.tuples.is_by_move() == (self.subject == Subject::Action);
+        require(matches, "values", "the values of actions need tuples by move, and no others do")?;
+        let tables: u64 = self.tuples.table_lengths().sum();
+        require(tables <= 1 << 32, "tuples", "all tables together exceed 2^32 weights (17.2 GB)")?;
+        let penalty = (0.0..=1e9).contains(&self.death_penalty);
+        require(penalty, "death_penalty", "the penalty is a cost, from 0 to 1e9")?;
+        require(
+            self.goal.is_none() || self.has_usual_objective(),
+            "goal",
+            "a goal tile is learned on afterstates, with no other reward and no death penalty",
+        )?;
         let rising =
             self.stages.is_sorted_by(|a, b| a < b) && self.stages.iter().all(|&sum| sum >= 8);
         require(rising, "stages", "stage thresholds are sums of tiles, from 8 up and rising")?;
@@ -93,6 +114,21 @@ impl Design {
             "downgrade",
             "downgrading starts from 16 up",
         )
+    }
+
+    /// Whether it learns the points to come, or a goal tile's chance, on afterstates.
+    pub(crate) fn has_usual_objective(&self) -> bool {
+        self.subject == Subject::Afterstate && self.is_paid_as_usual()
+    }
+
+    fn is_paid_as_usual(&self) -> bool {
+        self.reward == Reward::Score && self.death_penalty == 0.0
+    }
+
+    /// Whether it has other tuples than plain ones, or another objective than the usual. Only
+    /// safetensors holds such a network.
+    pub fn is_ablated(&self) -> bool {
+        !(self.tuples.is_plain() && self.has_usual_objective())
     }
 
     /// The number of weights in all stages.
@@ -136,6 +172,11 @@ impl Design {
 
     /// How values combine with rewards.
     pub fn scoring(&self) -> Scoring {
-        self.goal.map_or(Scoring::points(), Scoring::chance_of).discounted(self.discount).learned()
+        let scoring = match self.goal {
+            Some(tile) => Scoring::chance_of(tile),
+            None if self.is_paid_as_usual() => Scoring::points(),
+            None => Scoring::own_rewards(-self.death_penalty),
+        };
+        scoring.discounted(self.discount).learned()
     }
 }

@@ -15,7 +15,7 @@ pub fn lies_within(size: Size, small: &[usize], large: &[usize]) -> bool {
     positions(size, small, large).is_some()
 }
 
-/// A network with the same values, up to rounding, and no tuple inside another.
+/// A network with the same values, up to rounding, and no tuple inside another if its tuples are plain.
 pub fn folded(network: Network) -> Result<Network, MemoryError> {
     let design = network.design();
     let (size, cells) = (design.rules.size(), design.tuples.cells());
@@ -28,7 +28,7 @@ pub fn folded(network: Network) -> Result<Network, MemoryError> {
         .filter(|&tuple| !(0..cells.len()).any(|other| absorbs(other, tuple)))
         .map(|tuple| &cells[tuple])
         .collect();
-    if kept.len() == cells.len() {
+    if kept.len() == cells.len() || !design.tuples.is_plain() {
         return Ok(network);
     }
     let tuples = Tuples::new(size, kept.iter().copied().cloned().collect())

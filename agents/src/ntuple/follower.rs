@@ -1,7 +1,7 @@
 //! What follows a game of self-play: the update rule in training, and the counter in pruning.
 
 use g2048_env::Direction;
-use g2048_env::fast::{Board, Indices};
+use g2048_env::fast::{Afterstates, Board, Indices};
 
 use super::updates::{Updates, VALUE_LIMIT};
 use super::values::Lookahead;
@@ -11,6 +11,10 @@ pub(super) trait Follower<B> {
     /// Work to do while a move's weights arrive from memory.
     #[inline(always)]
     fn wait(&mut self) {}
+
+    /// Sees a live board and its moves, before anything is asked about them.
+    #[inline(always)]
+    fn look(&mut self, _board: B, _: &Afterstates<B>) {}
 
     /// The move to play, given the best one.
     #[inline(always)]
@@ -31,6 +35,12 @@ pub(super) trait Follower<B> {
     /// The game is over, and this is the future of its last move.
     #[inline(always)]
     fn ended(&mut self, _afterstate: B, _gain: f32, _value: f32) {}
+
+    /// No move is legal on this board.
+    #[inline(always)]
+    fn died(&mut self, board: B) {
+        self.ended(board, 0.0, 0.0);
+    }
 
     /// Whether the weights have become useless, given the latest value.
     #[inline(always)]

@@ -1,10 +1,11 @@
-//! One episode of greedy self-play, learned from as it goes.
+//! One episode of self-play, learned from as it goes.
 
 use std::marker::PhantomData;
 
 use g2048_env::Grid;
 use g2048_env::fast::{Board, BoardJob, CodePath, Game, Shape};
 
+use super::ablation::Ablation;
 use super::follower::Follower;
 use super::trail::Trail;
 use super::updates::{UpdateRule, Updates};
@@ -92,14 +93,19 @@ impl<B: Board> Learner for Pupil<'_, B> {
         learning: UpdateRule,
         max_moves: u64,
     ) -> Result<Episode, Diverged> {
-        let game = self.play.game(start, game);
+        let (network, number, game) = (self.play.network, game, self.play.game(start, game));
+        let updates = || Updates::new(network, self.coherence, learning, game.board);
+        if learning.epsilon > 0.0 || !network.design().has_usual_objective() {
+            let mut ablation = Ablation::new(network, updates(), game.board, number);
+            return B::tuned(
+                #[inline(always)]
+                || self.play.play_out(game, learning.downgrade, max_moves, &mut ablation),
+            );
+        }
+        let mut updates = updates();
         B::tuned(
             #[inline(always)]
-            || {
-                let mut updates =
-                    Updates::new(self.play.network, self.coherence, learning, game.board);
-                self.play.play_out(game, learning.downgrade, max_moves, &mut updates)
-            },
+            || self.play.play_out(game, learning.downgrade, max_moves, &mut updates),
         )
     }
 }
@@ -150,7 +156,7 @@ impl<'a, B: Board> SelfPlay<'a, B> {
             candidates.set(seen.afterstates(shape));
             let moves = &candidates.moves;
             if moves.legal.is_empty() {
-                follower.ended(seen, 0.0, 0.0);
+                follower.died(seen);
                 break true;
             }
             if network.design().stage_of(seen) > stage {
@@ -161,6 +167,7 @@ impl<'a, B: Board> SelfPlay<'a, B> {
             self.ahead.fetch_all(network, candidates.boards());
             // An earlier move's update fills the wait for this move's weights.
             follower.wait();
+            follower.look(seen, moves);
             let mut values = [0.0; 4];
             self.ahead.all_values(network, candidates.boards(), &mut values);
             let mut direction = best_move(

@@ -85,6 +85,11 @@ impl<const N: usize> Table<N> {
         self.at(indices.bound(), indices.pairs().iter().map(|[kept, _]| kept))
     }
 
+    /// The entries of [`Indices::odd`].
+    pub fn odd<'a>(&'a self, indices: &'a Indices) -> impl Iterator<Item = &'a [Number; N]> {
+        indices.odd().iter().map(|&index| &self.entries()[index as usize])
+    }
+
     /// `fours` and `bound` come from one [`Indices`].
     #[inline(always)]
     fn at<'a>(
@@ -109,6 +114,13 @@ impl<const N: usize> Table<N> {
             four.into_iter().for_each(prefetch);
         }
     }
+}
+
+/// Keeps work that the usual networks never do out of their loops.
+#[cold]
+#[inline(never)]
+pub fn aside<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 #[inline(always)]

@@ -18,13 +18,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod ablation;
 mod design;
 mod fold;
 mod follower;
+mod judge;
 mod learner;
 #[allow(unsafe_code, reason = "table memory: allocation, huge pages and unchecked reads")]
 mod memory;
 mod network;
+mod objective;
+mod play;
 mod presets;
 mod steering;
 mod trail;
@@ -39,6 +43,8 @@ pub use g2048_tables::{MemoryError, ensure_memory, free_memory};
 pub use learner::{Diverged, Episode, Learner, learner};
 pub(crate) use network::PlainTable;
 pub use network::{Coherence, Network};
+pub use objective::{Reward, Subject};
+pub use play::agent;
 pub use presets::{PresetError, preset};
 pub use steering::Steering;
 pub use updates::UpdateRule;

@@ -2,10 +2,11 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use g2048_env::Direction;
 use g2048_env::fast::{Board, Indexer, Indices};
 
 use super::Design;
-use super::memory::{Number, Table};
+use super::memory::{Number, Table, aside};
 use g2048_tables::MemoryError;
 
 /// An n-tuple network. Threads may read and train it at once. The [module](super) has an example.
@@ -77,7 +78,7 @@ impl Network {
     }
 
     /// The design without the stages that are not open.
-    pub(crate) fn open_design(&self) -> Design {
+    pub fn open_design(&self) -> Design {
         let stages = self.design.stages[..self.open_stages() - 1].to_vec();
         Design { stages, ..self.design.clone() }
     }
@@ -114,7 +115,7 @@ impl Network {
     /// Zeroes the weights and counters of the last open stage, unless that is the first.
     pub fn clear_last_stage(&self, coherence: Option<&Coherence>) {
         let stage = self.open_stages() - 1;
-        for tuple in (0..self.design.tuples.cells().len()).filter(|_| stage > 0) {
+        for tuple in (0..self.design.tuples.table_lengths().count()).filter(|_| stage > 0) {
             self.table(stage, tuple).fill_in_memory_order(|_| [0.0]);
             if let Some(coherence) = coherence {
                 coherence.table(self, stage, tuple).fill_in_memory_order(|_| [0.0; 2]);
@@ -129,8 +130,18 @@ impl Network {
 
     #[inline(always)]
     pub(super) fn index<B: Board>(&self, board: B, indices: &mut Indices) {
-        let stage = self.design.stage_of(board).min(self.open_stages() - 1);
-        self.indexer.index(board, stage as u32, indices);
+        self.index_move(board, Direction::Up, indices);
+    }
+
+    #[inline(always)]
+    pub(super) fn index_move<B: Board>(&self, board: B, way: Direction, indices: &mut Indices) {
+        self.indexer.index_move(board, way, self.stage_of(board) as u32, indices);
+    }
+
+    /// The stage whose tables a board reads.
+    #[inline(always)]
+    pub fn stage_of<B: Board>(&self, board: B) -> usize {
+        self.design.stage_of(board).min(self.open_stages() - 1)
     }
 
     /// The sum of a board's weights. Every path adds them in this one order.
@@ -146,6 +157,9 @@ impl Network {
         for four in self.weights.singles(indices) {
             sum += chain(four);
         }
+        if !indices.odd().is_empty() {
+            sum += aside(|| self.weights.odd(indices).map(|[weight]| weight.get()).sum::<f32>());
+        }
         sum
     }
 
@@ -160,6 +174,28 @@ impl Network {
                 weight.set(weight.get() + step + step * f32::from(twice));
             }
         }
+        if !indices.odd().is_empty() {
+            aside(move || {
+                self.weights.odd(indices).for_each(|[weight]| weight.set(weight.get() + step))
+            });
+        }
+    }
+
+    /// A copy of one table of an open stage, in the plain order of files.
+    /// [`Tuples::table_names`](g2048_env::Tuples::table_names) lists a stage's tables.
+    pub fn weights(&self, stage: usize, table: usize) -> Vec<f32> {
+        let table = self.table(stage, table);
+        (0..table.len()).map(|plain| table.get(plain)[0]).collect()
+    }
+
+    /// Overwrites that table. Two entries that are always read together become their mean.
+    ///
+    /// # Panics
+    /// If the table has another length.
+    pub fn set_weights(&self, stage: usize, table: usize, weights: &[f32]) {
+        let table = self.table(stage, table);
+        assert_eq!(table.len(), weights.len(), "the table has another length");
+        weights.iter().enumerate().for_each(|(plain, &weight)| table.set(plain, [weight]));
     }
 
     pub(crate) fn table(&self, stage: usize, tuple: usize) -> PlainTable<'_, 1> {
@@ -174,7 +210,8 @@ impl Network {
     ) -> PlainTable<'a, N> {
         let before: u64 = self.design.tuples.table_lengths().take(tuple).sum();
         let start = stage as u64 * self.indexer.length() + before;
-        let cells = self.design.tuples.cells()[tuple].len();
+        let length = self.design.tuples.table_lengths().nth(tuple).expect("there is such a table");
+        let cells = length.ilog(16) as usize;
         let twin = |plain| self.indexer.twin_of(tuple, plain).unwrap_or(plain);
         let locate = |plain| {
             [

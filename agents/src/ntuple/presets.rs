@@ -1,16 +1,24 @@
-//! Named sets of tuples.
+//! Tuples as text: named sets, and cells as hex digits.
 
-use g2048_env::{Size, Tuples};
+use g2048_env::{Size, TupleError, Tuples};
 
 use super::lies_within;
 
 /// Name, board size and tuples, with cells as hex digits. A name is tuples times cells.
-const LISTED: [(&str, &str, &str); 7] = [
+const LISTED: [(&str, &str, &str); 14] = [
+    ("2x4", "4x4", "0123 4567"),
     ("5x4", "4x4", "0123 4567 0145 1256 569a"),
     ("4x5", "4x4", "01234 45678 01245 45689"),
     // Yeh et al. 2016
     ("4x6", "4x4", "012345 456789 012456 45689a"),
+    // TDL2048's further names
+    ("5x6", "4x4", "012345 456789 89abcd 012456 45689a"),
+    ("2x7", "4x4", "0123456 456789a"),
+    ("3x7", "4x4", "0123456 456789a 89abcde"),
+    ("1x8", "4x4", "01234567"),
     // Matsuzaki 2016
+    ("6x6", "4x4", "012456 456789 012345 234569 01259a 345678"),
+    ("7x6", "4x4", "012456 456789 012345 234569 01259a 345678 134567"),
     ("8x6", "4x4", "012456 456789 012345 234569 01259a 345678 134567 01489a"),
     // Terauchi and Matsuzaki
     ("2x6", "3x3", "012345 034678"),
@@ -21,39 +29,58 @@ const LISTED: [(&str, &str, &str); 7] = [
 /// The presets that suit any size.
 const GENERAL: [&str; 2] = ["auto", "lines"];
 
-/// A name that is no preset for a size.
+/// Text that names no tuples on a size.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("`{name}` is not a tuple preset for {size}: use {}, or lists of cells", known.join(", "))]
-pub struct PresetError {
-    name: String,
-    size: Size,
-    known: Vec<&'static str>,
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum PresetError {
+    #[error(
+        "`{name}` is not a tuple preset for {size}: use {}, or cells, as in \"0123 4567\" or [[0, 1, 2, 3]]",
+        known.join(", ")
+    )]
+    Unknown { name: String, size: Size, known: Vec<&'static str> },
+    #[error(
+        "`{0}` may be one tuple or several: write a tuple as one word of hex digits, or give lists such as [[0, 1, 2, 3]]"
+    )]
+    LoneCells(String),
+    #[error(transparent)]
+    Cells(#[from] TupleError),
 }
 
-/// The tuples of a preset on a board size.
+/// The tuples of a preset on a board size, or those that are written out with a hex digit a cell.
+///
+/// ```
+/// use g2048_agents::ntuple::preset;
+///
+/// let size = "4x4".parse()?;
+/// assert_eq!(preset("4x6patt", size)?, preset("012345 456789 012456 45689a", size)?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn preset(name: &str, size: Size) -> Result<Tuples, PresetError> {
     let board = size.to_string();
     let listed = || LISTED.iter().filter(|preset| preset.1 == board);
     let lower = name.trim().to_lowercase();
-    let wanted = match (lower.as_str(), board.as_str()) {
+    let wanted = match (lower.strip_suffix("patt").unwrap_or(&lower), board.as_str()) {
         ("auto", "4x4" | "3x3") => "4x6",
         ("auto", "3x4") => "5x6",
         ("auto", _) => "lines",
         (other, _) => other,
     };
-    let cells = if wanted == "lines" {
-        lines_and_squares(size)
-    } else {
-        let (_, _, digits) = listed().find(|preset| preset.0 == wanted).ok_or_else(|| {
-            let known = GENERAL.into_iter().chain(listed().map(|preset| preset.0)).collect();
-            PresetError { name: name.to_owned(), size, known }
-        })?;
-        let tuple = |word: &str| {
-            word.chars().filter_map(|digit| digit.to_digit(16)).map(|cell| cell as usize).collect()
-        };
-        digits.split(' ').map(tuple).collect()
-    };
-    Ok(Tuples::new(size, cells).expect("presets are valid"))
+    if wanted == "lines" {
+        return Ok(Tuples::new(size, lines_and_squares(size))?);
+    }
+    let digits = listed().find(|preset| preset.0 == wanted).map_or(&*lower, |preset| preset.2);
+    let tuple = |word: &str| word.chars().map(|digit| Some(digit.to_digit(16)? as usize)).collect();
+    let words = digits.split([' ', ',', '\t', '\n']).filter(|word| !word.is_empty());
+    let cells: Vec<Vec<usize>> = words.map(tuple).collect::<Option<_>>().ok_or_else(|| {
+        let known = GENERAL.into_iter().chain(listed().map(|preset| preset.0)).collect();
+        PresetError::Unknown { name: name.to_owned(), size, known }
+    })?;
+    // Cells in decimal, as in `0, 1, 2, 10`, would be read as small tuples.
+    if cells.len() > 1 && cells.iter().any(|tuple| tuple.len() == 1) {
+        return Err(PresetError::LoneCells(name.to_owned()));
+    }
+    Ok(Tuples::new(size, cells)?)
 }
 
 /// Every straight run of four cells (or a whole line, if shorter) and every 2x2 square, once each up

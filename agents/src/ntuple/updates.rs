@@ -3,9 +3,10 @@
 //! An episode's afterstates are learned in segments, each from its last afterstate to its first,
 //! while play goes on. TD(0) is a segment of one. Memory depends on the segment, not on the game.
 
+use g2048_env::Direction;
 use g2048_env::fast::{Board, Indices};
 
-use super::memory::Number;
+use super::memory::{Number, aside};
 use super::network::own_twins;
 use super::{Coherence, Network, Steering};
 
@@ -30,6 +31,8 @@ pub struct UpdateRule {
     pub downgrade: Option<u64>,
     /// Steer the large tiles into a formation.
     pub steering: Option<Steering>,
+    /// The chance that a move is drawn from the legal ones, and not chosen.
+    pub epsilon: f32,
 }
 
 impl UpdateRule {
@@ -43,6 +46,7 @@ impl UpdateRule {
             segment: 1,
             downgrade: None,
             steering: None,
+            epsilon: 0.0,
         }
     }
 }
@@ -50,6 +54,7 @@ impl UpdateRule {
 #[derive(Clone, Copy)]
 struct Visit<B> {
     afterstate: B,
+    way: Direction,
     /// What the move that made it gained.
     gain: f32,
     /// Its value when it was played, and later its value after its update.
@@ -76,6 +81,8 @@ pub(super) struct Updates<'a, B> {
     indices: [Indices; 2],
     /// The move that each of them was last filled for by [`Updates::adopt`].
     adopted: [usize; 2],
+    /// For tables by move, the move of the boards that are recorded.
+    pub way: Direction,
     pub diverged: bool,
 }
 
@@ -89,12 +96,17 @@ impl<'a, B: Board> Updates<'a, B> {
         assert!(coherence.is_some() || !learning.coherent, "temporal coherence needs its counters");
         assert!(learning.segment > 0 && learning.steps != Some(0), "a pass needs a move");
         let ring = (2 * learning.segment + learning.steps.unwrap_or(1) + 1).next_power_of_two();
+        let way = Direction::Up;
         Updates {
             network,
+            way,
             coherence: coherence.filter(|_| learning.coherent),
             learning,
             rate: learning.alpha / network.design().tuples.lookups() as f32,
-            visits: vec![Visit { afterstate: blank, gain: 0.0, value: 0.0, target: 0.0 }; ring],
+            visits: vec![
+                Visit { afterstate: blank, way, gain: 0.0, value: 0.0, target: 0.0 };
+                ring
+            ],
             recorded: 0,
             pass: 0..0,
             unlearned: 0,
@@ -112,7 +124,8 @@ impl<'a, B: Board> Updates<'a, B> {
 
     #[inline(always)]
     fn push(&mut self, afterstate: B, gain: f32, value: f32) {
-        *self.visit(self.recorded) = Visit { afterstate, gain, value, target: value };
+        *self.visit(self.recorded) =
+            Visit { afterstate, way: self.way, gain, value, target: value };
         self.recorded += 1;
     }
 
@@ -153,6 +166,12 @@ impl<'a, B: Board> Updates<'a, B> {
         );
     }
 
+    /// Ends the chain as [`Updates::finish`] does. The next board that is recorded starts another.
+    pub fn cut(&mut self, afterstate: B, gain: f32, value: f32) {
+        self.finish(afterstate, gain, value);
+        self.unlearned = self.recorded;
+    }
+
     #[inline(always)]
     fn begin_pass(&mut self, end: usize) {
         self.pass = self.unlearned..end;
@@ -163,10 +182,10 @@ impl<'a, B: Board> Updates<'a, B> {
     /// Indexes a move's afterstate and starts fetching what its update will touch.
     #[inline(always)]
     fn prepare(&mut self, number: usize) {
-        let afterstate = self.visit(number).afterstate;
+        let Visit { afterstate, way, .. } = *self.visit(number);
         let indices = &mut self.indices[number % 2];
         if self.adopted[number % 2] != number {
-            self.network.index(afterstate, indices);
+            self.network.index_move(afterstate, way, indices);
         }
         if self.learning.segment > 1 {
             self.network.weights.prefetch(indices);
@@ -235,6 +254,13 @@ impl<'a, B: Board> Updates<'a, B> {
                     adjust_coherently(weight, counters, step, error);
                 }
             }
+        }
+        if !indices.odd().is_empty() {
+            aside(|| {
+                for (weight, counters) in weights.odd(indices).zip(counters.odd(indices)) {
+                    adjust_coherently(weight, counters, step, error);
+                }
+            });
         }
     }
 }

@@ -51,7 +51,8 @@ impl Lookahead {
     }
 }
 
-/// One thread's view of a shared network. The [module](super) has an example.
+/// One thread's view of a shared network. The [module](super) has an example. It reads the tables as
+/// values of afterstates; to play a network of any design, use [`agent`](super::agent).
 pub struct NetworkEvaluator {
     network: Arc<Network>,
     lanes: [Lookahead; 2],

@@ -10,7 +10,7 @@ use super::tables::Tables;
 use crate::baselines::minimax;
 use crate::compact::CompactNetwork;
 use crate::endgames::{Alone, joined_if};
-use crate::ntuple::{Network, NetworkEvaluator};
+use crate::ntuple::{self, Network};
 use crate::search::{Options, Settings};
 use crate::solver::{ExactEvaluator, ExactTable};
 use crate::transposed::fitted;
@@ -82,7 +82,7 @@ impl Kind {
         options: Options,
     ) -> Box<dyn Agent> {
         joined_if(tables.source(rules), options.over(model.settings()), |settings| {
-            let usual = settings.agent(NetworkEvaluator::new(unpacked.clone()), rules);
+            let usual = ntuple::agent(unpacked.clone(), rules, settings);
             model.sparing_rows(usual, rules, (settings, options))
         })
     }
@@ -104,7 +104,7 @@ impl Kind {
             Kind::Builtin => builtin::agent(model, tables, rules, options),
             Kind::Network(network) => fitted(network.design().rules.size(), rules, |rules| {
                 joined_if(tables, options.over(network.design().greedy()), |settings| {
-                    settings.agent(NetworkEvaluator::new(network.clone()), rules)
+                    ntuple::agent(network.clone(), rules, settings)
                 })
             }),
             Kind::Compact(network) => fitted(network.design().rules.size(), rules, |rules| {

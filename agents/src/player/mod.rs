@@ -14,6 +14,7 @@ use g2048_tables::Endgames;
 
 pub use self::error::PlayerError;
 use self::kind::Kind;
+pub use self::spec::Spec;
 use self::spec::Written;
 use self::tables::Tables;
 use crate::baselines::{Alternate, Corner, Random};
@@ -21,7 +22,7 @@ use crate::compact::CompactNetwork;
 use crate::ntuple::Network;
 use crate::search::{Budget, Options};
 use crate::solver::{ExactTable, Goal};
-use crate::{Agent, builtin, policy};
+use crate::{Agent, Unit, builtin, policy};
 
 const NAMES: [&str; 7] =
     ["random", "corner", "alternate", "expectimax", "minimax", "builtin", "master"];
@@ -44,6 +45,8 @@ const MASTER_BUDGET: Budget = Budget::Nodes(40_000);
 #[derive(Clone)]
 pub struct Player {
     name: String,
+    /// What reports call it, if that is not its `name`.
+    label: Option<String>,
     kind: Kind,
     options: Options,
     tables: Tables,
@@ -59,6 +62,17 @@ pub struct Player {
 impl Player {
     /// Reads `NAME` or `PATH`, then options, such as `expectimax:depth=2-4`, and loads the model.
     pub fn open(spec: &str) -> Result<Player, PlayerError> {
+        let (unnamed, label) = spec::without_name(spec);
+        if label == Some("") {
+            return Err(PlayerError::Options {
+                spec: spec.to_owned(),
+                cause: "the name is empty".to_owned(),
+            });
+        }
+        Ok(Player { label: label.map(str::to_owned), ..Player::unnamed(&unnamed)? })
+    }
+
+    fn unnamed(spec: &str) -> Result<Player, PlayerError> {
         let (name, written) = spec::split(spec)?;
         let (is_word, path) = (name.chars().all(char::is_alphanumeric), Path::new(name));
         let kind = match name {
@@ -109,6 +123,7 @@ impl Player {
                 let tables = kind.tables();
                 let player = Player {
                     name,
+                    label: None,
                     kind,
                     options,
                     tables,
@@ -171,7 +186,7 @@ impl Player {
     /// The same player under another name.
     #[must_use]
     pub fn named(self, name: &str) -> Player {
-        Player { name: name.to_owned(), ..self }
+        Player { label: Some(name.to_owned()), ..self }
     }
 
     /// The same player for a single question: a built-in model for the size takes this budget in
@@ -195,9 +210,22 @@ impl Player {
         }
     }
 
-    /// The text that it was opened with.
+    /// The name that it was given, or else the text that it was opened with.
     pub fn name(&self) -> &str {
+        self.label.as_ref().unwrap_or(&self.name)
+    }
+
+    /// The text that it was opened with, less any name.
+    pub fn spec(&self) -> &str {
         &self.name
+    }
+
+    /// Its n-tuple network, if it has one in whole tables.
+    pub fn network(&self) -> Option<&Arc<Network>> {
+        match &self.kind {
+            Kind::Network(network) => Some(network),
+            _ => None,
+        }
     }
 
     /// The file or folder that it came from.
@@ -261,7 +289,7 @@ impl Player {
     pub fn goes_by_points(&self, size: Size) -> bool {
         match &self.kind {
             Kind::Builtin => builtin::network(size).is_some_and(|own| own.design().goal.is_none()),
-            Kind::Network(network) => network.design().goal.is_none(),
+            Kind::Network(network) => network.design().scoring().unit() == Unit::Points,
             Kind::Compact(network) => network.design().goal.is_none(),
             Kind::Exact(table) => table.goal() == Goal::Score,
             _ => false,

@@ -76,7 +76,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
     fn move_values(&mut self, grid: &Grid) -> [f32; 4] {
         let moves = B::tuned(
             #[inline(always)]
-            || self.root.moves(grid),
+            || self.root.moves(&self.evaluator, grid),
         );
         self.meter = Meter::new(self.settings.budget);
         let Budget::Depth { low, high } = self.settings.budget else {
@@ -159,7 +159,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
             for kind in 0..self.tiles.len() {
                 let tile = self.tiles[kind];
                 let board = afterstate.place(empty.trailing_zeros(), tile.rank);
-                let moves = board.afterstates(&self.root.shape);
+                let moves = self.evaluator.moves(board, &self.root.shape);
                 let mut values = [0.0; 4];
                 for way in moves.legal.iter().map(Direction::index) {
                     values[way] = self.chance(moves.boards[way], depth - 1, per_cell * tile.chance);
@@ -189,7 +189,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
         while empty != 0 {
             for &tile in tiles {
                 let board = afterstate.place(empty.trailing_zeros(), tile.rank);
-                let moves = board.afterstates(&self.root.shape);
+                let moves = self.evaluator.moves(board, &self.root.shape);
                 let mut tickets = [0; 4];
                 for (way, direction) in Direction::ALL.into_iter().enumerate() {
                     tickets[way] =
@@ -247,7 +247,8 @@ impl<B: Board, E: Evaluator> Agent for Expectimax<B, E> {
 
     fn advise(&mut self, turn: &Turn) -> Advice {
         let values = self.move_values(&turn.board);
-        self.root.known_advice::<B>(&mut self.evaluator, turn, values)
+        let moves = self.root.moves::<B>(&self.evaluator, &turn.board);
+        self.root.known_advice(&mut self.evaluator, &moves, values)
     }
 
     fn unit(&mut self, turn: &Turn) -> Option<Unit> {

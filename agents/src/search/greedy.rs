@@ -18,13 +18,13 @@ pub(super) struct Greedy<B, E> {
 impl<B: Board, E: Evaluator> Greedy<B, E> {
     pub fn new(evaluator: E, rules: Rules, settings: Settings) -> Self {
         let root = Root::new(evaluator.scoring(), &rules, &settings);
-        let blank = Candidates::new(root.moves(&Grid::empty(rules.size())));
+        let blank = Candidates::new(root.moves(&evaluator, &Grid::empty(rules.size())));
         Greedy { evaluator, root, lanes: [blank; 2], waiting: None }
     }
 
     #[inline(always)]
-    fn begin(&mut self, lane: usize, turn: &Turn) {
-        self.lanes[lane].set(self.root.moves(&turn.board));
+    fn begin(&mut self, lane: usize, board: &Grid) {
+        self.lanes[lane].set(self.root.moves(&self.evaluator, board));
         self.evaluator.announce(lane, self.lanes[lane].boards());
     }
 
@@ -44,7 +44,7 @@ impl<B: Board, E: Evaluator> Greedy<B, E> {
         B::tuned(
             #[inline(always)]
             || {
-                self.begin(0, turn);
+                self.begin(0, &turn.board);
                 self.finish(0)
             },
         )
@@ -58,7 +58,29 @@ impl<B: Board, E: Evaluator> Agent for Greedy<B, E> {
 
     fn advise(&mut self, turn: &Turn) -> Advice {
         let values = self.move_values(turn);
-        self.root.known_advice::<B>(&mut self.evaluator, turn, values)
+        self.root.known_advice(&mut self.evaluator, &self.lanes[0].moves, values)
+    }
+
+    /// Each board's weights are fetched while the one before is summed.
+    fn advise_all(&mut self, boards: &[Grid]) -> Vec<Option<Advice>> {
+        let mut all = Vec::with_capacity(boards.len());
+        B::tuned(
+            #[inline(always)]
+            || {
+                for number in 0..=boards.len() {
+                    if let Some(next) = boards.get(number) {
+                        self.begin(number % 2, next);
+                    }
+                    let Some(lane) = number.checked_sub(1).map(|before| before % 2) else {
+                        continue;
+                    };
+                    let (values, moves) = (self.finish(lane), &self.lanes[lane].moves);
+                    let advice = self.root.known_advice(&mut self.evaluator, moves, values);
+                    all.push((!moves.legal.is_empty()).then_some(advice));
+                }
+            },
+        );
+        all
     }
 
     fn unit(&mut self, turn: &Turn) -> Option<Unit> {
@@ -83,7 +105,7 @@ impl<B: Board, E: Evaluator> Relay for Greedy<B, E> {
                 let answering = self.waiting.take();
                 if let Some(turn) = next {
                     let free = usize::from(answering == Some(0));
-                    self.begin(free, turn);
+                    self.begin(free, &turn.board);
                     self.waiting = Some(free);
                 }
                 let lane = answering? % 2;

@@ -57,8 +57,8 @@ impl Options {
             }
             _ => {
                 return Err(format!(
-                    "unknown option `{key}`{}; the options are {}",
-                    near_miss(key, KEYS),
+                    "unknown option `{key}`{}; the search options are {}",
+                    near_miss(key, KEYS.into_iter().chain(["name", "tables"])),
                     KEYS.join(", ")
                 ));
             }

@@ -6,7 +6,7 @@ use g2048_env::{Direction, Grid, Legal, Rules};
 use super::Settings;
 use super::downgrade::{downgraded, gap_under};
 use crate::evaluator::best_move;
-use crate::{Advice, Evaluator, Scoring, Turn, Unit};
+use crate::{Advice, Evaluator, Scoring, Unit};
 
 pub(crate) struct Root {
     pub scoring: Scoring,
@@ -47,8 +47,8 @@ impl Root {
 
     /// The moves of [`Root::board`].
     #[inline(always)]
-    pub fn moves<B: Board>(&self, grid: &Grid) -> Afterstates<B> {
-        self.board::<B>(grid).afterstates(&self.shape)
+    pub fn moves<B: Board>(&self, evaluator: &impl Evaluator, grid: &Grid) -> Afterstates<B> {
+        evaluator.moves(self.board::<B>(grid), &self.shape)
     }
 
     /// The value of every move, given its afterstate's. A win comes before any estimate, even one
@@ -78,15 +78,15 @@ impl Root {
     }
 
     /// The same, without the values of the afterstates that an evaluator does not know.
+    #[inline(always)]
     pub fn known_advice<B: Board>(
         &self,
         evaluator: &mut impl Evaluator,
-        turn: &Turn,
+        moves: &Afterstates<B>,
         values: [f32; 4],
     ) -> Advice {
-        let mut advice = self.advice(turn.legal, values);
-        let afterstates = self.moves::<B>(&turn.board).boards;
-        for (value, afterstate) in advice.values.iter_mut().zip(afterstates) {
+        let mut advice = self.advice(moves.legal, values);
+        for (value, afterstate) in advice.values.iter_mut().zip(moves.boards) {
             value.take_if(|_| !self.scoring.has_won(afterstate) && !evaluator.knows(afterstate));
         }
         advice

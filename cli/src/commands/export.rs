@@ -81,11 +81,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         return Err(Failure::Interrupted);
     }
     if json {
-        let mut facts = serde_json::json!(exported);
-        if let Some(strength) = strength {
-            facts["strength"] = serde_json::json!(strength);
-        }
-        return say_json(&facts);
+        return say_json(&exported.json(strength.as_ref()));
     }
     let megabytes = exported.bytes as f64 / 1e6;
     say(format!("Wrote {} ({}, {megabytes:.2} MB).", exported.out, exported.format))?;

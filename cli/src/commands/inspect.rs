@@ -34,6 +34,8 @@ fn network_facts(
         "rank_map": design.ranks, "discount": design.discount.to_string().parse::<f64>().ok(),
         "downgrade": design.downgrade, "downgrade_gap": design.downgrade_gap,
         "downgrade_foresight": design.downgrade_foresight,
+        "symmetry": design.tuples.is_symmetric(), "features": design.tuples.counts(),
+        "values": design.subject, "reward": design.reward, "death_penalty": design.death_penalty,
     });
     let history =
         json!({"episodes": training.episodes, "moves": training.moves, "config": training.config});

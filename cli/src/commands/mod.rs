@@ -10,6 +10,7 @@ mod games;
 pub mod hint;
 pub mod inspect;
 pub mod play;
+pub mod plot;
 pub mod read;
 pub mod replay;
 mod saves;
@@ -18,6 +19,7 @@ pub mod site;
 pub mod solve;
 pub mod stats;
 pub mod sweep;
+mod table_flags;
 pub mod tables;
 pub mod train;
 
@@ -87,7 +89,7 @@ fn pool(threads: Option<usize>) -> Outcome<rayon::ThreadPool> {
 }
 
 /// A number of bytes, with or without a unit. A MB is 10^6 bytes.
-fn byte_count(text: &str) -> Result<u64, &'static str> {
+pub fn byte_count(text: &str) -> Result<u64, &'static str> {
     let text = text.trim().to_lowercase().replace('_', "");
     let number = text.trim_end_matches(char::is_alphabetic);
     let unit = match &text[number.len()..] {

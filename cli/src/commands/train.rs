@@ -14,7 +14,7 @@ use crate::output::{Meter, note, program, quoted, say, say_json};
 /// Train a player from a config
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A TOML file, or a shipped config: quick, strong, block, 3x3, 3x4, 5x5, 6x6, 8x8, guei, policy-distill, policy-ppo
+    /// A TOML file, or a shipped config: quick, strong, block, block-long, 3x3, 3x4, 4x5, 5x5, 6x6, 7x7, 8x8, guei, policy-distill, policy-ppo
     config: String,
     /// The run folder [default: runs/CONFIG]
     #[arg(long, value_name = "DIR")]
@@ -155,7 +155,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     say(format!("  {program} eval {model} {searching} --games 1-100"))?;
     say(format!("  {program} play --agent {model}"))?;
     say(format!("  {program} hint --agent {model} --follow"))?;
-    if open_network(&outcome.model).is_ok() {
+    if open_network(&outcome.model).is_ok_and(|file| !file.design.is_ablated()) {
         say(format!("  {program} export {model} --out player.hint"))?;
     }
     Ok(())

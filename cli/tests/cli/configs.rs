@@ -4,7 +4,7 @@ use crate::support::{Sandbox, assert_names, utf16};
 
 #[test]
 fn faults_name_the_file_the_line_and_the_key() {
-    let cases: [(&str, &str, &[&str]); 21] = [
+    let cases: [(&str, &str, &[&str]); 27] = [
         ("learning", "lamda = 0.5", &["learning.lamda", "did you mean `lambda`"]),
         ("learning", "Alpha = 0.5", &["Alpha", "did you mean `alpha`"]),
         ("learning", "alpha = -1", &["learning.alpha", "-1"]),
@@ -19,6 +19,12 @@ fn faults_name_the_file_the_line_and_the_key() {
         ("agent", "tuples = [[0, 1], [15, 16]]", &["agent.tuples", "cell 16", "4x4"]),
         ("agent", "tuples = [[0, 1, 1]]", &["agent.tuples", "cell 1 repeated"]),
         ("agent", "tuples = \"2x6\"", &["agent.tuples", "2x6", "4x6"]),
+        ("learning", "epsilon = 2", &["learning.epsilon", "0 to 1"]),
+        ("agent", "reward = 'merge'", &["agent.reward", "did you mean `merges`"]),
+        ("agent", "features = ['emtpy']", &["agent.features", "did you mean `empty`"]),
+        ("agent", "death_penalty = -100", &["agent.death_penalty", "a cost"]),
+        ("agent", "goal = 512\nvalues = 'state'", &["agent.goal", "afterstates"]),
+        ("agent", "tuples = 1.5", &["agent.tuples", "0123 4567"]),
         ("game", "size = \"9x9\"", &["game.size", "9x9"]),
         ("game", "four_probability = 10", &["game.four_probability", "0 to 1"]),
         ("game", "spawns = { 2 = 0.5, 8 = 0.4 }", &["game.spawns", "sum to 1"]),

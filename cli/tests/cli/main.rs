@@ -1,12 +1,14 @@
 //! The `g2048` binary, as users run it.
 #![cfg(unix)]
 
+mod ablations;
 mod analyse;
 mod bench;
 mod bot;
 mod builtin;
 #[path = "../../../server/tests/server/client.rs"]
 mod client;
+mod comparisons;
 mod configs;
 mod dataset;
 mod eval;
@@ -15,6 +17,7 @@ mod hint;
 mod models;
 mod patterns;
 mod play;
+mod plot;
 mod policy;
 mod reach;
 mod records;

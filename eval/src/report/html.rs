@@ -3,7 +3,7 @@
 use super::charts::{self, Look};
 use super::numbers::grouped;
 use super::table::html_text;
-use super::{Band, Counts, Curve, Table, results};
+use super::{Band, Counts, Curve, Part, Style, Table, results};
 use crate::Report;
 
 const STYLE: &str = include_str!("page.css");
@@ -39,8 +39,8 @@ pub fn html(sections: &[Section]) -> String {
     page("2048 evaluation", &body, "Within an evaluation, all agents play the same numbered games.")
 }
 
-/// A sweep's page: its ranked table, a line for each failure, and each setting's learning curves.
-pub fn sweep_html(heading: &str, table: &Table, failures: &[String], bands: &[&Band]) -> String {
+/// A sweep's page: its tables, and each setting's learning curves.
+pub fn sweep_html(heading: &str, parts: &[Part], bands: &[&Band]) -> String {
     let bands: Vec<_> = bands.iter().copied().zip((0..).map(Look)).collect();
     let curves = figure(
         "Learning curves",
@@ -48,11 +48,9 @@ pub fn sweep_html(heading: &str, table: &Table, failures: &[String], bands: &[&B
         &charts::bands::chart(&bands),
         &legend(bands.iter().map(|&(band, look)| (band.name.as_str(), look))),
     );
-    let failures: String =
-        failures.iter().map(|line| format!("<p>{}</p>\n", html_text(line))).collect();
-    let (heading, table) = (html_text(heading), scrolling(table));
+    let (heading, tables) = (html_text(heading), written(parts));
     let body = format!(
-        "<section>\n<h2>{heading}</h2>\n{table}{failures}<div class=\"figures\">\n{curves}</div>\n</section>\n"
+        "<section>\n<h2>{heading}</h2>\n{tables}<div class=\"figures\">\n{curves}</div>\n</section>\n"
     );
     page("2048 sweep", &body, "All runs are evaluated on the same numbered games.")
 }
@@ -65,6 +63,15 @@ pub fn counts_html(title: &str, charts: &[Counts], table: &Table, footnote: &str
     };
     let (figures, table) = (charts.iter().map(chart).collect::<String>(), scrolling(table));
     page(title, &format!("<div class=\"figures\">\n{figures}</div>\n{table}"), footnote)
+}
+
+fn written(parts: &[Part]) -> String {
+    let part = |part: &Part| match part {
+        Part::Title(text) => format!("<h3>{}</h3>\n", html_text(text)),
+        Part::Remark(text) => format!("<p>{}</p>\n", html_text(text)),
+        Part::Table(table) => scrolling(table),
+    };
+    parts.iter().map(part).collect()
 }
 
 fn scrolling(table: &Table) -> String {
@@ -100,14 +107,15 @@ fn section<'a>(section: Section<'a>, looks: &mut Looks<'a>) -> String {
         Some(title) => format!("<h2>{}</h2>\n<p>{settings}</p>", html_text(title)),
         None => format!("<h2>{settings}</h2>"),
     };
-    let tables: String = results::tables(section.report).iter().map(scrolling).collect();
+    let tables = written(&results::parts(section.report, Style::Text));
     let figures = figures(section, looks).concat();
     format!("<section>\n{heading}\n{tables}<div class=\"figures\">\n{figures}</div>\n</section>\n")
 }
 
 fn figures<'a>(Section { report, curves, .. }: Section<'a>, looks: &mut Looks<'a>) -> Vec<String> {
     let agents: Vec<_> = report.agents.iter().map(|each| (each, looks.of(&each.agent))).collect();
-    let curves: Vec<_> = curves.iter().map(|each| (each, looks.of(&each.name))).collect();
+    let bands: Vec<Band> = curves.iter().map(Curve::band).collect();
+    let curves: Vec<_> = bands.iter().zip(curves.iter().map(|each| looks.of(&each.name))).collect();
     let keys = legend(agents.iter().map(|&(agent, look)| (agent.agent.as_str(), look)));
     let mut figures = vec![
         figure(
@@ -133,7 +141,7 @@ fn figures<'a>(Section { report, curves, .. }: Section<'a>, looks: &mut Looks<'a
         figures.push(figure(
             "Learning curves",
             "The mean score of the training games, over the whole run.",
-            &charts::learning::chart(&curves),
+            &charts::bands::chart(&curves),
             &legend(curves.iter().map(|&(curve, look)| (curve.name.as_str(), look))),
         ));
     }

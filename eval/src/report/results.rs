@@ -1,8 +1,9 @@
 //! Which of a report's numbers are shown, in every output format.
 
-use super::Table;
+use super::intervals::{or_dash, rate_with_ends, signed, with_ends, with_interval};
 use super::numbers::{duration, grouped, percent};
-use crate::{Estimate, Report, Summary};
+use super::{Part, Style, Table};
+use crate::{Estimate, Report, Standing, Summary};
 
 const MOST_TILES: usize = 8;
 
@@ -43,44 +44,73 @@ pub fn tiles(report: &Report) -> Vec<u64> {
     tiles
 }
 
-/// Games that all gave one result show no interval, and one that rounds to nothing shows a bound.
-fn with_interval(estimate: Estimate, write: impl Fn(f64) -> String) -> String {
-    let (mean, half) = (write(estimate.mean), estimate.ci95[1] - estimate.mean);
-    match write(half).as_str() {
-        _ if half.is_nan() || half == 0.0 => mean,
-        "0" => format!("{mean} ± <1"),
-        "0.0" => format!("{mean} ± <0.1"),
-        half => format!("{mean} ± {half}"),
-    }
-}
-
-fn signed(estimate: Estimate, write: impl Fn(f64) -> String) -> String {
-    format!("{}{}", if estimate.mean > 0.0 { "+" } else { "" }, with_interval(estimate, write))
-}
-
-/// A difference of rates has a lopsided interval, which is given by its ends.
-fn with_ends(Estimate { mean, ci95: [low, high] }: Estimate) -> String {
-    let places = if high - low < 0.002 { 3 } else { 1 };
-    let [mean, low, high] = [mean, low, high].map(|rate| format!("{:+.places$}", 100.0 * rate));
-    format!("{mean} ({low} to {high})")
-}
-
-fn or_dash<T>(value: Option<T>, write: impl Fn(T) -> String) -> String {
-    value.map_or("-".to_owned(), write)
-}
-
-fn named(agents: &[Summary]) -> Table {
+fn named(agents: &[&Summary]) -> Table {
     let mut table = Table::default();
     table.column("agent", agents, |agent| agent.agent.clone());
     table
 }
 
+fn score(agent: &Summary) -> Estimate {
+    Estimate::new(agent.score.mean, agent.score.ci95)
+}
+
 fn mean_score(agent: &Summary) -> String {
-    with_interval(Estimate { mean: agent.score.mean, ci95: agent.score.ci95 }, grouped)
+    with_interval(score(agent), grouped)
+}
+
+fn rate(agent: &Summary, tile: u64) -> Estimate {
+    let rate = agent.reach.get(&tile).copied().unwrap_or_else(|| crate::Rate::new(0, agent.games));
+    Estimate::new(rate.rate, rate.ci95)
+}
+
+/// A terminal has no room for the intervals.
+fn rate_cell(agent: &Summary, tile: u64, style: Style) -> String {
+    if style == Style::Text {
+        percent(reach(agent, tile))
+    } else {
+        rate_with_ends(rate(agent, tile))
+    }
+}
+
+fn all_tiles(reports: &[&Report]) -> Vec<u64> {
+    let mut all: Vec<u64> = reports.iter().flat_map(|report| tiles(report)).collect();
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+/// One row for each report and agent, in plain numbers.
+pub fn numbers(reports: &[&Report]) -> Table {
+    let mut rows: Vec<(&Report, usize, &Standing, &Summary)> = Vec::new();
+    for &report in reports {
+        let ranking = (1..).zip(&report.comparison.ranking);
+        rows.extend(ranking.map(|(rank, row)| (report, rank, row, &report.agents[row.index])));
+    }
+    let mut table = Table::default();
+    table.column("agent", &rows, |(.., agent)| agent.agent.clone());
+    table.column("size", &rows, |(report, ..)| report.size.to_string());
+    table.column("rank", &rows, |(_, rank, ..)| rank.to_string());
+    table.column("games", &rows, |(.., agent)| agent.games.to_string());
+    table.estimate_columns("score", &rows, |(.., agent)| Some(score(agent)));
+    table.column("median", &rows, |(.., agent)| agent.score.median.to_string());
+    table.column("max", &rows, |(.., agent)| agent.score.max.to_string());
+    table.estimate_columns("behind_best", &rows, |(_, _, row, _)| row.behind_best);
+    table.estimate_columns("ahead_of_next", &rows, |(_, _, row, _)| row.ahead_of_next);
+    for tile in all_tiles(reports) {
+        table.estimate_columns(&format!("reach_{tile}"), &rows, |(report, .., agent)| {
+            report.stop_at.is_none_or(|last| tile <= last).then(|| rate(agent, tile))
+        });
+    }
+    table.column("move_seconds", &rows, |(.., agent)| agent.move_seconds.mean.to_string());
+    table
 }
 
 /// One row for each board and agent, as a site publishes the strength of its hint.
-pub fn by_size(reports: &[Report]) -> [Table; 2] {
+pub fn by_size(reports: &[Report], style: Style) -> String {
+    let all: Vec<&Report> = reports.iter().collect();
+    if style == Style::Csv {
+        return numbers(&all).csv();
+    }
     let rows =
         reports.iter().flat_map(|report| report.agents.iter().map(move |agent| (report, agent)));
     let rows: Vec<(&Report, &Summary)> = rows.collect();
@@ -94,13 +124,10 @@ pub fn by_size(reports: &[Report]) -> [Table; 2] {
     strength.column("mean score", &rows, |(_, agent)| mean_score(agent));
     strength.column("median", &rows, |(_, agent)| grouped(agent.score.median));
     strength.column("max", &rows, |(_, agent)| grouped(agent.score.max as f64));
-    let mut all_tiles: Vec<u64> = reports.iter().flat_map(tiles).collect();
-    all_tiles.sort_unstable();
-    all_tiles.dedup();
-    for tile in all_tiles {
+    for tile in all_tiles(&all) {
         strength.column(tile.to_string(), &rows, |(report, agent)| {
             let is_played_to = report.stop_at.is_none_or(|last| tile <= last);
-            or_dash(is_played_to.then(|| reach(agent, tile)), percent)
+            or_dash(is_played_to.then_some(tile), |tile| rate_cell(agent, tile, style))
         });
     }
 
@@ -119,19 +146,27 @@ pub fn by_size(reports: &[Report]) -> [Table; 2] {
         or_dash(report.stop_at, |tile| tile.to_string())
     });
     pace.column("cut short", &rows, |(_, agent)| agent.truncated.to_string());
-    [strength, pace]
+    style.write(&[
+        Part::Table(strength),
+        Part::Table(pace),
+        Part::Remark("± is a 95% interval.".to_owned()),
+    ])
 }
 
-pub fn tables(report: &Report) -> Vec<Table> {
-    let (agents, goal) = (&report.agents[..], report.goal_tile);
+/// The tables, with the best agent first, and the conclusion.
+pub fn parts(report: &Report, style: Style) -> Vec<Part> {
+    let comparison = &report.comparison;
+    let agents: Vec<&Summary> =
+        comparison.ranking.iter().map(|row| &report.agents[row.index]).collect();
+    let (agents, goal) = (&agents[..], report.goal_tile);
     let points = |rate: f64| format!("{:.1}", 100.0 * rate);
 
     let mut strength = named(agents);
-    strength.column("mean score", agents, mean_score);
+    strength.column("mean score", agents, |agent| mean_score(agent));
     strength.column("median", agents, |agent| grouped(agent.score.median));
     strength.column("max", agents, |agent| grouped(agent.score.max as f64));
     for tile in tiles(report) {
-        strength.column(tile.to_string(), agents, |agent| percent(reach(agent, tile)));
+        strength.column(tile.to_string(), agents, |agent| rate_cell(agent, tile, style));
     }
 
     let mut pace = named(agents);
@@ -154,12 +189,15 @@ pub fn tables(report: &Report) -> Vec<Table> {
         pace.column("illegal", agents, |agent| agent.illegal.to_string());
     }
 
+    let mut leads = named(agents);
+    leads.lead_columns(comparison);
+
     let mut against = named(agents);
     if agents.len() > 1 {
-        against.column("score against first", agents, |agent| {
-            or_dash(agent.difference, |paired| signed(paired.score, grouped))
+        against.column("score against first given", agents, |agent| {
+            or_dash(agent.difference, |paired| signed(paired.score))
         });
-        against.column(format!("{goal} against first (% points, 95% interval)"), agents, |agent| {
+        against.column(format!("{goal} against first given (% points)"), agents, |agent| {
             or_dash(agent.difference, |paired| with_ends(paired.goal_rate))
         });
     }
@@ -177,5 +215,7 @@ pub fn tables(report: &Report) -> Vec<Table> {
         }
         None => {}
     }
-    [strength, pace, against].into_iter().filter(|table| table.rows[0].len() > 1).collect()
+    let tables =
+        [strength, pace, against, leads].into_iter().filter(|table| table.rows[0].len() > 1);
+    tables.map(Part::Table).chain(comparison.conclusion.clone().map(Part::Remark)).collect()
 }

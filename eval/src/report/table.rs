@@ -1,4 +1,6 @@
-//! A table of text, laid out for a terminal, as Markdown or as HTML.
+//! A table of text, laid out for a terminal, as Markdown, LaTeX, CSV or HTML.
+
+use crate::game_csv::as_text;
 
 /// A header and rows. The first column holds names, and the others numbers.
 ///
@@ -57,6 +59,40 @@ impl Table {
         lines.concat()
     }
 
+    /// As a LaTeX `tabular`, in which names stay text. An interval in brackets goes under its number.
+    pub fn latex(&self) -> String {
+        let cell = |(column, text): (usize, &String)| match text.split_once(" (") {
+            Some((value, rest)) if column > 0 => {
+                format!(
+                    "\\shortstack[r]{{{} \\\\ \\scriptsize({}}}",
+                    latex_text(value),
+                    latex_text(rest)
+                )
+            }
+            _ => latex_text(text),
+        };
+        let line = |row: &Vec<String>| {
+            row.iter().enumerate().map(cell).collect::<Vec<_>>().join(" & ") + " \\\\\n"
+        };
+        let mut lines = self.rows.iter().map(line);
+        let (header, body) = (lines.next().unwrap_or_default(), lines.collect::<String>());
+        let numbers = "r".repeat(self.rows.first().map_or(0, |header| header.len() - 1));
+        format!(
+            "\\begin{{tabular}}{{l{numbers}}}\n\\hline\n{header}\\hline\n{body}\\hline\n\\end{{tabular}}\n"
+        )
+    }
+
+    /// As CSV, in which only numbers may start like a formula.
+    pub fn csv(&self) -> String {
+        let cell =
+            |text: &String| if text.parse::<f64>().is_ok() { text.clone() } else { as_text(text) };
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        for row in &self.rows {
+            writer.write_record(row.iter().map(cell)).expect("the rows are equally long");
+        }
+        String::from_utf8_lossy(&writer.into_inner().expect("memory takes any write")).into_owned()
+    }
+
     /// As an HTML table, in which names stay text.
     pub(super) fn html(&self) -> String {
         let line = |(number, row): (usize, &Vec<String>)| {
@@ -78,6 +114,27 @@ pub(super) fn html_text(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
+/// Text that LaTeX shows as it is. The Greek letters are those of the learning rules.
+fn latex_text(text: &str) -> String {
+    let plain = |c: char| match c {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
+        // After the end of a row, these would be read as its options.
+        '[' | '*' => format!("{{{c}}}"),
+        '<' | '>' | '|' => format!("${c}$"),
+        '\\' => r"\textbackslash{}".to_owned(),
+        '~' => r"\textasciitilde{}".to_owned(),
+        '^' => r"\textasciicircum{}".to_owned(),
+        '±' => r"$\pm$".to_owned(),
+        'µ' => r"$\mu$".to_owned(),
+        'α' => r"$\alpha$".to_owned(),
+        'γ' => r"$\gamma$".to_owned(),
+        'ε' => r"$\varepsilon$".to_owned(),
+        'λ' => r"$\lambda$".to_owned(),
+        _ => c.to_string(),
+    };
+    printable(text).chars().map(plain).collect()
+}
+
 /// Text that Markdown shows as it is.
 pub fn escaped(text: &str) -> String {
     let plain = |c: char| match c {
@@ -94,4 +151,14 @@ pub fn printable(text: &str) -> String {
     let steers =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(steers, " ")
+}
+
+#[test]
+fn names_stay_text_in_latex_and_csv() {
+    let mut table = Table::default();
+    table.column("name", &["=A1", r"\input{x}_50%"], |name| (*name).to_owned());
+    table.column("lead", &["-3", "9% (8 to 10)"], |lead| (*lead).to_owned());
+    assert_eq!(table.csv(), "name,lead\n'=A1,-3\n\\input{x}_50%,9% (8 to 10)\n");
+    let row = r"\textbackslash{}input\{x\}\_50\% & \shortstack[r]{9\% \\ \scriptsize(8 to 10)} \\";
+    assert!(table.latex().lines().any(|line| line == row), "{}", table.latex());
 }

@@ -35,7 +35,8 @@ pub struct ConfigFile {
     name: String,
     text: String,
     table: Table,
-    overridden: Vec<String>,
+    /// Each overridden key, with the `source` of its time.
+    overridden: Vec<(String, Option<&'static str>)>,
     /// The key whose values the overrides are, if they are not the command line's.
     source: Option<&'static str>,
 }
@@ -97,6 +98,26 @@ impl ConfigFile {
         }
     }
 
+    /// A config that no file holds. A key at its top may be dotted, as in `learning.alpha`.
+    pub fn of_table(name: &str, table: &Table) -> Result<ConfigFile, ConfigError> {
+        let (dotted, sections): (Table, Table) =
+            table.clone().into_iter().partition(|(key, _)| key.contains('.'));
+        let mut file = ConfigFile {
+            name: name.to_owned(),
+            text: String::new(),
+            table: sections,
+            overridden: Vec::new(),
+            source: None,
+        };
+        dotted.iter().try_for_each(|(key, value)| file.set(&format!("{key}={value}")))?;
+        Ok(ConfigFile { overridden: Vec::new(), ..file })
+    }
+
+    /// The keys that have been overridden.
+    pub fn overridden(&self) -> impl Iterator<Item = &str> {
+        self.overridden.iter().map(|(key, _)| key.as_str())
+    }
+
     /// Overrides a value, given as `section.key=value`. Quotes around a string are optional.
     pub fn set(&mut self, assignment: &str) -> Result<(), ConfigError> {
         let refuse = |cause: &str| ConfigError {
@@ -118,7 +139,7 @@ impl ConfigFile {
                 .ok_or_else(|| refuse(&format!("`{part}` is not a section; set it as a whole")))?;
         }
         table.insert(last.to_owned(), written.parse().unwrap_or_else(|_| Value::from(written)));
-        self.overridden.push(key.to_owned());
+        self.overridden.push((key.to_owned(), self.source));
         Ok(())
     }
 
@@ -156,12 +177,12 @@ impl ConfigFile {
 
     /// Gives a fault its file and line, or its override.
     pub fn locate(&self, fault: &Fault) -> ConfigError {
-        let related = |key: &&String| {
+        let related = |(key, _): &&(String, _)| {
             let (set, faulty) = (format!("{key}."), format!("{}.", fault.key));
             set.starts_with(&faulty) || faulty.starts_with(&set)
         };
-        match (self.overridden.iter().find(related), self.line_of(&fault.key)) {
-            (Some(_), _) => self.locate_flag(fault),
+        match (self.overridden.iter().rfind(related), self.line_of(&fault.key)) {
+            (Some(&(_, source)), _) => self.locate_override(fault, source),
             (None, Some(line)) => fault.at(format!("{}, line {line}", self.name)),
             (None, None) => fault.at(self.name.clone()),
         }
@@ -169,8 +190,13 @@ impl ConfigFile {
 
     /// Places a fault in a value that the command line gave.
     pub fn locate_flag(&self, fault: &Fault) -> ConfigError {
-        fault.at(match self.source.and_then(|key| Some((key, self.line_of(key)?))) {
-            Some((key, line)) => format!("{}, line {line}, as set by `{key}`", self.name),
+        self.locate_override(fault, None)
+    }
+
+    fn locate_override(&self, fault: &Fault, source: Option<&str>) -> ConfigError {
+        fault.at(match source.map(|key| (key, self.line_of(key))) {
+            Some((key, Some(line))) => format!("{}, line {line}, as set by `{key}`", self.name),
+            Some((key, None)) => format!("{}, as set by `{key}`", self.name),
             None => format!("{}, as set on the command line", self.name),
         })
     }

@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> tuple[str, str, OSError | None]:
     settings = request(arguments.games, threads=1, **{key: getattr(arguments, key) for key in keys})
     players = [Player(agent) for agent in arguments.agents]
     evaluation = prepare(players, settings)
-    sources: list[Source] = [player._native.source or player.name for player in players]
+    sources: list[Source] = [player._native.source or player._native.spec for player in players]
     files = {
         source[0]: Path(source[0]).read_bytes() for source in sources if isinstance(source, tuple)
     }
@@ -53,4 +53,4 @@ def run(arguments: argparse.Namespace) -> tuple[str, str, OSError | None]:
                 raise RuntimeError(f"the cluster gave up on a slice of games: {error}") from error
 
         slices = SLICES_PER_THREAD * sum(client.nthreads().values())
-        return evaluation.run(arguments.csv, arguments.html, (slices, elsewhere))
+        return evaluation.run((arguments.csv, arguments.html, []), (slices, elsewhere))

@@ -12,6 +12,7 @@ from distributed import as_completed
 
 from .. import _native
 from .._arguments import path_text
+from .._training import job
 from ._connection import RETRIES, connected, delivered, delivery
 
 Files = dict[str, bytes]
@@ -46,7 +47,7 @@ def _train(trial: str, so_far: Files, init: str | None, name: str) -> tuple[floa
 
 
 def run(arguments: argparse.Namespace) -> tuple[str, str, str | None]:
-    opened = _native.Sweep(arguments.config, arguments.out, arguments.resume)
+    opened = _native.Sweep(job("sweep", arguments.config, arguments.out, None, arguments.resume))
     with contextlib.closing(opened) as sweep:
         pending = sweep.pending()
         inits = {init for *_, init in pending if init}

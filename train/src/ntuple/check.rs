@@ -1,6 +1,6 @@
 //! From settings to values that cannot be wrong.
 
-use g2048_agents::ntuple::{Design, lies_within, preset};
+use g2048_agents::ntuple::{Design, Subject, lies_within, preset};
 use g2048_env::Tuples;
 use g2048_files::config::Fault;
 use g2048_tables::Pattern;
@@ -76,9 +76,17 @@ fn design(config: &Config<NTupleSettings>) -> Result<Design, Fault> {
         Goal::Tile(tile) => Some(tile),
         Goal::Score => None,
     };
+    let mut tuples = redundant([main.cells(), &agent.redundant].concat())?;
+    if !agent.symmetry {
+        let images = Tuples::without_symmetry(size, tuples.cells().to_vec());
+        tuples = images.map_err(|error| Fault::new("agent.symmetry", error))?;
+    }
     let design = Design {
         rules: config.game.rules()?,
-        tuples: redundant([main.cells(), &agent.redundant].concat())?,
+        tuples: tuples.with_counts(&agent.features).by_move(agent.values == Subject::Action),
+        subject: agent.values,
+        reward: agent.reward,
+        death_penalty: agent.death_penalty as f32,
         ranks: agent.rank_map.clone(),
         stages: agent.stages.clone(),
         goal,

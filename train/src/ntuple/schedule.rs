@@ -23,7 +23,7 @@ pub struct InForce {
 #[derive(Clone, Debug)]
 struct Period {
     start: Mark,
-    /// Alpha moves in a straight line from the phase before, arriving at `start`.
+    /// Alpha and epsilon move in a straight line from the phase before, arriving at `start`.
     ramp: bool,
     settings: InForce,
 }
@@ -54,6 +54,12 @@ fn settings(
         "lambda",
         &format!("must be from 0 to 1, not {}", keys.lambda),
     )?;
+    let epsilon = keys.epsilon;
+    require(
+        (0.0..=1.0).contains(&epsilon),
+        "epsilon",
+        &format!("must be from 0 to 1, not {epsilon}"),
+    )?;
     require(
         keys.steps <= 1 || keys.lambda > 0.0,
         "lambda",
@@ -76,6 +82,7 @@ fn settings(
     let mut learning = UpdateRule::td(alpha as f32);
     learning.coherent = keys.rule == Rule::Tc;
     learning.lambda = keys.lambda as f32;
+    learning.epsilon = epsilon as f32;
     learning.steps = unless_zero(keys.steps);
     learning.segment =
         unless_zero(keys.segment).unwrap_or(if keys.lambda == 0.0 { 1 } else { USUAL_SEGMENT });
@@ -110,6 +117,7 @@ impl Schedule {
             keys.alpha = phase.alpha.or(new_rule.map(Rule::usual_alpha)).or(keys.alpha);
             keys.rule = phase.rule.unwrap_or(keys.rule);
             keys.lambda = phase.lambda.unwrap_or(keys.lambda);
+            keys.epsilon = phase.epsilon.unwrap_or(keys.epsilon);
             keys.restarts = phase.restarts.unwrap_or(keys.restarts);
             keys.carousel = phase.carousel.unwrap_or(keys.carousel);
             keys.downgrade = phase.downgrade.unwrap_or(keys.downgrade);
@@ -146,8 +154,9 @@ impl Schedule {
             if !phase.start.is_reached(done) {
                 if phase.ramp {
                     let along = (phase.start.measure(done) - since) / (phase.start.point() - since);
-                    settings.learning.alpha +=
-                        (phase.settings.learning.alpha - settings.learning.alpha) * along as f32;
+                    let (now, then) = (&mut settings.learning, &phase.settings.learning);
+                    now.alpha += (then.alpha - now.alpha) * along as f32;
+                    now.epsilon += (then.epsilon - now.epsilon) * along as f32;
                 }
                 break;
             }
@@ -161,12 +170,13 @@ impl Schedule {
 fn phases_step_and_ramp_at_absolute_points() {
     let text = "learning = { rule = 'td', alpha = 0.5, lambda = 0.0 }
         phase = [{ after_episodes = 100, alpha = 0.25 },
-                 { after_episodes = 200, alpha = 0.125, ramp = true },
+                 { after_episodes = 200, alpha = 0.125, epsilon = 0.5, ramp = true },
                  { after_episodes = 300, rule = 'tc', lambda = 0.5, restarts = 2 }]";
     let schedule = Schedule::new(&toml::from_str(text).unwrap(), None).unwrap();
     let at = |episodes| schedule.at(&Amount { episodes, ..Amount::default() });
     let alphas = [0, 99, 100, 150, 200, 299, 300].map(|episodes| at(episodes).learning.alpha);
     assert_eq!(alphas, [0.5, 0.5, 0.25, 0.1875, 0.125, 0.125, 1.0]);
+    assert_eq!([100, 150, 300].map(|episodes| at(episodes).learning.epsilon), [0.0, 0.25, 0.5]);
     let summary = |settings: InForce| {
         (settings.learning.coherent, settings.learning.segment, settings.restarts)
     };

@@ -1,7 +1,8 @@
 //! The config sections of an n-tuple network, and their defaults. `docs/config.md` has more on each key.
 
+use g2048_agents::ntuple::{Reward, Subject};
 use g2048_agents::search::SMALLEST_GAP;
-use g2048_env::RankMap;
+use g2048_env::{Count, RankMap, named};
 use serde::{Deserialize, Serialize};
 
 use crate::kind::Kind;
@@ -22,15 +23,28 @@ pub struct NTupleSettings {
 
 /// A network's tuples.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(
-    untagged,
-    expecting = "expected a preset such as \"4x6\", or lists of cell numbers such as [[0, 1, 2, 3]]"
-)]
+#[serde(untagged, try_from = "toml::Value")]
 pub enum TupleChoice {
-    /// A name, such as `4x6`.
+    /// A name, such as `4x6`, or cells as hex digits, such as `0123 4567`.
     Preset(String),
     /// Cells, numbered row by row from 0.
     Cells(Vec<Vec<usize>>),
+}
+
+impl TryFrom<toml::Value> for TupleChoice {
+    type Error = &'static str;
+
+    fn try_from(value: toml::Value) -> Result<TupleChoice, &'static str> {
+        let words = || value.clone().try_into::<Vec<String>>().map(|words| words.join(" "));
+        match &value {
+            toml::Value::String(text) => Ok(TupleChoice::Preset(text.clone())),
+            // What `--set agent.tuples=4567` comes to.
+            toml::Value::Integer(digits @ 100..) => Ok(TupleChoice::Preset(digits.to_string())),
+            _ => value.clone().try_into().map(TupleChoice::Cells).or_else(|_| words().map(TupleChoice::Preset)).map_err(|_| {
+                "expected a preset such as \"4x6\", or cells, as in \"0123 4567\" or [[0, 1, 2, 3]]"
+            }),
+        }
+    }
 }
 
 /// What a network's values measure.
@@ -73,6 +87,16 @@ pub struct AgentSection {
     pub tuples: TupleChoice,
     /// Further tuples, each inside one of the others.
     pub redundant: Vec<Vec<usize>>,
+    /// Whether the rotations and reflections of a tuple share its table.
+    pub symmetry: bool,
+    /// Counts over the whole board, each with a table of its own.
+    pub features: Vec<Count>,
+    /// What the tables judge.
+    pub values: Subject,
+    /// What a move is paid.
+    pub reward: Reward,
+    /// What the end of a game costs.
+    pub death_penalty: f64,
     /// The table entry of each rank.
     pub rank_map: RankMap,
     /// A new set of tables starts at each of these sums of distinct tiles.
@@ -95,6 +119,11 @@ impl Default for AgentSection {
             kind: Kind::NTuple,
             tuples: TupleChoice::Preset("auto".to_owned()),
             redundant: Vec::new(),
+            symmetry: true,
+            features: Vec::new(),
+            values: Subject::Afterstate,
+            reward: Reward::Score,
+            death_penalty: 0.0,
             rank_map: RankMap::default(),
             stages: Vec::new(),
             goal: Goal::Score,
@@ -131,11 +160,7 @@ impl TryFrom<String> for Rule {
     type Error = String;
 
     fn try_from(text: String) -> Result<Rule, String> {
-        match text.trim().to_lowercase().as_str() {
-            "td" => Ok(Rule::Td),
-            "tc" => Ok(Rule::Tc),
-            _ => Err(format!("unknown value `{text}`, expected `td` or `tc`")),
-        }
+        named(&text, &[("td", Rule::Td), ("tc", Rule::Tc)])
     }
 }
 
@@ -150,6 +175,8 @@ pub struct LearningSection {
     pub alpha: Option<f64>,
     /// 0 is TD(0).
     pub lambda: f64,
+    /// The chance that a move is drawn at random.
+    pub epsilon: f64,
     /// Returns are cut off after this many moves; 0 is never.
     pub steps: usize,
     /// Moves per backward pass; 0 chooses by `lambda`.
@@ -180,6 +207,7 @@ impl Default for LearningSection {
             rule: Rule::Tc,
             alpha: None,
             lambda: 0.5,
+            epsilon: 0.0,
             steps: 0,
             segment: 0,
             initial_value: 0.0,
@@ -210,7 +238,9 @@ pub struct Phase {
     pub rule: Option<Rule>,
     /// A new step size.
     pub alpha: Option<f64>,
-    /// Whether the step size moves here in a straight line from the phase before.
+    /// A new chance of a random move.
+    pub epsilon: Option<f64>,
+    /// Whether the step size and that chance move here in a straight line from the phase before.
     pub ramp: bool,
     /// A new lambda.
     pub lambda: Option<f64>,

@@ -52,29 +52,36 @@ pub fn read_metrics(folder: &Path) -> io::Result<Vec<Row>> {
     read().map_err(|error| at(&path, error))
 }
 
-/// A run's learning curve: the mean training score by moves. A line that the run's end or an
-/// interruption cut short holds few games, so it is averaged with the one before.
+/// A run's learning curve: the mean training score by moves.
 pub fn learning_curve(folder: &Path) -> io::Result<Vec<(u64, f64)>> {
-    let mut curve: Vec<(u64, f64)> = Vec::new();
+    let rows = read_metrics(folder)?;
+    let points = game_means(&rows, |row| row.train_score).into_iter();
+    Ok(points.map(|(row, score)| (row.moves, score)).collect())
+}
+
+/// A mean over training games, line by line. A line that the run's end or an interruption cut short
+/// holds few games, so it is averaged with the one before.
+pub fn game_means(rows: &[Row], mean: fn(&Row) -> Option<f64>) -> Vec<(&Row, f64)> {
+    let mut curve: Vec<(&Row, f64)> = Vec::new();
     // The last line's episodes and moves, the moves that it spans, and the last point's episodes.
     let (mut episodes, mut moves, mut span, mut weight) = (0, 0, 0, 0.0);
-    for row in read_metrics(folder)? {
+    for row in rows {
         let fresh = row.episodes.saturating_sub(episodes) as f64;
         let is_short = row.moves.saturating_sub(moves) < span / 2;
         (episodes, moves, span) = (row.episodes, row.moves, row.moves.saturating_sub(moves));
-        let Some(score) = row.train_score else { continue };
+        let Some(value) = mean(row) else { continue };
         match curve.last_mut().filter(|_| is_short) {
             Some(last) => {
                 weight += fresh;
-                *last = (moves, last.1 + (score - last.1) * fresh / weight.max(1.0));
+                *last = (row, last.1 + (value - last.1) * fresh / weight.max(1.0));
             }
             None => {
                 weight = fresh;
-                curve.push((moves, score));
+                curve.push((row, value));
             }
         }
     }
-    Ok(curve)
+    curve
 }
 
 pub struct Metrics {

@@ -23,6 +23,7 @@ pub(crate) use config::unless_zero;
 pub use config::{Config, EvaluationSection, GameSection, Keep, RunSection};
 pub use folder::claim_model;
 pub use method::Method;
+pub(crate) use metrics::game_means;
 pub use metrics::{Row, learning_curve, read_metrics};
 pub(crate) use monitor::Stops;
 pub use monitor::{Monitor, Outcome, Progress};

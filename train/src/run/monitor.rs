@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use g2048_eval::{Observer, Summary};
 use serde::Serialize;
 
+use super::Row;
+
 /// How far a run is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -25,6 +27,9 @@ pub struct Progress {
 pub trait Monitor: Sync {
     /// Called several times a second.
     fn progress(&mut self, _progress: &Progress) {}
+
+    /// A line has been added to the log.
+    fn logged(&mut self, _row: &Row) {}
 
     /// A periodic evaluation has finished.
     fn evaluated(&mut self, _progress: &Progress, _summary: &Summary) {}

@@ -171,6 +171,7 @@ impl Run {
         (self.logged, self.mean_score) = (done, row.train_score.or(self.mean_score));
         let progress = progress(&done, self.config.budget(), self.mean_score);
         monitor.progress(&progress);
+        monitor.logged(&row);
         evaluation.into_iter().for_each(|summary| monitor.evaluated(&progress, summary));
         Ok(())
     }

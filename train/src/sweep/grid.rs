@@ -12,6 +12,9 @@ use super::Trial;
 use crate::job::assign;
 use crate::setup::Setup;
 
+/// The factor whose levels are the names in `[sweep.settings]`.
+pub const NAMED: &str = "setting";
+
 const MOST_RUNS: usize = 10_000;
 /// File systems allow 255 bytes.
 const LONGEST_NAME: usize = 150;
@@ -27,6 +30,7 @@ struct Outline {
 #[serde(default, deny_unknown_fields)]
 struct Section {
     seeds: Vec<u64>,
+    settings: Table,
     grid: Table,
     games: GameRange,
 }
@@ -34,7 +38,7 @@ struct Section {
 impl Default for Section {
     fn default() -> Section {
         let games = GameRange::new(FIRST_GAME, FIRST_GAME + 999).expect("the range rises");
-        Section { seeds: vec![1, 2, 3], grid: Table::new(), games }
+        Section { seeds: vec![1, 2, 3], settings: Table::new(), grid: Table::new(), games }
     }
 }
 
@@ -45,12 +49,12 @@ pub fn expand(file: &ConfigFile) -> Result<Vec<Trial>, ConfigError> {
     let missing =
         || Fault::new("sweep", "there is no such section: add one, with `seeds` and `grid`");
     let section = file.typed::<Outline>()?.sweep.ok_or_else(|| file.locate(&missing()))?;
-    let combinations = section.combinations().map_err(|fault| file.locate(&fault))?;
+    let combinations = section.combinations(file).map_err(|fault| file.locate(&fault))?;
     let mut trials: Vec<Trial> = Vec::new();
     let mut configs = BTreeSet::new();
     for settings in combinations {
         for &seed in &section.seeds {
-            let setup = resolved(file, &settings, seed)?;
+            let setup = section.resolved(file, &settings, seed)?;
             let trial = Trial {
                 name: folder_name(&settings, seed),
                 settings: settings.iter().cloned().collect(),
@@ -70,17 +74,84 @@ pub fn expand(file: &ConfigFile) -> Result<Vec<Trial>, ConfigError> {
 }
 
 impl Section {
-    fn combinations(&self) -> Result<Vec<Settings>, Fault> {
+    /// The values that a named setting gives.
+    fn named(&self, name: &str) -> Result<Vec<(String, &Value)>, Fault> {
+        let values = self.settings.get(name).and_then(Value::as_table).map(flattened);
+        let cause =
+            || format!("`{name}`: give its values as a table, such as {{ learning.lambda = 0 }}");
+        values.ok_or_else(|| Fault::new("sweep.settings", cause()))
+    }
+
+    /// A key that is set in two places would silently lose one of its values.
+    fn check_keys(&self, file: &ConfigFile) -> Result<(), Fault> {
+        let grid: Vec<String> = flattened(&self.grid).into_iter().map(|(key, _)| key).collect();
+        let mut keys: Vec<(&str, String)> =
+            grid.iter().map(|key| ("sweep.grid", key.clone())).collect();
+        for name in self.settings.keys() {
+            for (key, _) in self.named(name)? {
+                Fault::unless(
+                    !grid.contains(&key),
+                    "sweep.settings",
+                    format!("`{key}` is also in the grid"),
+                )?;
+                keys.push(("sweep.settings", key));
+            }
+        }
+        for (place, key) in keys {
+            let is_free =
+                key != "run.seed" && key != NAMED && key.split('.').next() != Some("sweep");
+            Fault::unless(
+                is_free,
+                place,
+                format!("`{key}`: this cannot be swept; seeds go in `sweep.seeds`"),
+            )?;
+            let is_overridden = file.overridden().any(|other| other == key);
+            Fault::unless(
+                !is_overridden,
+                place,
+                format!("`{key}` is swept, so --set cannot fix it"),
+            )?;
+        }
+        let sets_seed = file.overridden().any(|key| key == "run.seed");
+        Fault::unless(!sets_seed, "run.seed", "seeds go in `sweep.seeds`")
+    }
+
+    fn resolved(
+        &self,
+        file: &ConfigFile,
+        settings: &Settings,
+        seed: u64,
+    ) -> Result<Setup, ConfigError> {
+        let mut file = file.clone().overridden_by("sweep.settings");
+        let (name, grid): (Vec<_>, Vec<_>) = settings.iter().partition(|(key, _)| key == NAMED);
+        for (_, name) in name {
+            for (key, value) in self.named(&written(name)).map_err(|fault| file.locate(&fault))? {
+                assign(&mut file, &format!("{key}={value}"))?;
+            }
+        }
+        let mut file = file.overridden_by("sweep.grid");
+        for (key, value) in grid {
+            assign(&mut file, &format!("{key}={value}"))?;
+        }
+        assign(&mut file, &format!("run.seed={seed}"))?;
+        // Runs side by side use the cores better than threads do, and they are reproducible.
+        if Setup::new(&file)?.config.run.threads == 0 {
+            assign(&mut file, "run.threads=1")?;
+        }
+        Setup::new(&file)
+    }
+
+    fn combinations(&self, file: &ConfigFile) -> Result<Vec<Settings>, Fault> {
         let usable = !self.seeds.is_empty() && self.seeds.len() <= MOST_RUNS;
         Fault::unless(usable, "sweep.seeds", format!("list 1 to {MOST_RUNS} seeds"))?;
+        self.check_keys(file)?;
+        let names = Value::from(self.settings.keys().cloned().collect::<Vec<_>>());
+        let named = (!self.settings.is_empty()).then(|| (NAMED.to_owned(), &names));
         let mut combinations = vec![Settings::new()];
-        for (key, values) in flattened(&self.grid) {
+        for (key, values) in named.into_iter().chain(flattened(&self.grid)) {
             let refuse = |cause: &str| Fault::new("sweep.grid", format!("`{key}`: {cause}"));
             let values = values.as_array().filter(|values| !values.is_empty());
             let values = values.ok_or_else(|| refuse("list its values, such as [0.0, 0.5]"))?;
-            if key == "run.seed" || key.split('.').next() == Some("sweep") {
-                return Err(refuse("this cannot be swept; seeds go in `sweep.seeds`"));
-            }
             if combinations.len() * values.len() * self.seeds.len() > MOST_RUNS {
                 return Err(refuse(&format!("with it the sweep has over {MOST_RUNS} runs")));
             }
@@ -96,31 +167,37 @@ impl Section {
     }
 }
 
-/// TOML reads a dotted key without quotes as nested tables.
+/// TOML reads a dotted key without quotes as nested tables. Of a key that is there in both ways, as
+/// after `--set`, the later value counts.
 fn flattened(table: &Table) -> Vec<(String, &Value)> {
     let mut entries = Vec::new();
     for (key, value) in table {
         match value {
-            Value::Table(inner) => entries.extend(
+            // A spawn table is one value.
+            Value::Table(inner) if !key.ends_with("spawns") => entries.extend(
                 flattened(inner).into_iter().map(|(rest, value)| (format!("{key}.{rest}"), value)),
             ),
             _ => entries.push((key.clone(), value)),
         }
     }
-    entries
+    let mut latest: Vec<(String, &Value)> = Vec::new();
+    for entry in entries {
+        match latest.iter_mut().find(|earlier| earlier.0 == entry.0) {
+            Some(earlier) => *earlier = entry,
+            None => latest.push(entry),
+        }
+    }
+    latest
 }
 
-fn resolved(file: &ConfigFile, settings: &Settings, seed: u64) -> Result<Setup, ConfigError> {
-    let mut file = file.clone().overridden_by("sweep.grid");
-    for (key, value) in settings {
-        assign(&mut file, &format!("{key}={value}"))?;
-    }
-    assign(&mut file, &format!("run.seed={seed}"))?;
-    // Runs side by side use the cores better than threads do, and they are reproducible.
-    if Setup::new(&file)?.config.run.threads == 0 {
-        assign(&mut file, "run.threads=1")?;
-    }
-    Setup::new(&file)
+/// A point of the grid in words: the names that it was given, and its other values with their keys.
+pub fn label(settings: &Table) -> String {
+    let part = |(key, value): (&String, &Value)| match key.contains('.') {
+        true => format!("{key}={}", written(value)),
+        false => written(value),
+    };
+    let parts: Vec<String> = settings.iter().map(part).collect();
+    if parts.is_empty() { "the config as it is".to_owned() } else { parts.join(" ") }
 }
 
 /// A value as people write it on the command line.

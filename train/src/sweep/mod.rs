@@ -1,20 +1,32 @@
 //! A grid of settings times seeds, as ordinary runs that are judged on the same games.
 
+mod evaluation;
 mod grid;
+pub(crate) mod index;
+mod job;
+mod pooling;
 mod queue;
-mod ranking;
+mod report;
 mod trial;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use g2048_files::Claims;
-use g2048_files::config::ConfigFile;
+use g2048_files::{AtomicFile, Claims};
 
-pub use self::ranking::{Ranked, SweepReport, SweepRun};
+pub use self::evaluation::SweepEvaluation;
+pub use self::index::SweepRun;
+pub use self::job::{PlannedRun, SweepJob, SweepPlan};
+pub use self::pooling::{Factor, Ranked};
+pub use self::report::SweepReport;
 pub use self::trial::Trial;
-use crate::run::folder::{Folder, keep_off};
-use crate::{TrainError, claim_model, shipped};
+use crate::TrainError;
+use crate::run::folder::Folder;
+
+/// Its presence marks a sweep's folder.
+const LOCK: &str = ".sweep";
+/// The files that a report is written to.
+const FILES: [&str; 2] = [index::INDEX, "report.html"];
 
 /// A sweep that was refused, or whose report cannot be written.
 #[derive(Debug, thiserror::Error)]
@@ -70,42 +82,19 @@ impl SweepMonitor for () {}
 pub struct Sweep {
     folder: Folder,
     trials: Vec<Trial>,
+    claims: Claims,
 }
 
 impl Sweep {
-    /// Its presence marks a sweep's folder.
-    const LOCK: &str = ".sweep";
-
     /// Checks every run of a config, which is a file or a shipped name, and takes the folder: by
-    /// default `runs/` and the config's name.
+    /// default `runs/` and the config's name. [`SweepJob`] has more options.
     pub fn open(config: &str, out: Option<&Path>, resume: bool) -> Result<Sweep, SweepError> {
-        let file = ConfigFile::find(config, shipped::SWEEPS).map_err(TrainError::from)?;
-        let trials = grid::expand(&file).map_err(TrainError::from)?;
-        let named = || Path::new("runs").join(Path::new(config).file_stem().unwrap_or_default());
-        let folder = out.map_or_else(named, Path::to_owned);
+        SweepJob { out: out.map(Path::to_owned), resume, ..SweepJob::new(config) }.open()
+    }
 
-        let has = |name: &str| folder.join(name).exists();
-        if !resume
-            && (trials.iter().any(|trial| has(&trial.name)) || ranking::FILES.into_iter().any(has))
-        {
-            return Err(SweepError::Occupied(folder));
-        }
-        if resume && !folder.join(Sweep::LOCK).exists() {
-            return Err(SweepError::NoSweep(folder));
-        }
-        let mut inputs = Claims::default();
-        inputs.read("the config", config);
-        let inits: BTreeSet<PathBuf> = trials.iter().filter_map(Trial::init).collect();
-        inits.iter().for_each(|model| claim_model(&mut inputs, model));
-        for name in ranking::FILES {
-            inputs.write("the report", folder.join(name))?;
-        }
-        let folder = Folder::lock(&folder, Sweep::LOCK)?;
-        for trial in trials.iter().filter(|trial| folder.file(&trial.name).exists()) {
-            keep_off(&inputs, &folder.file(&trial.name))?;
-            trial.check_folder(&folder.file(&trial.name))?;
-        }
-        Ok(Sweep { folder, trials })
+    /// The files that it reads and writes, which no further output may replace.
+    pub fn claims(&self) -> Claims {
+        self.claims.clone()
     }
 
     /// The sweep's folder.
@@ -120,8 +109,7 @@ impl Sweep {
 
     /// The most that the finished runs' models and checkpoints take on disk.
     pub fn disk_bytes(&self) -> u64 {
-        let setups = self.trials.iter().filter_map(|trial| trial.setup().ok());
-        setups.map(|setup| setup.disk_bytes(setup.config.run.keep)).sum()
+        self.trials.iter().map(Trial::disk_bytes).sum()
     }
 
     /// What the user should be told before it runs.
@@ -149,8 +137,23 @@ impl Sweep {
     /// Ranks the results in the folder, and writes the CSV and HTML files. `failures` has the causes
     /// for runs without a result, by name.
     pub fn report(&self, failures: &BTreeMap<String, String>) -> Result<SweepReport, SweepError> {
-        let report = SweepReport::gather(self.folder(), &self.trials, failures);
-        report.save(self.folder())?;
+        let run = |trial: &Trial| {
+            SweepRun::of(trial, &self.folder.file(&trial.name), failures.get(&trial.name))
+        };
+        let stops =
+            self.trials.iter().filter_map(Trial::tiles).any(|(stop_at, _)| stop_at.is_some());
+        let (games, runs) = (self.trials[0].games, self.trials.iter().map(run).collect());
+        let report = SweepReport::new(
+            format!("Greedy play on games {games}"),
+            games,
+            stops,
+            runs,
+            Vec::new(),
+        );
+        let index = index::write(&report.runs).map_err(std::io::Error::from)?;
+        for (name, contents) in FILES.into_iter().zip([index, report.html().into_bytes()]) {
+            AtomicFile::create(&self.folder.file(name))?.commit_with(&contents)?;
+        }
         Ok(report)
     }
 }

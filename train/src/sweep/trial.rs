@@ -68,6 +68,11 @@ impl Trial {
         self.setup().ok()?.config.run.init
     }
 
+    /// The most that it leaves on disk.
+    pub(super) fn disk_bytes(&self) -> u64 {
+        self.setup().map_or(0, |setup| setup.disk_bytes(setup.config.run.keep))
+    }
+
     /// The tile at which its games stop, if they do, and the one whose rate is measured.
     pub(super) fn tiles(&self) -> Option<(Option<u64>, u64)> {
         let setup = self.setup().ok()?;

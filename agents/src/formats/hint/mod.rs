@@ -117,6 +117,7 @@ impl Parts {
     }
 
     fn compact(mut self, design: Design) -> Result<CompactNetwork, FormatError> {
+        super::Format::Hint.admit(&design)?;
         let (kept, step): (u64, f32) = (field(&self.fields, "kept")?, field(&self.fields, "step")?);
         check_limit("tables", kept.saturating_mul(BYTES_PER_WEIGHT), UNPACKED_LIMIT)?;
         if !(step * i32::MAX as f32).is_finite() {

@@ -48,6 +48,7 @@ pub fn shrunk(
     max_moves: u64,
     go_on: &mut dyn FnMut(f64) -> bool,
 ) -> Result<CompactNetwork, ShrinkError> {
+    crate::Format::Hint.admit(network.design())?;
     let size = |compact: &CompactNetwork| write_hint(compact, training, io::sink());
     // A trained weight takes more than a bit, so beyond this many there is no need to try.
     let most = max_bytes.saturating_mul(8);

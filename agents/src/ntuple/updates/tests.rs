@@ -12,6 +12,7 @@ use crate::ntuple::Design;
 
 const TD: UpdateRule = UpdateRule {
     steering: None,
+    epsilon: 0.0,
     coherent: false,
     alpha: 0.125,
     lambda: 0.0,

@@ -31,11 +31,12 @@ fn round_numbers(leads: &[f64]) -> impl Iterator<Item = f64> {
     (-10..20).flat_map(move |power| leads.iter().map(move |&lead| scaled(lead, power)))
 }
 
-/// A round count in few characters: 500, 2.5k, 20M.
+/// A round number in few characters: 0.005, 500, 2.5k, 20M.
 fn short(value: f64) -> String {
     let units = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")];
     let (unit, suffix) = units.into_iter().find(|&(unit, _)| value >= unit).unwrap_or((1.0, ""));
-    format!("{}{suffix}", (value / unit * 100.0).round() / 100.0)
+    let precision = if value < 1.0 { 1e9 } else { 100.0 };
+    format!("{}{suffix}", (value / unit * precision).round() / precision)
 }
 
 impl Axis {
@@ -52,8 +53,23 @@ impl Axis {
 
     /// From zero to a little past the greatest count.
     pub fn counts(values: impl IntoIterator<Item = f64>) -> Axis {
-        let high = 1.05 * extent(values).1.max(1.0);
-        let fits = |&step: &f64| step >= 1.0 && high / step < MOST_TICKS as f64 + 0.5;
+        Axis::from_zero(extent(values).1.max(1.0), 1.0)
+    }
+
+    /// The same for quantities that need not be whole.
+    pub fn amounts(values: impl IntoIterator<Item = f64>) -> Axis {
+        Axis::from_zero(extent(values).1, 1e-9)
+    }
+
+    /// Those quantities on a logarithmic scale.
+    pub fn logarithmic(values: impl IntoIterator<Item = f64>) -> Axis {
+        let (low, high) = extent(values);
+        Axis::ratios(low, high.max(2.0 * low), short)
+    }
+
+    fn from_zero(greatest: f64, least_step: f64) -> Axis {
+        let high = 1.05 * greatest;
+        let fits = |&step: &f64| step >= least_step && high / step < MOST_TICKS as f64 + 0.5;
         let step = round_numbers(&[1.0, 2.0, 5.0]).find(fits).unwrap_or(high);
         let ticks = (0..=(high / step) as usize).map(|nth| nth as f64 * step);
         Axis::linear(0.0, high, ticks.map(|value| (value, short(value))).collect())
@@ -113,6 +129,10 @@ mod tests {
     #[test]
     fn labels_are_round() {
         assert_eq!(labels(Axis::counts([139e6])), ["0", "50M", "100M"]);
+        assert_eq!(
+            labels(Axis::amounts([0.003])),
+            ["0", "0.0005", "0.001", "0.0015", "0.002", "0.0025", "0.003"]
+        );
         assert_eq!(labels(Axis::scores(&[90.0, 5e5])), ["100", "1k", "10k", "100k"]);
         assert_eq!(labels(Axis::times([2e-7, 1e-3])), ["1 µs", "10 µs", "100 µs", "1 ms"]);
     }

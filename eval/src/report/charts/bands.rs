@@ -1,72 +1,116 @@
-//! Learning curves over several seeds: their mean, in a band from the lowest to the highest.
+//! Learning curves, alone or over several seeds: their mean, in a band from the lowest to the highest.
 
-use plotters::style::Color;
+use plotters::prelude::{Color, DrawingBackend};
 
 use super::axis::Axis;
-use super::canvas::{Frame, picture};
+use super::canvas::{Canvas, Frame, picture};
 use super::{HEIGHT, Look, WIDTH};
 
-const POINTS: u64 = 100;
+/// How a run's score rose.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curve {
+    /// Its label. In a report, the name of the agent that the run made.
+    pub name: String,
+    /// Moves trained on, and the mean score by then.
+    pub points: Vec<(u64, f64)>,
+}
+
+impl Curve {
+    pub(in crate::report) fn band(&self) -> Band {
+        Band::across(
+            self.name.clone(),
+            [self.points.iter().map(|&(moves, score)| (moves as f64, score))],
+        )
+    }
+}
 
 /// One setting's curves.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Band {
     pub(in crate::report) name: String,
-    /// Moves trained on, with the lowest, the mean and the highest score.
+    /// A place along the run, with the lowest, the mean and the highest value there.
     points: Vec<(f64, [f64; 3])>,
 }
 
-/// The score on the straight line between the logged points around `moves`.
-fn score_at(curve: &[(u64, f64)], moves: u64) -> f64 {
-    let after = curve.partition_point(|point| point.0 < moves).min(curve.len() - 1);
+/// The value on the straight line between the logged points around `x`.
+fn value_at(curve: &[(f64, f64)], x: f64) -> f64 {
+    let after = curve.partition_point(|point| point.0 < x).min(curve.len() - 1);
     let ((from, low), (to, high)) = (curve[after.saturating_sub(1)], curve[after]);
-    if to <= from { high } else { low + (high - low) * (moves - from) as f64 / (to - from) as f64 }
+    if to <= from { high } else { low + (high - low) * (x - from) / (to - from) }
 }
 
 impl Band {
-    /// The band over the stretch of moves that all curves cover. Runs that logged only once, at
-    /// their ends, share no stretch, and make a single point.
-    pub fn across(name: String, curves: &[&[(u64, f64)]]) -> Band {
-        let curves: Vec<_> = curves.iter().filter(|curve| !curve.is_empty()).collect();
-        let Some(last) = curves.iter().map(|curve| curve[curve.len() - 1].0).min() else {
+    /// The band over the stretch that all curves cover. Runs that logged only once, at their ends,
+    /// share no stretch, and make a single point.
+    pub fn across(
+        name: String,
+        curves: impl IntoIterator<Item = impl IntoIterator<Item = (f64, f64)>>,
+    ) -> Band {
+        let is_finite = |(x, y): &(f64, f64)| x.is_finite() && y.is_finite();
+        let curves = curves.into_iter().map(|curve| curve.into_iter().filter(is_finite).collect());
+        let curves: Vec<Vec<(f64, f64)>> =
+            curves.filter(|curve: &Vec<_>| !curve.is_empty()).collect();
+        let Some(last) = curves.iter().map(|curve| curve[curve.len() - 1].0).reduce(f64::min)
+        else {
             return Band { name, points: Vec::new() };
         };
-        let first = curves.iter().map(|curve| curve[0].0).fold(0, u64::max).min(last);
-        let point = |step: u64| {
-            let moves = first + (last - first) * step / POINTS;
-            let scores = || curves.iter().map(|curve| score_at(curve, moves));
-            let (low, high) = (scores().fold(f64::MAX, f64::min), scores().fold(0.0, f64::max));
-            (moves as f64, [low, scores().sum::<f64>() / curves.len() as f64, high])
+        let first = curves.iter().map(|curve| curve[0].0).fold(0.0, f64::max).min(last);
+        let mut places: Vec<f64> =
+            curves[0].iter().map(|point| point.0.clamp(first, last)).collect();
+        places.dedup();
+        let point = |x: f64| {
+            let values = || curves.iter().map(|curve| value_at(curve, x));
+            let (low, high) =
+                (values().fold(f64::MAX, f64::min), values().fold(f64::MIN, f64::max));
+            (x, [low, values().sum::<f64>() / curves.len() as f64, high])
         };
-        Band { points: (0..=POINTS).map(point).collect(), name }
+        Band { points: places.into_iter().map(point).collect(), name }
+    }
+
+    /// Whether it has no point.
+    pub fn is_empty(&self) -> bool {
+        self.points.is_empty()
+    }
+}
+
+/// The places of all points, and their highest values.
+pub fn extents(bands: &[(&Band, Look)]) -> (Vec<f64>, Vec<f64>) {
+    bands.iter().flat_map(|(band, _)| &band.points).map(|&(x, [.., high])| (x, high)).unzip()
+}
+
+pub fn draw(canvas: &mut Canvas<impl DrawingBackend>, frame: &Frame, bands: &[(&Band, Look)]) {
+    for &(band, look) in bands {
+        let edge = |which: usize| {
+            band.points.iter().map(move |(x, values)| frame.pixel(*x, values[which]))
+        };
+        if !edge(0).eq(edge(2)) {
+            canvas.area(edge(0).chain(edge(2).rev()), look.colour().mix(0.2));
+        }
+        canvas.line(edge(1), look.colour(), 2);
+        edge(1).next_back().into_iter().for_each(|end| canvas.marker(end, look));
     }
 }
 
 pub fn chart(bands: &[(&Band, Look)]) -> String {
-    let points = || bands.iter().flat_map(|(band, _)| &band.points);
-    let moves = Axis::counts(points().map(|point| point.0));
-    let frame = Frame::new(WIDTH, HEIGHT, moves, Axis::counts(points().map(|point| point.1[2])));
+    let (moves, scores) = extents(bands);
+    let frame = Frame::new(WIDTH, HEIGHT, Axis::counts(moves), Axis::counts(scores));
     picture(WIDTH, HEIGHT, |canvas| {
         frame.draw(canvas, "moves trained on", "mean score");
-        for &(band, look) in bands {
-            let frame = &frame;
-            let edge = |which: usize| {
-                band.points.iter().map(move |(moves, scores)| frame.pixel(*moves, scores[which]))
-            };
-            canvas.area(edge(0).chain(edge(2).rev()), look.colour().mix(0.2));
-            canvas.line(edge(1), look.colour(), 2);
-            edge(1).next_back().into_iter().for_each(|end| canvas.marker(end, look));
-        }
+        draw(canvas, &frame, bands);
     })
 }
 
 #[test]
 fn a_band_spans_the_seeds_where_all_have_a_score() {
-    let (one, other) = ([(0, 0.0), (400, 400.0)], [(100, 300.0), (200, 300.0), (300, 100.0)]);
-    let band = Band::across(String::new(), &[&one, &other, &[]]);
-    let expected = [(100.0, [100.0, 200.0, 300.0]), (250.0, [200.0, 225.0, 250.0])];
-    assert_eq!([band.points[0], band.points[75]], expected);
-    assert_eq!(band.points[100], (300.0, [100.0, 200.0, 300.0]));
-    let ends = Band::across(String::new(), &[&[(10, 1.0)], &[(20, 3.0)]]);
-    assert_eq!(ends.points[0], (10.0, [1.0, 2.0, 3.0]));
+    let one = vec![(0.0, 0.0), (250.0, 250.0), (400.0, 400.0)];
+    let other = vec![(100.0, 300.0), (200.0, 300.0), (300.0, 100.0)];
+    let band = Band::across(String::new(), [one, other, Vec::new()]);
+    let expected = [
+        (100.0, [100.0, 200.0, 300.0]),
+        (250.0, [200.0, 225.0, 250.0]),
+        (300.0, [100.0, 200.0, 300.0]),
+    ];
+    assert_eq!(band.points, expected);
+    let ends = Band::across(String::new(), [[(10.0, 1.0)], [(20.0, 3.0)]]);
+    assert_eq!(ends.points, [(10.0, [1.0, 2.0, 3.0])]);
 }

@@ -1,7 +1,13 @@
-//! Lines, markers, text and axes on an SVG picture.
+//! Lines, markers, text and axes on an SVG or PNG picture.
 
-use plotters::prelude::{Color, DrawingBackend, IntoFont, RGBColor, SVGBackend, WHITE};
+use std::io::Cursor;
+
+use image::{ImageFormat, RgbImage, imageops};
+use plotters::prelude::{
+    BitMapBackend, Color, DrawingBackend, IntoFont, RGBColor, SVGBackend, WHITE,
+};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::{FontStyle, register_font};
 
 use super::Look;
 use super::axis::Axis;
@@ -11,25 +17,50 @@ pub type Pixel = (i32, i32);
 pub const INK: RGBColor = RGBColor(0x37, 0x3D, 0x45);
 const GRID: RGBColor = RGBColor(0xE4, 0xE7, 0xEB);
 const BASELINE: RGBColor = RGBColor(0x9A, 0xA1, 0xAA);
-const IN_MEMORY: &str = "drawing into a string cannot fail";
+const IN_MEMORY: &str = "drawing into memory cannot fail";
+const FONT: &str = "sans-serif";
+/// The dots of a PNG for each pixel of the SVG: 300 to the inch across a page.
+const DOTS: i32 = 3;
 
-pub struct Canvas<'a>(SVGBackend<'a>);
+/// It is drawn on in pixels of the SVG, each of which is `scale` of the backend's.
+pub struct Canvas<B> {
+    backend: B,
+    scale: i32,
+}
 
 /// A picture on white. The backend escapes all text.
-pub fn picture(width: i32, height: i32, draw: impl FnOnce(&mut Canvas)) -> String {
+pub fn picture(width: i32, height: i32, draw: impl FnOnce(&mut Canvas<SVGBackend>)) -> String {
     let mut svg = String::new();
-    let mut canvas = Canvas(SVGBackend::with_string(&mut svg, (width as u32, height as u32)));
+    let backend = SVGBackend::with_string(&mut svg, (width as u32, height as u32));
+    let mut canvas = Canvas { backend, scale: 1 };
     canvas.block((0, 0), (width, height), WHITE);
     draw(&mut canvas);
-    canvas.0.present().expect(IN_MEMORY);
+    canvas.backend.present().expect(IN_MEMORY);
     drop(canvas);
     svg
 }
 
+/// The same as a PNG file, in a font that the program carries. The backend does not smooth edges, so
+/// it draws at twice the size.
+pub fn png(width: i32, height: i32, draw: impl FnOnce(&mut Canvas<BitMapBackend>)) -> Vec<u8> {
+    let registered = register_font(FONT, FontStyle::Normal, dejavu::sans::regular());
+    assert!(registered.is_ok(), "the font is sound");
+    let [across, down] = [width, height].map(|side| (side * DOTS) as u32);
+    let mut large = RgbImage::from_pixel(2 * across, 2 * down, image::Rgb([255; 3]));
+    let backend = BitMapBackend::with_buffer(&mut large, (2 * across, 2 * down));
+    draw(&mut Canvas { backend, scale: 2 * DOTS });
+    let mut file = Cursor::new(Vec::new());
+    imageops::thumbnail(&large, across, down)
+        .write_to(&mut file, ImageFormat::Png)
+        .expect(IN_MEMORY);
+    file.into_inner()
+}
+
 /// A name of at most `most` characters. Paths differ at their ends, so the middle goes.
 fn shortened(name: &str, most: usize) -> String {
-    // XML has no way to write most control characters.
-    let letters: Vec<char> = name.chars().map(|c| if c.is_control() { ' ' } else { c }).collect();
+    // XML has no way to write most control characters, or these two.
+    let is_no_text = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let letters: Vec<char> = name.replace(is_no_text, " ").chars().collect();
     if letters.len() <= most {
         return letters.into_iter().collect();
     }
@@ -38,9 +69,15 @@ fn shortened(name: &str, most: usize) -> String {
     letters[..head].iter().chain(&['…']).chain(tail).collect()
 }
 
-impl Canvas<'_> {
+impl<B: DrawingBackend> Canvas<B> {
+    fn dot(&self, (x, y): Pixel) -> Pixel {
+        (x * self.scale, y * self.scale)
+    }
+
     pub fn block(&mut self, top_left: Pixel, bottom_right: Pixel, colour: impl Color) {
-        self.0.draw_rect(top_left, bottom_right, &colour.filled(), true).expect(IN_MEMORY);
+        self.backend
+            .draw_rect(self.dot(top_left), self.dot(bottom_right), &colour.filled(), true)
+            .expect(IN_MEMORY);
     }
 
     pub fn line(
@@ -49,14 +86,25 @@ impl Canvas<'_> {
         colour: impl Color,
         width: u32,
     ) {
-        let mut points: Vec<Pixel> = points.into_iter().collect();
+        let mut points: Vec<Pixel> = points.into_iter().map(|point| self.dot(point)).collect();
         // A long log has far more rows than the picture has pixels.
         points.dedup();
-        self.0.draw_path(points, &colour.stroke_width(width)).expect(IN_MEMORY);
+        let style = colour.stroke_width(width * self.scale as u32);
+        if self.scale == 1 {
+            return self.backend.draw_path(points, &style).expect(IN_MEMORY);
+        }
+        // A bitmap's thick path has holes where it turns sharply.
+        for ends in points.windows(2) {
+            self.backend.draw_line(ends[0], ends[1], &style).expect(IN_MEMORY);
+            self.backend
+                .draw_circle(ends[1], style.stroke_width / 2, &colour.filled(), true)
+                .expect(IN_MEMORY);
+        }
     }
 
     pub fn area(&mut self, corners: impl IntoIterator<Item = Pixel>, colour: impl Color) {
-        self.0.fill_polygon(corners, &colour.filled()).expect(IN_MEMORY);
+        let corners: Vec<Pixel> = corners.into_iter().map(|corner| self.dot(corner)).collect();
+        self.backend.fill_polygon(corners, &colour.filled()).expect(IN_MEMORY);
     }
 
     /// An upright interval with a cap at each end.
@@ -69,13 +117,17 @@ impl Canvas<'_> {
         let colour = look.colour();
         match look.outline() {
             Some(corners) => self.area(corners.iter().map(|(dx, dy)| (x + dx, y + dy)), colour),
-            None => self.0.draw_circle((x, y), 4, &colour.filled(), true).expect(IN_MEMORY),
+            None => self
+                .backend
+                .draw_circle(self.dot((x, y)), 4 * self.scale as u32, &colour.filled(), true)
+                .expect(IN_MEMORY),
         }
     }
 
     fn text(&mut self, text: &str, at: Pixel, anchor: HPos) {
-        let style = ("sans-serif", 16).into_font().color(&INK).pos(Pos::new(anchor, VPos::Center));
-        self.0.draw_text(text, &style, at).expect(IN_MEMORY);
+        let style =
+            (FONT, 16 * self.scale).into_font().color(&INK).pos(Pos::new(anchor, VPos::Center));
+        self.backend.draw_text(text, &style, self.dot(at)).expect(IN_MEMORY);
     }
 
     /// A marker and its name, within `width` pixels.
@@ -101,7 +153,8 @@ impl Frame {
 
     /// Fills a picture of this size, less the room for labels.
     pub fn new(width: i32, height: i32, x: Axis, y: Axis) -> Frame {
-        let (left, top) = if y.ticks.is_empty() { (20, 4) } else { (46, 34) };
+        let longest = y.ticks.iter().map(|(_, label)| label.chars().count() as i32).max();
+        let (left, top) = longest.map_or((20, 4), |letters| (10 + 9 * letters.max(4), 34));
         Frame { left, right: width - 20, top, bottom: height - Frame::FOOT, x, y }
     }
 
@@ -115,7 +168,7 @@ impl Frame {
     }
 
     /// The grid and the labels. The upright axis is named above it, so that no text is turned.
-    pub fn draw(&self, canvas: &mut Canvas, x_title: &str, y_title: &str) {
+    pub fn draw(&self, canvas: &mut Canvas<impl DrawingBackend>, x_title: &str, y_title: &str) {
         for (value, label) in &self.x.ticks {
             let (x, _) = self.pixel(*value, 0.0);
             canvas.line([(x, self.top), (x, self.bottom)], GRID, 1);

@@ -4,7 +4,7 @@ mod axis;
 pub mod bands;
 mod canvas;
 pub mod counts;
-pub mod learning;
+pub mod figure;
 mod look;
 pub mod reach;
 pub mod scores;

@@ -1,31 +1,36 @@
 //! `g2048 eval`.
 
+mod watch;
+
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use g2048_agents::Player;
 use g2048_agents::stored::model_path;
 use g2048_env::{Rules, Size, notation};
-use g2048_eval::game_csv::GameCsv;
-use g2048_eval::report::{Curve, Section, Table};
+use g2048_eval::GameRange;
+use g2048_eval::report::numbers::grouped;
+use g2048_eval::report::{self, Curve, ReportFiles, Section, Style};
 use g2048_eval::suite::{Prepared, Request, prepare_all};
-use g2048_eval::{EvalError, GameRange, GameResult, Observer, Report, evaluate, report};
+use g2048_files::Claims;
 use g2048_files::config::ConfigFile;
-use g2048_files::{AtomicFile, Claims};
-use g2048_train::{claim_model, learning_curve};
+use g2048_train::{SweepEvaluation, claim_model, learning_curve};
+use serde_json::json;
 
+use self::watch::play;
+pub(super) use self::watch::{Watch, failure};
 use super::RuleFlags;
 use super::games::{NotationFlags, file_of, read_record};
 use super::site::SiteHints;
+use super::table_flags::TableFlags;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
-use crate::output::{Meter, note, say, say_json};
+use crate::output::{note, say, say_json};
 
 /// Play agents on the same numbered games, and compare them
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// random, corner, alternate, expectimax, minimax, builtin or a model, with options such as :depth=2
+    /// random, corner, alternate, expectimax, minimax, builtin, a model or a sweep folder, with options such as :depth=2,name=deep
     #[arg(value_name = "AGENT", required_unless_present_any = ["config", "site"])]
     agents: Vec<String>,
     /// A TOML file of evaluations, or the shipped `published` or `comparison`; flags override it
@@ -68,67 +73,28 @@ pub struct Arguments {
     /// Write the tables and charts as one self-contained web page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Print the tables as Markdown
-    #[arg(long, conflicts_with = "json")]
-    markdown: bool,
+    #[command(flatten)]
+    tables: TableFlags,
 }
 
-pub(super) struct Watch<'a> {
-    /// The meter, and the games finished.
-    meter: Mutex<(Meter, u64)>,
-    total: f64,
-    size: Size,
-    csv: Option<&'a mut GameCsv<AtomicFile>>,
-    interrupt: &'a Interrupt,
-}
-
-impl<'a> Watch<'a> {
-    /// Also passes on what the players have to tell the user.
-    pub(super) fn new(
-        Prepared { plan, players, .. }: &Prepared,
-        csv: Option<&'a mut GameCsv<AtomicFile>>,
-        interrupt: &'a Interrupt,
-    ) -> Watch<'a> {
-        let size = plan.rules.size();
-        players.iter().for_each(|player| super::introduce(player, size));
-        plan.games.notice().into_iter().for_each(|notice| note(format!("note: {notice}")));
-        let total = plan.games.count() as f64 * players.len() as f64;
-        Watch { meter: Mutex::new((Meter::new(), 0)), total, size, csv, interrupt }
-    }
-}
-
-impl Observer for Watch<'_> {
-    fn progress(&self, agent: &str, games: u64) {
-        if let Ok((meter, done)) = self.meter.lock().as_deref_mut() {
-            *done += games;
-            meter.show(*done as f64 / self.total, || format!("{} {agent}", self.size));
-        }
+impl Arguments {
+    fn files(&self, inputs: Claims) -> Outcome<ReportFiles> {
+        ReportFiles::create(self.csv.as_ref(), self.html.as_ref(), &self.tables.table, inputs)
+            .map_err(Failure::input)
     }
 
-    fn stopped(&self) -> bool {
-        self.interrupt.is_set()
-    }
-
-    fn results(&mut self, agent: &str, results: &[GameResult]) -> io::Result<()> {
-        self.csv.as_mut().map_or(Ok(()), |csv| csv.write(agent, self.size, results))
-    }
-}
-
-fn play(
-    evaluation: &Prepared,
-    csv: Option<&mut GameCsv<AtomicFile>>,
-    interrupt: &Interrupt,
-) -> Outcome<Report> {
-    let entrants = evaluation.entrants().map_err(Failure::input)?;
-    evaluate(&evaluation.plan, &entrants, &mut Watch::new(evaluation, csv, interrupt))
-        .map_err(failure)
-}
-
-pub(super) fn failure(error: EvalError) -> Failure {
-    match error {
-        EvalError::Interrupted => Failure::Interrupted,
-        EvalError::Observer(error) => Failure::writing(error),
-        error => Failure::job(error),
+    /// Files come first, so that they are whole even if nobody reads the output. One that fails does
+    /// not cost the printed results.
+    fn finish(
+        &self,
+        files: ReportFiles,
+        json: Option<&impl serde::Serialize>,
+        tables: impl Fn(Style) -> String,
+        page: impl FnOnce() -> String,
+    ) -> Outcome {
+        let written = files.commit(&tables, page);
+        let printed = json.map_or_else(|| say(tables(self.tables.style()).trim_end()), say_json);
+        written.map_err(Failure::writing).and(printed)
     }
 }
 
@@ -149,8 +115,8 @@ fn prepare_site(site: &SiteHints, flags: &Request) -> Outcome<Vec<Prepared>> {
     flags.size.map_or_else(|| site.sizes(), |size| vec![size]).into_iter().map(prepare).collect()
 }
 
-/// The evaluations asked for, and whether they are a site's, or a config's `[[evaluation]]` sections.
-fn prepare(arguments: &Arguments, site: Option<&SiteHints>) -> Outcome<(Vec<Prepared>, bool)> {
+/// The settings that the flags give.
+fn request(arguments: &Arguments) -> Outcome<Request> {
     let mut flags = Request {
         agents: arguments.agents.clone(),
         size: arguments.rules.size,
@@ -163,9 +129,6 @@ fn prepare(arguments: &Arguments, site: Option<&SiteHints>) -> Outcome<(Vec<Prep
         exact: arguments.exact.clone(),
         ..Request::default()
     };
-    if let Some(site) = site {
-        return Ok((prepare_site(site, &flags)?, true));
-    }
     if let Some(text) = &arguments.board {
         let board = notation::parse(text, &arguments.notation.options(arguments.rules));
         flags.board =
@@ -179,11 +142,23 @@ fn prepare(arguments: &Arguments, site: Option<&SiteHints>) -> Outcome<(Vec<Prep
         flags.board = Some(record.env().board().to_line());
         (flags.spawns, flags.four_probability) = (Some(record.env().rules().spawn_table()), None);
     }
+    Ok(flags)
+}
+
+/// The evaluations asked for, and whether they are a site's, or a config's `[[evaluation]]` sections.
+fn prepare(
+    arguments: &Arguments,
+    flags: &Request,
+    site: Option<&SiteHints>,
+) -> Outcome<(Vec<Prepared>, bool)> {
+    if let Some(site) = site {
+        return Ok((prepare_site(site, flags)?, true));
+    }
     match &arguments.config {
         Some(name) => {
             let file =
                 ConfigFile::find(name, g2048_eval::suite::SHIPPED).map_err(Failure::input)?;
-            prepare_all(&file, &flags).map_err(Failure::input)
+            prepare_all(&file, flags).map_err(Failure::input)
         }
         None => Ok((vec![flags.prepare().map_err(|fault| Failure::Input(fault.cause))?], false)),
     }
@@ -212,14 +187,9 @@ fn curves(evaluation: &Prepared) -> Vec<Curve> {
     curves
 }
 
-fn page(evaluations: &[Prepared], reports: &[Report]) -> String {
-    let curves: Vec<_> = evaluations.iter().map(curves).collect();
-    let section = |nth: usize| Section {
-        title: evaluations[nth].title.as_deref(),
-        report: &reports[nth],
-        curves: &curves[nth],
-    };
-    report::html(&(0..reports.len()).map(section).collect::<Vec<_>>())
+fn claim_record(arguments: &Arguments, claims: &mut Claims) {
+    let record = arguments.record.as_deref().and_then(file_of);
+    record.into_iter().for_each(|path| claims.read("the record", path));
 }
 
 /// The files that the evaluations read, which no output may replace.
@@ -228,8 +198,7 @@ fn inputs(arguments: &Arguments, evaluations: &[Prepared]) -> Claims {
     if let Some(config) = arguments.config.as_ref().filter(|name| Path::new(name).is_file()) {
         claims.read("the config", config);
     }
-    let record = arguments.record.as_deref().and_then(file_of);
-    record.into_iter().for_each(|path| claims.read("the record", path));
+    claim_record(arguments, &mut claims);
     for Prepared { players, exact, .. } in evaluations {
         let models = players.iter().filter_map(Player::path).chain(exact.as_deref());
         models.for_each(|model| claim_model(&mut claims, model));
@@ -237,52 +206,57 @@ fn inputs(arguments: &Arguments, evaluations: &[Prepared]) -> Claims {
     claims
 }
 
-fn tables(evaluation: &Prepared, report: &Report, markdown: bool) -> String {
-    match (&evaluation.title, markdown) {
-        (Some(title), true) => {
-            format!("### {}\n\n{}", report::markdown_text(title), report::markdown(report))
-        }
-        (None, true) => report::markdown(report),
-        (Some(title), false) => format!("{}\n{}", report::printable(title), report::text(report)),
-        (None, false) => report::text(report),
+fn run_sweeps(arguments: &Arguments, sweeps: &SweepEvaluation, json: bool) -> Outcome {
+    let interrupt = Interrupt::catch()?;
+    let mut claims = sweeps.inputs();
+    claim_record(arguments, &mut claims);
+    let mut files = arguments.files(claims)?;
+    let mut reports = Vec::new();
+    for number in 0..sweeps.agents() {
+        let evaluation = sweeps.prepare(number).map_err(|fault| Failure::Input(fault.cause))?;
+        let report = play(&evaluation, files.games.as_mut(), &interrupt)?;
+        let (name, mean) =
+            (report::printable(&report.agents[0].agent), grouped(report.agents[0].score.mean));
+        note(format!("{} of {}, {name}: mean {mean}", number + 1, sweeps.agents()));
+        reports.push(report);
     }
+    let report = sweeps.report(&reports);
+    arguments.finish(files, json.then_some(&report), |style| report.tables(style), || report.html())
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let site = arguments.site.as_deref().map(SiteHints::open).transpose()?;
-    let (evaluations, sections) = prepare(&arguments, site.as_ref())?;
+    let flags = request(&arguments)?;
+    if site.is_none()
+        && arguments.config.is_none()
+        && let Some(sweeps) =
+            SweepEvaluation::new(&flags).map_err(|fault| Failure::Input(fault.cause))?
+    {
+        return run_sweeps(&arguments, &sweeps, json);
+    }
+    let (evaluations, has_sections) = prepare(&arguments, &flags, site.as_ref())?;
     let interrupt = Interrupt::catch()?;
     let mut claims = inputs(&arguments, &evaluations);
     site.iter().flat_map(SiteHints::files).for_each(|file| claims.read("the site's file", file));
-    let mut create = |flag: &str, path: &Option<PathBuf>| {
-        path.as_ref().map(|path| claims.create(flag, path)).transpose().map_err(Failure::input)
-    };
-    let (csv, html) = (create("--csv", &arguments.csv)?, create("--html", &arguments.html)?);
-    let mut csv = csv.map(GameCsv::new).transpose().map_err(Failure::input)?;
+    let mut files = arguments.files(claims)?;
 
     let mut reports = Vec::new();
     for evaluation in &evaluations {
-        reports.push(play(evaluation, csv.as_mut(), &interrupt)?);
+        reports.push(play(evaluation, files.games.as_mut(), &interrupt)?);
     }
-    // Files come first, so that they are whole even if nobody reads the output. A file that fails
-    // costs neither the other nor the printed results.
-    let csv = csv.map_or(Ok(()), |csv| csv.finish()?.commit());
-    let html =
-        html.map_or(Ok(()), |html| html.commit_with(page(&evaluations, &reports).as_bytes()));
-    let printed = match (json, sections) {
-        (true, true) => say_json(&serde_json::json!({ "evaluations": reports })),
-        (true, false) => say_json(&reports[0]),
-        (false, _) if site.is_some() => {
-            let write = if arguments.markdown { Table::markdown } else { Table::text };
-            say(report::by_size(&reports).each_ref().map(write).join("\n")
-                + "\n± is a 95% interval.")
-        }
-        (false, _) => {
-            let both = evaluations.iter().zip(&reports);
-            let parts =
-                both.map(|(evaluation, report)| tables(evaluation, report, arguments.markdown));
-            say(parts.collect::<Vec<_>>().join("\n").trim_end())
-        }
+    let curves_of =
+        |evaluation| if arguments.html.is_some() { curves(evaluation) } else { Vec::new() };
+    let curves: Vec<_> = evaluations.iter().map(curves_of).collect();
+    let section = |nth: usize| Section {
+        title: evaluations[nth].title.as_deref(),
+        report: &reports[nth],
+        curves: &curves[nth],
     };
-    csv.and(html).map_err(Failure::writing).and(printed)
+    let sections: Vec<Section> = (0..reports.len()).map(section).collect();
+    let object = if has_sections { json!({ "evaluations": reports }) } else { json!(reports[0]) };
+    let tables = |style| match site {
+        Some(_) => report::by_size(&reports, style),
+        None => report::tables(&sections, style),
+    };
+    arguments.finish(files, json.then_some(&object), tables, || report::html(&sections))
 }

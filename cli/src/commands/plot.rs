@@ -1,0 +1,44 @@
+//! `g2048 plot`.
+
+use std::path::PathBuf;
+
+use g2048_train::{Plot, PlotError};
+
+use crate::failure::{Failure, Outcome};
+use crate::output::{note, say, say_json};
+
+/// Draw a metric of some runs against moves, episodes or time
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A run folder or a sweep folder, with :name=NAME for the legend; runs of one name are seeds
+    #[arg(value_name = "RUN", required = true)]
+    runs: Vec<String>,
+    /// The picture, .svg or .png; give it twice for both
+    #[arg(long, value_name = "FILE", required = true)]
+    out: Vec<PathBuf>,
+    /// A column of metrics.csv: train_score, train_goal_rate, eval_score, eval_goal_rate, best, alpha, moves_per_second
+    #[arg(long, visible_alias = "metric", value_name = "METRIC", default_value = "train_score")]
+    y: String,
+    /// moves, episodes or time
+    #[arg(long, value_name = "AMOUNT", default_value = "moves")]
+    x: String,
+    /// Make that axis logarithmic
+    #[arg(long)]
+    log_x: bool,
+}
+
+pub fn run(Arguments { runs, out, y, x, log_x }: Arguments, json: bool) -> Outcome {
+    let mut plot = Plot::new(runs);
+    (plot.y, plot.x, plot.log_x) = (y, x, log_x);
+    let notices = plot.write(&out).map_err(|error| match error {
+        PlotError::Write(error) => Failure::writing(error),
+        error => Failure::input(error),
+    })?;
+    notices.iter().for_each(|notice| note(format!("note: {notice}")));
+    let files: Vec<String> = out.iter().map(|file| file.display().to_string()).collect();
+    if json {
+        say_json(&serde_json::json!({ "out": files }))
+    } else {
+        say(format!("Wrote {}.", files.join(" and ")))
+    }
+}

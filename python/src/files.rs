@@ -1,0 +1,71 @@
+//! Exports and figures.
+
+use std::path::PathBuf;
+
+use g2048_agents::Format;
+use g2048_env::named;
+use g2048_eval::GameRange;
+use g2048_train::{Export, ExportError, ExportMonitor, Plot, PlotError};
+use pyo3::prelude::*;
+use serde::Deserialize;
+
+use crate::errors::{failed, refused, unstarted};
+use crate::waiting::{Caller, OnInterrupt, wait_for};
+
+impl ExportMonitor for Caller {
+    fn stopped(&self) -> bool {
+        Caller::stopped(self)
+    }
+}
+
+#[derive(Deserialize)]
+struct Arguments {
+    model: PathBuf,
+    out: PathBuf,
+    format: Option<String>,
+    max_size: Option<String>,
+    games: Option<GameRange>,
+    nodes: Option<u64>,
+    rows: Option<PathBuf>,
+}
+
+/// From the arguments as JSON to the JSON of `g2048 export`.
+#[pyfunction]
+pub fn export(py: Python, arguments: &str) -> PyResult<String> {
+    let Arguments { model, out, format, max_size, games, nodes, rows } =
+        serde_json::from_str(arguments).map_err(refused)?;
+    let formats =
+        [Format::Hint, Format::Safetensors, Format::Tdl2048].map(|format| (format.name(), format));
+    let format = format.map(|name| named(&name, &formats)).transpose();
+    let max_bytes = max_size.as_deref().map(g2048_cli::byte_count).transpose();
+    let mut export = Export::new(model, out);
+    export.format = format.map_err(|cause| refused(format!("format: {cause}")))?;
+    export.max_bytes = max_bytes.map_err(|cause| refused(format!("max_size: {cause}")))?;
+    (export.games, export.nodes, export.rows) = (games, nodes, rows);
+    wait_for(py, OnInterrupt::Wait, move |mut caller| {
+        let (exported, strength) = export.run(&mut caller).map_err(|error| match error {
+            ExportError::Destination(error) => unstarted(error),
+            ExportError::Write(_) | ExportError::Measure(_) => failed(error),
+            error => refused(error),
+        })?;
+        Ok(exported.json(strength.as_ref()).to_string())
+    })
+}
+
+/// Returns what the user should be told.
+#[pyfunction]
+pub fn plot(
+    py: Python,
+    runs: Vec<String>,
+    out: Vec<PathBuf>,
+    y: String,
+    x: String,
+    log_x: bool,
+) -> PyResult<Vec<String>> {
+    let mut plot = Plot::new(runs);
+    (plot.y, plot.x, plot.log_x) = (y, x, log_x);
+    py.detach(|| plot.write(&out)).map_err(|error| match error {
+        PlotError::Write(error) => error.into(),
+        error => refused(error),
+    })
+}

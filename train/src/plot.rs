@@ -1,0 +1,196 @@
+//! Any column of some runs' logs against moves, episodes or time, as SVG or PNG.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use g2048_agents::{PlayerError, Spec};
+use g2048_env::named;
+use g2048_eval::report::{Band, Figure};
+use g2048_files::Claims;
+
+use crate::run::folder::METRICS;
+use crate::run::game_means;
+use crate::sweep::index;
+use crate::{Row, claim_model, read_metrics};
+
+/// No legend is longer.
+const MOST_CURVES: usize = 100;
+
+/// A column of the log.
+#[derive(Clone, Copy)]
+struct Metric {
+    title: &'static str,
+    value: fn(&Row) -> Option<f64>,
+}
+
+const MOVES: Metric = Metric { title: "moves trained on", value: |row| Some(row.moves as f64) };
+const EPISODES: Metric = Metric { title: "episodes", value: |row| Some(row.episodes as f64) };
+const SECONDS: Metric = Metric { title: "seconds of training", value: |row| Some(row.seconds) };
+
+const AMOUNTS: [(&str, Metric); 4] =
+    [("moves", MOVES), ("episodes", EPISODES), ("seconds", SECONDS), ("time", SECONDS)];
+
+const METRICS_BY_NAME: [(&str, Metric); 10] = [
+    ("train_score", Metric { title: "mean score of training games", value: |row| row.train_score }),
+    (
+        "train_goal_rate",
+        Metric {
+            title: "training games that reach the goal tile",
+            value: |row| row.train_goal_rate,
+        },
+    ),
+    ("eval_score", Metric { title: "mean score of held-out games", value: |row| row.eval_score }),
+    (
+        "eval_goal_rate",
+        Metric {
+            title: "held-out games that reach the goal tile",
+            value: |row| row.eval_goal_rate,
+        },
+    ),
+    ("best", Metric { title: "best evaluation so far", value: |row| row.best }),
+    ("alpha", Metric { title: "alpha", value: |row| row.alpha.map(f64::from) }),
+    (
+        "moves_per_second",
+        Metric { title: "moves a second", value: |row| Some(row.moves_per_second) },
+    ),
+    ("moves", MOVES),
+    ("episodes", EPISODES),
+    ("seconds", SECONDS),
+];
+
+/// A figure that was not drawn. Whatever was at its place is still there.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum PlotError {
+    #[error("{0}")]
+    Input(String),
+    #[error(transparent)]
+    Spec(#[from] PlayerError),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Write(io::Error),
+}
+
+/// A request to draw: the arguments of `g2048 plot`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Plot {
+    /// Run folders, their logs, or sweep folders, each with `:name=` if it is to have one. Runs of
+    /// one name are drawn as the seeds of one setting.
+    pub runs: Vec<String>,
+    /// A column of `metrics.csv`.
+    pub y: String,
+    /// `moves`, `episodes`, or `seconds`, which is also spelled `time`.
+    pub x: String,
+    /// Whether that axis is logarithmic.
+    pub log_x: bool,
+}
+
+impl Plot {
+    /// The training score against moves.
+    pub fn new(runs: Vec<String>) -> Plot {
+        Plot { runs, y: "train_score".to_owned(), x: "moves".to_owned(), log_x: false }
+    }
+
+    /// Writes each file, as SVG or PNG by its ending, and returns what the user should be told.
+    pub fn write(&self, files: &[PathBuf]) -> Result<Vec<String>, PlotError> {
+        let (settings, mut claims) = (self.settings()?, Claims::default());
+        for folder in settings.iter().flat_map(|(_, folders)| folders) {
+            claims.read("the log", folder.join(METRICS));
+            claim_model(&mut claims, folder);
+        }
+        let (figure, notices) = self.figure(settings)?;
+        let mut pictures = Vec::new();
+        for file in files {
+            let picture =
+                match &*file.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+                    "svg" => figure.svg().into_bytes(),
+                    "png" => figure.png(),
+                    _ => {
+                        return Err(input(format!(
+                            "{}: the ending names no picture: use .svg or .png",
+                            file.display()
+                        )));
+                    }
+                };
+            pictures.push((claims.create("the figure", file)?, picture));
+        }
+        for (file, picture) in pictures {
+            file.commit_with(&picture).map_err(PlotError::Write)?;
+        }
+        Ok(notices)
+    }
+
+    /// Each curve's name and run folders.
+    fn settings(&self) -> Result<Vec<(String, Vec<PathBuf>)>, PlotError> {
+        let mut settings: Vec<(String, Vec<PathBuf>)> = Vec::new();
+        for run in &self.runs {
+            for (name, folder) in folders(run)? {
+                match settings.iter_mut().find(|(known, _)| *known == name) {
+                    Some((_, folders)) => folders.push(folder),
+                    None => settings.push((name, vec![folder])),
+                }
+            }
+        }
+        match settings.len() {
+            1..=MOST_CURVES => Ok(settings),
+            count => Err(input(format!("a figure has 1 to {MOST_CURVES} curves, not {count}"))),
+        }
+    }
+
+    fn figure(
+        &self,
+        settings: Vec<(String, Vec<PathBuf>)>,
+    ) -> Result<(Figure, Vec<String>), PlotError> {
+        let column = self.y.trim().to_lowercase();
+        let x = named(&self.x, &AMOUNTS).map_err(|cause| input(format!("--x: {cause}")))?;
+        let y = named(&column, &METRICS_BY_NAME).map_err(|cause| input(format!("--y: {cause}")))?;
+        let curve = |folder: &PathBuf| {
+            let rows = read_metrics(folder)?;
+            let points = match column.starts_with("train_") {
+                true => game_means(&rows, y.value),
+                false => rows.iter().filter_map(|row| Some((row, (y.value)(row)?))).collect(),
+            };
+            Ok(points
+                .into_iter()
+                .filter_map(|(row, value)| Some(((x.value)(row)?, value)))
+                .collect())
+        };
+        let (mut bands, mut notices) = (Vec::new(), Vec::new());
+        for (name, folders) in settings {
+            let curves = folders.iter().map(curve).collect::<io::Result<Vec<Vec<(f64, f64)>>>>()?;
+            match Band::across(name.clone(), curves) {
+                band if band.is_empty() => notices.push(format!("{name} has logged no `{column}`")),
+                band => bands.push(band),
+            }
+        }
+        if bands.is_empty() {
+            return Err(input(format!("none of these runs has logged any `{column}`")));
+        }
+        let mut figure = Figure::new(x.title, y.title, bands);
+        (figure.shares, figure.log_x) = (column.ends_with("_rate"), self.log_x);
+        Ok((figure, notices))
+    }
+}
+
+fn input(cause: String) -> PlotError {
+    PlotError::Input(cause)
+}
+
+/// The run folders that one argument stands for, each with the name of its curve.
+fn folders(run: &str) -> Result<Vec<(String, PathBuf)>, PlotError> {
+    let Spec { source, options, name, .. } = Spec::new(run)?;
+    if !options.is_empty() {
+        return Err(input(format!("{run}: a run to plot takes only the option `name`")));
+    }
+    let path = Path::new(&source);
+    if !index::is_sweep(path) {
+        let folder = path.parent().filter(|_| path.ends_with(METRICS)).unwrap_or(path).to_owned();
+        return Ok(vec![(name.unwrap_or(source), folder)]);
+    }
+    let prefix = name.map_or(String::new(), |name| name + " ");
+    let finished = index::read(path)?.into_iter().filter(|run| run.error.is_none());
+    Ok(finished.map(|run| (format!("{prefix}{}", run.label()), run.dir.into())).collect())
+}

@@ -1,0 +1,150 @@
+//! What the user asked a sweep for, and the checks before it takes its folder.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use g2048_agents::ntuple::ensure_memory;
+use g2048_files::Claims;
+use g2048_files::config::ConfigFile;
+use serde::Serialize;
+
+use super::{FILES, LOCK, Sweep, SweepError, Trial, grid};
+use crate::job::assign;
+use crate::run::folder::{Folder, keep_off};
+use crate::{TrainError, claim_model, shipped};
+
+/// A request for a sweep: the arguments of `g2048 sweep`.
+///
+/// ```
+/// let mut job = g2048_train::SweepJob::new("sweep-rule");
+/// job.set = vec!["sweep.seeds=[1, 2]".to_owned()];
+/// assert_eq!(job.dry_run()?.runs.len(), 4);
+/// # Ok::<(), g2048_train::SweepError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SweepJob {
+    /// A TOML file, or the name of a shipped sweep.
+    pub config: String,
+    /// The config itself, in place of a file. `config` is then only its name.
+    pub table: Option<toml::Table>,
+    /// The folder; by default `runs/` and the config's name.
+    pub out: Option<PathBuf>,
+    /// Overrides, each `section.key=value`.
+    pub set: Vec<String>,
+    /// Carry on the sweep in the folder.
+    pub resume: bool,
+}
+
+/// What a sweep would do.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SweepPlan {
+    /// Its folder.
+    pub out: String,
+    /// Its runs, in the order of the grid.
+    pub runs: Vec<PlannedRun>,
+    /// The memory that its largest run takes.
+    pub memory_bytes: u64,
+    /// Whether that much is free here.
+    pub fits: bool,
+    /// The most that the finished runs take on disk.
+    pub disk_bytes: u64,
+}
+
+/// One run of a [`SweepPlan`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PlannedRun {
+    /// What reports call its setting.
+    pub name: String,
+    /// Its values of the grid's keys.
+    pub settings: toml::Table,
+    /// Its seed.
+    pub seed: u64,
+    /// Its config with every default filled in, as TOML.
+    pub config: String,
+    /// The memory that it takes.
+    pub memory_bytes: u64,
+    /// Whether the folder has its result already.
+    pub done: bool,
+}
+
+impl SweepJob {
+    /// A job that runs a config as it is.
+    pub fn new(config: impl Into<String>) -> SweepJob {
+        SweepJob { config: config.into(), ..SweepJob::default() }
+    }
+
+    fn folder(&self) -> PathBuf {
+        let named =
+            || Path::new("runs").join(Path::new(&self.config).file_stem().unwrap_or_default());
+        self.out.clone().unwrap_or_else(named)
+    }
+
+    fn trials(&self) -> Result<Vec<Trial>, TrainError> {
+        let mut file = match &self.table {
+            Some(table) => ConfigFile::of_table(&self.config, table)?,
+            None => ConfigFile::find(&self.config, shipped::SWEEPS)?,
+        };
+        self.set.iter().try_for_each(|assignment| assign(&mut file, assignment))?;
+        Ok(grid::expand(&file)?)
+    }
+
+    /// Checks every run and estimates memory and files, writing nothing.
+    pub fn dry_run(&self) -> Result<SweepPlan, SweepError> {
+        let (trials, folder) = (self.trials()?, self.folder());
+        let mut runs = Vec::new();
+        for trial in &trials {
+            let place = folder.join(&trial.name);
+            if self.resume {
+                trial.check_folder(&place)?;
+            }
+            runs.push(PlannedRun {
+                name: grid::label(&trial.settings),
+                settings: trial.settings.clone(),
+                seed: trial.seed,
+                config: trial.config.clone(),
+                memory_bytes: trial.setup()?.memory,
+                done: self.resume && trial.result(&place).is_some(),
+            });
+        }
+        let memory_bytes = runs.iter().map(|run| run.memory_bytes).max().unwrap_or(0);
+        Ok(SweepPlan {
+            out: folder.display().to_string(),
+            runs,
+            memory_bytes,
+            fits: ensure_memory(memory_bytes).is_ok(),
+            disk_bytes: trials.iter().map(Trial::disk_bytes).sum(),
+        })
+    }
+
+    /// Checks every run, and takes the folder.
+    pub fn open(&self) -> Result<Sweep, SweepError> {
+        let (trials, folder) = (self.trials()?, self.folder());
+        let has = |name: &str| folder.join(name).exists();
+        if !self.resume
+            && (trials.iter().any(|trial| has(&trial.name)) || FILES.into_iter().any(has))
+        {
+            return Err(SweepError::Occupied(folder));
+        }
+        if self.resume && !has(LOCK) {
+            return Err(SweepError::NoSweep(folder));
+        }
+        let mut claims = Claims::default();
+        claims.read("the config", &self.config);
+        let inits: BTreeSet<PathBuf> = trials.iter().filter_map(Trial::init).collect();
+        inits.iter().for_each(|model| claim_model(&mut claims, model));
+        for name in FILES {
+            claims.write("the report", folder.join(name))?;
+        }
+        let folder = Folder::lock(&folder, LOCK)?;
+        let stored = || trials.iter().filter(|trial| folder.file(&trial.name).exists());
+        for trial in stored() {
+            keep_off(&claims, &folder.file(&trial.name))?;
+            trial.check_folder(&folder.file(&trial.name))?;
+        }
+        stored().for_each(|trial| claim_model(&mut claims, &folder.file(&trial.name)));
+        Ok(Sweep { folder, trials, claims })
+    }
+}
