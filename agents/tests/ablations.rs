@@ -171,7 +171,7 @@ fn every_path_learns_the_same_and_only_safetensors_holds_it() {
             formats::write(format, network, &Training::default(), &mut file)
                 .map(|()| file.into_inner())
         };
-        let [fast, plain] = [CodePath::current(), CodePath::Portable]
+        let [fast, plain] = [CodePath::current(), CodePath::available()[0]]
             .map(|path| trained(path, design.clone(), rule, 20));
         let written = file(&fast, Format::Safetensors).unwrap();
         assert!(written == file(&plain, Format::Safetensors).unwrap());
