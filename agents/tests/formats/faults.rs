@@ -63,16 +63,16 @@ fn every_truncation_and_any_addition_is_refused() {
 
 #[test]
 fn newer_versions_are_refused_as_such() {
-    let newer = |key: &str| {
+    let newer = |key: &str, version: u32| {
         edited_safetensors(|header| {
-            header.replace(&format!("\"{key}\":\"1\""), &format!("\"{key}\":\"2\""))
+            header.replace(&format!("\"{key}\":\"1\""), &format!("\"{key}\":\"{version}\""))
         })
     };
     let mut hint = written(Format::Hint, &small());
     hint[8] = 4;
     let files = [
-        (newer("version"), "format version 2"),
-        (newer("rules_version"), "rules version 2"),
+        (newer("version", 3), "format version 3"),
+        (newer("rules_version", 2), "rules version 2"),
         (hint, "format version 4"),
         (forged_hint(2, json!({"rules_version": "2"}), &[0, 0]), "rules version 2"),
     ];

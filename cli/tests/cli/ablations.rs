@@ -39,7 +39,7 @@ fn an_ablated_run_resumes_plays_and_is_refused_as_a_hint_model() {
 fn an_ablated_model_of_version_two_keeps_its_values() {
     let model = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/ablated-v2.safetensors");
     let hint = Sandbox::new().run(&format!("hint '2 2 0/4 0 0' --agent '{model}' --json")).json();
-    assert_eq!(hint["moves"]["left"]["value"], 0.0);
+    assert_eq!(hint["moves"]["left"]["value"], 22.425785064697266);
 }
 
 #[test]

@@ -142,12 +142,12 @@ fn a_single_question_looks_further_unless_it_has_a_budget() {
     let board = "2 4 8/16 32 0/2 0 0";
     let depth = |ran: crate::support::Ran| ran.json()["depth"].as_u64();
     let single = |agent: &str| depth(sandbox.pipe(board, &format!("hint --json --agent {agent}")));
-    assert_eq!(depth(sandbox.pipe(board, "hint --batch --json")), single("builtin:nodes=2000"));
+    assert_eq!(depth(sandbox.pipe(board, "hint --batch --json")), single("builtin:nodes=8000"));
     assert_eq!(
         ["builtin:depth=3", "minimax:depth=2", "corner"].map(single),
         [Some(3), Some(2), None]
     );
-    assert!(single("builtin") > single("builtin:nodes=2000"));
+    assert!(single("builtin") > single("builtin:nodes=8000"));
 }
 
 #[test]

@@ -23,12 +23,13 @@ fn runs_and_sweeps_are_drawn_as_svg_and_png() {
 #[test]
 fn a_figure_that_cannot_be_drawn_replaces_nothing() {
     let sandbox = Sandbox::trained();
+    sandbox.run("train tiny.toml --out blind --set evaluation.games=0").ok();
     sandbox.write("a.svg", "old");
     std::os::unix::fs::symlink("run/metrics.csv", sandbox.path("link.svg")).unwrap();
     let cases: [(&str, &[&str]); 7] = [
         ("run --y score", &["--y", "`train_score`"]),
         ("run --x games", &["--x", "`episodes`"]),
-        ("run --y eval_score", &["has logged any `eval_score`"]),
+        ("blind --y eval_score", &["has logged any `eval_score`"]),
         ("nowhere", &["nowhere/metrics.csv"]),
         ("run:depth=2", &["only the option `name`"]),
         ("run --out b.jpg", &["b.jpg", ".png"]),
