@@ -32,7 +32,9 @@ def afterstates(ranks: ArrayLike) -> Afterstates:
     boards, batch = flattened(ranks)
     after, rewards, legal = _native.afterstates(boards)
     return Afterstates(
-        after.reshape(*batch, *after.shape[1:]), rewards.reshape(*batch, 4), legal.reshape(*batch, 4)
+        after.reshape(*batch, *after.shape[1:]),
+        rewards.reshape(*batch, 4),
+        legal.reshape(*batch, 4),
     )
 
 

@@ -68,7 +68,9 @@ class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
         self._number, self._reseeded = number, False
         return self._game.observation(), self._info(legal=True)
 
-    def step(self, action: int | np.integer | str) -> tuple[NDArray[np.uint8], float, bool, bool, Json]:
+    def step(
+        self, action: int | np.integer | str
+    ) -> tuple[NDArray[np.uint8], float, bool, bool, Json]:
         if isinstance(action, str):
             action = action_named(action)
         if self._reseeded:

@@ -20,10 +20,14 @@ class Network:
     """
 
     def __init__(self, model: StrPath | _native.Network) -> None:
-        self._native = model if isinstance(model, _native.Network) else _native.Network(os.fspath(model))
+        self._native = (
+            model if isinstance(model, _native.Network) else _native.Network(os.fspath(model))
+        )
 
     @classmethod
-    def zeros(cls, tuples: str | Sequence[Sequence[int]] = "auto", size: str | int = "4x4") -> "Network":
+    def zeros(
+        cls, tuples: str | Sequence[Sequence[int]] = "auto", size: str | int = "4x4"
+    ) -> "Network":
         """An untrained network, with tuples as a config gives them."""
         return cls(_native.Network.zeros(tuples, str(size)))
 
@@ -61,7 +65,9 @@ class Network:
         """A network with these tables in place of its own."""
         names = self._native.names()
         if unknown := [name for name in weights if name not in names]:
-            raise ValueError(f"it has no table {unknown[0]!r}: they run from {names[0]} to {names[-1]}")
+            raise ValueError(
+                f"it has no table {unknown[0]!r}: they run from {names[0]} to {names[-1]}"
+            )
         tables = {name: np.asarray(table, np.float32).ravel() for name, table in weights.items()}
         return Network(self._native.with_weights([tables.get(name) for name in names]))
 
@@ -72,7 +78,9 @@ class Network:
     def save(self, path: StrPath) -> None:
         """Writes it as a model, which every command opens."""
         if Path(path).suffix.lower() != ".safetensors":
-            raise ValueError(f"{path}: save a .safetensors file; g2048.export makes other formats of it")
+            raise ValueError(
+                f"{path}: save a .safetensors file; g2048.export makes other formats of it"
+            )
         self._native.save(os.fspath(path))
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -25,7 +25,9 @@ class Player(Adviser):
     """A baseline or a loaded model, with its search options. `load` makes one."""
 
     def __init__(self, agent: StrPath | _native.Player) -> None:
-        self._native = agent if isinstance(agent, _native.Player) else _native.Player(os.fspath(agent))
+        self._native = (
+            agent if isinstance(agent, _native.Player) else _native.Player(os.fspath(agent))
+        )
         source = self._native.source
         # The working directory may change before it is pickled.
         self._file = Path(source[0]).absolute() if source else None

@@ -42,14 +42,20 @@ class Search(Adviser):
         self._value = value
         self._new_tiles = NewTiles(four_probability, spawns_text(spawns))
         self._settings = (
-            whole("depth", depth, 1, DEEPEST), cutoff, discount, death, whole("batch_size", batch_size, 1)
+            whole("depth", depth, 1, DEEPEST),
+            cutoff,
+            discount,
+            death,
+            whole("batch_size", batch_size, 1),
         )
         self.__name__ = name or f"{getattr(value, '__name__', type(value).__name__)}:depth={depth}"
 
     def _checked_values(self, boards: NDArray[np.uint8]) -> NDArray[np.float32]:
         values = np.asarray(self._value(boards), np.float32)
         if values.shape not in [(len(boards),), (len(boards), 1)]:
-            raise ValueError(f"value must give one number for each of {len(boards)} boards, not shape {values.shape}")
+            raise ValueError(
+                f"value must give one number for each of {len(boards)} boards, not shape {values.shape}"
+            )
         if not np.isfinite(values).all():
             raise ValueError("value gave a number that is not finite")
         return values.ravel()

@@ -15,7 +15,12 @@ Config = StrPath | Mapping[str, object]
 
 
 def job(
-    kind: str, config: Config, out: StrPath | None, set: Mapping[str, object] | None, resume: bool, **more: object
+    kind: str,
+    config: Config,
+    out: StrPath | None,
+    set: Mapping[str, object] | None,
+    resume: bool,
+    **more: object,
 ) -> str:
     """The arguments of a run or a sweep, as the native module takes them."""
     table = None
@@ -25,7 +30,9 @@ def job(
         numbered = (Path("runs", f"{kind}-{number}") for number in itertools.count(1))
         out = out or next(folder for folder in numbered if not folder.exists())
         config, table = "the config", _without_none(config)
-    return to_json({"config": config, "table": table, "out": out, "set": set or {}, "resume": resume, **more})
+    return to_json(
+        {"config": config, "table": table, "out": out, "set": set or {}, "resume": resume, **more}
+    )
 
 
 def _without_none(value: object) -> object:
@@ -35,7 +42,9 @@ def _without_none(value: object) -> object:
     return [_without_none(item) for item in value] if isinstance(value, list) else value
 
 
-def _listener(progress: Progress, callback: Callable[[Json], object] | None) -> Callable[[str, str], object]:
+def _listener(
+    progress: Progress, callback: Callable[[Json], object] | None
+) -> Callable[[str, str], object]:
     def listen(kind: str, facts: str) -> object:
         if kind == "row":
             answer = callback(from_json(facts)) if callback else None

@@ -22,7 +22,14 @@ def test_the_manuals_examples_run():
 def test_the_manual_lists_each_functions_keywords():
     rows = re.findall(r"^\| `(\w+)\(.+?\)` \|(.*?)\|.*\|$", MANUAL, re.MULTILINE)
     assert [name for name, _ in rows] == [
-        "load", "hint", "analyse", "evaluate", "train", "sweep", "export", "plot",
+        "load",
+        "hint",
+        "analyse",
+        "evaluate",
+        "train",
+        "sweep",
+        "export",
+        "plot",
     ]
     for name, listed in rows:
         parameters = inspect.signature(getattr(g2048, name)).parameters.values()

@@ -96,12 +96,20 @@ def test_search_over_a_function_is_our_search(network, boards, depth):
 
 def test_a_heuristic_search_counts_no_rewards_and_fears_death():
     search = g2048.Search(lambda ranks: np.zeros(len(ranks)), death=-100, four_probability=0)
-    np.testing.assert_array_equal(search.move_values([[3, 3], [5, 6]]), [np.nan, -100, np.nan, -100])
+    np.testing.assert_array_equal(
+        search.move_values([[3, 3], [5, 6]]), [np.nan, -100, np.nan, -100]
+    )
 
 
 def test_a_pickled_player_needs_no_file(network, boards):
     g2048.export("run", "small.hint")
-    agents = ["run:depth=2,name=deep", "small.hint", "expectimax:depth=1", "corner", "corner:name=a,b"]
+    agents = [
+        "run:depth=2,name=deep",
+        "small.hint",
+        "expectimax:depth=1",
+        "corner",
+        "corner:name=a,b",
+    ]
     players = [*map(g2048.load, agents), network.player()]
     pickled = pickle.dumps((players, network))
     Path("run").rename("gone")

@@ -48,7 +48,9 @@ def test_sweeps_evaluations_figures_and_exports_are_the_commands():
     swept = g2048.sweep(config, "grid", set=lambdas, table="sweep.tex")
     assert swept == command("sweep", "tiny.toml", "--out", "grid", "--resume")
     report = g2048.evaluate("grid", "grid:depth=2", games="1-9", table=["ours.md"])
-    assert report == command("eval", "grid", "grid:depth=2", "--games", "1-9", "--table", "theirs.md")
+    assert report == command(
+        "eval", "grid", "grid:depth=2", "--games", "1-9", "--table", "theirs.md"
+    )
     g2048.plot("grid", out="ours.svg", x="episodes")
     command("plot", "grid", "--out", "theirs.svg", "--x", "episodes")
     run = swept["runs"][0]["dir"]
