@@ -22,13 +22,15 @@ impl<B: Board, E: Evaluator> Greedy<B, E> {
         Greedy { evaluator, root, lanes: [blank; 2], waiting: None }
     }
 
-    #[inline(always)]
+    // Natively, both halves must be inlined to get the board's instruction set. WebAssembly has one
+    // set only, and a page would download every copy.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn begin(&mut self, lane: usize, board: &Grid) {
         self.lanes[lane].set(self.root.moves(&self.evaluator, board));
         self.evaluator.announce(lane, self.lanes[lane].boards());
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn finish(&mut self, lane: usize) -> [f32; 4] {
         let candidates = &self.lanes[lane];
         let mut values = [0.0; 4];
