@@ -40,7 +40,7 @@ fn begin(env: &mut Env, game: u64, start: Option<Grid>) {
 
 #[pyclass(module = "g2048._native")]
 pub struct Game {
-    env: Env,
+    env: Box<Env>,
     planes: Option<usize>,
     max_moves: u64,
     /// The game number whose tiles are to come from the next move on.
@@ -55,7 +55,7 @@ impl Game {
     #[new]
     fn new(settings: Settings) -> PyResult<Game> {
         Ok(Game {
-            env: settings.env()?,
+            env: Box::new(settings.env()?),
             planes: settings.planes,
             max_moves: settings.max_moves,
             other_tiles: None,
@@ -68,7 +68,7 @@ impl Game {
         let start = start.map(|record| record.start_for(self.env.rules())).transpose()?;
         (self.other_tiles, self.earlier_score, self.earlier_moves) = (None, 0, 0);
         begin(&mut self.env, game, start);
-        self.env = self.env.clone().with_max_moves(self.max_moves);
+        *self.env = self.env.clone().with_max_moves(self.max_moves);
         Ok(())
     }
 
@@ -84,7 +84,7 @@ impl Game {
         let is_made = self.env.legal().contains(direction) && !self.env.truncated();
         if let Some(game) = self.other_tiles.take_if(|_| is_made) {
             (self.earlier_score, _, self.earlier_moves) = self.standing();
-            self.env = self.env.clone().with_max_moves(self.max_moves - self.earlier_moves);
+            *self.env = self.env.clone().with_max_moves(self.max_moves - self.earlier_moves);
             self.env.reset_to(*self.env.board(), game).map_err(refused)?;
         }
         let step = self.env.step(direction);

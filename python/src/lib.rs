@@ -38,6 +38,11 @@ mod _native {
     #[pymodule_export]
     use crate::training::{Sweep, plan_sweep, run_trial, train};
 
+    /// Python aligns an object to 16 bytes. A field that asks for more, as the vector tables do, needs a `Box`.
+    const _: () = assert!(
+        align_of::<(Batch, Game, Evaluation, Network, Player, Record, Search, Sweep)>() <= 16
+    );
+
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     #[pymodule_export]

@@ -16,7 +16,7 @@ use crate::waiting::{OnInterrupt, wait_for};
 
 #[pyclass(frozen, module = "g2048._native")]
 pub struct Record {
-    game: g2048_env::Record,
+    game: Box<g2048_env::Record>,
     file: Option<PathBuf>,
 }
 
@@ -56,7 +56,7 @@ impl Record {
             _ => refused(format!("{name}: {error}")),
         };
         let game = g2048_env::Record::read(&text, &reading.options()?, spawns).map_err(refusal)?;
-        Ok(Record { game, file })
+        Ok(Record { game: Box::new(game), file })
     }
 
     /// A game that has only its first board.
@@ -65,14 +65,14 @@ impl Record {
         let board = notation::parse(text, &reading.options()?);
         let board = board.map_err(refused)?;
         let game = g2048_env::Record::from_board(Rules::new(board.size()), 0, board);
-        Ok(Record { game: game.map_err(refused)?, file: None })
+        Ok(Record { game: Box::new(game.map_err(refused)?), file: None })
     }
 
     /// The same game after so many of its moves.
     fn until(&self, moves: usize) -> PyResult<Record> {
         match self.game.moves().len() {
             all if moves > all => Err(refused(format!("the game has only {all} moves"))),
-            _ => Ok(Record { game: self.game.until(moves), file: self.file.clone() }),
+            _ => Ok(Record { game: Box::new(self.game.until(moves)), file: self.file.clone() }),
         }
     }
 
