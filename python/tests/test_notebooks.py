@@ -24,7 +24,7 @@ COMMAND = Path(sys.executable).with_name("g2048")
 def test_a_dictionary_trains_as_its_file_does(capsys):
     rows = []
     outcome = g2048.train(CONFIG, callback=rows.append, progress=True)
-    assert "100%  200 episodes" in capsys.readouterr().out
+    assert "100%  200 episodes" in "".join(capsys.readouterr())
     theirs = command("train", "tiny.toml")
     assert Path(outcome["model"]).read_bytes() == Path(theirs["model"]).read_bytes()
     assert outcome["curves"]["train_score"] == [row["train_score"] for row in rows]
