@@ -117,6 +117,17 @@ fn learning_and_search_pay_the_same_rewards() {
 }
 
 #[test]
+fn state_tables_judge_a_dead_board_too() {
+    let network =
+        Network::new(Design { death_penalty: 30.0, ..whole_board(Subject::State) }).unwrap();
+    let length = network.design().tuples.table_lengths().next().unwrap();
+    network.set_weights(0, 0, &vec![100.0; length as usize]);
+    // Either new tile ends the game after this move.
+    let answer = Answer::new(player(&network.into(), 1).as_mut(), "8 16/0 32".parse().unwrap(), 0);
+    assert!((answer.value(Direction::Left).unwrap() - 70.0).abs() < 1e-3);
+}
+
+#[test]
 fn random_moves_come_at_the_rate_epsilon() {
     // Untrained and never learning, it is paid for survival alone, so it takes the first legal move.
     let network = Network::new(Design {

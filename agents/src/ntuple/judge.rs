@@ -89,22 +89,19 @@ impl Judge {
         sum / cells as f32
     }
 
-    /// Only a board that `is_full` can be dead.
+    /// Only a board that `is_full` can be dead. State tables judge a dead board like any other, as
+    /// Szubert and Jaśkowski's do: to know that it is worth nothing would be a search for them alone.
     #[inline(always)]
     fn state<B: Board>(&mut self, network: &Network, state: B, is_full: bool) -> f32 {
-        let by_move = network.design().subject == Subject::Action;
-        if by_move || is_full {
-            let moves = state.afterstates(&self.shape);
-            if moves.legal.is_empty() {
-                return -network.design().death_penalty;
+        let design = network.design();
+        if design.subject == Subject::Action {
+            let legal = state.afterstates(&self.shape).legal;
+            if legal.is_empty() {
+                return -design.death_penalty;
             }
-            if by_move {
-                return self
-                    .action_values(network, state, moves.legal)
-                    .into_iter()
-                    .fold(f32::MIN, f32::max);
-            }
+            return self.action_values(network, state, legal).into_iter().fold(f32::MIN, f32::max);
         }
-        self.read(network, state, Direction::Up)
+        let is_dead = is_full && state.afterstates(&self.shape).legal.is_empty();
+        self.read(network, state, Direction::Up) - if is_dead { design.death_penalty } else { 0.0 }
     }
 }
