@@ -198,7 +198,7 @@ test("one model can be named directly", async () => {
   await assert.rejects(createHintEngine(file), /no such file/);
   copyFileSync(join(site, "models/3x3.hint"), file);
   const own = await createHintEngine(file);
-  assert.deepEqual(await own.hint(SMALL), native(SMALL));
+  assert.deepEqual(await own.hint(SMALL), native(SMALL, "builtin:tables=off"));
   assert.match((await own.hint(BOARD)).notice, /no model for 4x4/);
 });
 
