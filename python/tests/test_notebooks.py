@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 from conftest import PATIENCE, command, wait_until
@@ -21,10 +22,14 @@ CONFIG = {
 COMMAND = Path(sys.executable).with_name("g2048")
 
 
-def test_a_dictionary_trains_as_its_file_does(capsys):
+@pytest.mark.parametrize(("kernel", "stream"), [(False, "err"), (True, "out")])
+def test_a_dictionary_trains_as_its_file_does(capsys, monkeypatch, kernel, stream):
+    monkeypatch.setitem(sys.modules, "ipykernel", ModuleType("ipykernel"))
+    if not kernel:
+        monkeypatch.delitem(sys.modules, "ipykernel")
     rows = []
     outcome = g2048.train(CONFIG, callback=rows.append, progress=True)
-    assert "100%  200 episodes" in "".join(capsys.readouterr())
+    assert "100%  200 episodes" in getattr(capsys.readouterr(), stream)
     theirs = command("train", "tiny.toml")
     assert Path(outcome["model"]).read_bytes() == Path(theirs["model"]).read_bytes()
     assert outcome["curves"]["train_score"] == [row["train_score"] for row in rows]
