@@ -224,12 +224,13 @@ test("a download that stalls is given up, and the next hint tries again", async 
   t.after(host.close);
   const own = await createHintEngine(`${host.url}models`);
   host.replaced.set("models/3x3.hint", new Promise(() => {}));
-  t.mock.timers.enable({ apis: ["setTimeout"] });
+  // Mock timers would also catch those of Node's own `fetch`, which then outlive their sockets.
+  const timers = t.mock.method(globalThis, "setTimeout");
   const stalled = own.hint(SMALL);
   while (!host.asked.includes("models/3x3.hint")) await new Promise(setImmediate);
-  t.mock.timers.tick(30_000);
+  const watch = timers.mock.calls.findLast((call) => call.arguments[1] === 30_000);
+  watch.arguments[0]();
   await assert.rejects(stalled, /3x3\.hint: the download has stalled/);
-  t.mock.timers.reset();
   host.replaced.clear();
   assert.deepEqual(await own.hint(SMALL), native(SMALL));
 });
