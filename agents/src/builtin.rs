@@ -4,6 +4,8 @@ use std::io::Cursor;
 use std::sync::{Arc, OnceLock};
 
 use g2048_env::{Rules, Size};
+#[cfg(feature = "builtin")]
+use g2048_models::{ENDGAMES, HINTS as FILES};
 use g2048_tables::Endgames;
 
 use crate::Agent;
@@ -15,21 +17,8 @@ use crate::ntuple::Network;
 use crate::search::{Options, Settings};
 use crate::transposed::fitted;
 
-#[cfg(feature = "builtin")]
-macro_rules! embed {
-    ($ending:literal: $($size:literal),*) => {
-        &[$(($size, include_bytes!(concat!("../../checkpoints/", $size, $ending)))),*]
-    };
-}
-
-#[cfg(feature = "builtin")]
-static FILES: &[(&str, &[u8])] =
-    embed!(".hint": "3x3", "3x4", "4x4", "4x5", "5x5", "6x6", "7x7", "8x8");
 #[cfg(not(feature = "builtin"))]
 static FILES: &[(&str, &[u8])] = &[];
-
-#[cfg(feature = "builtin")]
-static ENDGAMES: &[(&str, &[u8])] = embed!(".endgames": "3x3", "4x4");
 #[cfg(not(feature = "builtin"))]
 static ENDGAMES: &[(&str, &[u8])] = &[];
 
@@ -104,13 +93,12 @@ pub(crate) fn network(size: Size) -> Option<Arc<CompactNetwork>> {
 
 /// The 4x4 model in whole tables, which take a moment to fill and are read three times as fast.
 pub(crate) fn unpacked(size: Size) -> Option<Result<Arc<Network>, String>> {
-    static NETWORK: OnceLock<Result<Arc<Network>, String>> = OnceLock::new();
-    let file = file(size).filter(|_| size == Size::CLASSIC)?;
-    let load = || file.load().map(Arc::new).map_err(|error| error.to_string());
-    Some(NETWORK.get_or_init(load).clone())
+    static NETWORK: OnceLock<Option<Result<Arc<Network>, String>>> = OnceLock::new();
+    let load = || Some(file(size)?.load().map(Arc::new).map_err(|error| error.to_string()));
+    (size == Size::CLASSIC).then(|| NETWORK.get_or_init(load).clone())?
 }
 
-/// The file of the model for a size, with only its header read.
+/// The file of the model for a size. Opening it takes too long to be done for each agent.
 pub(crate) fn file(size: Size) -> Option<NetworkFile<Cursor<&'static [u8]>>> {
     let (_, file) = FILES[place(size)?];
     Some(NetworkFile::open(Cursor::new(file)).expect("a test opens every built-in model"))

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use burn::tensor::Device;
 use g2048_agents::formats::{FormatError, PolicyFile, Resume, Training};
-use g2048_agents::policy::{Design, Head, Network, Weights};
+use g2048_agents::policy::{Design, Head, Network, Question, Weights};
 use g2048_agents::{Agent, Player, Turn};
 use g2048_env::{Direction, Grid, MAX_RANK, Rules, Size, Symmetry};
 use proptest::prelude::*;
@@ -14,16 +14,11 @@ use safetensors::SafeTensors;
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/policy-2x3-v1.safetensors");
 
 fn untrained(size: Size, head: Head, discount: f32, seed: u64) -> Weights {
-    let design = Design {
-        rules: Rules::new(size),
-        head,
-        ranks: 12,
-        neighbours: !seed.is_multiple_of(3),
-        convolutions: vec![6; (seed % size.rows().min(size.columns()) as u64).min(2) as usize],
-        layers: vec![12],
-        discount,
-        value_scale: 1000.0,
-    };
+    let mut design = Design::new(Rules::new(size), vec![12]);
+    (design.head, design.discount) = (head, discount);
+    (design.ranks, design.value_scale) = (12, 1000.0);
+    design.neighbours = !seed.is_multiple_of(3);
+    design.convolutions = vec![6; (seed % size.rows().min(size.columns()) as u64).min(2) as usize];
     design.check().unwrap();
     Weights::random(design, seed, 5000.0)
 }
@@ -49,17 +44,16 @@ fn cases(highest_rank: u8) -> impl Strategy<Value = (Weights, Vec<Turn>)> {
     )
 }
 
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() }
+}
+
 fn close(one: f64, other: f64) -> bool {
     (one - other).abs() <= 1e-4 * one.abs().max(1000.0)
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 100,
-        rng_seed: RngSeed::Fixed(6),
-        failure_persistence: None,
-        ..Config::default()
-    })]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn an_untrained_network_plays_only_legal_moves((weights, turns) in cases(MAX_RANK)) {
@@ -97,6 +91,47 @@ proptest! {
             }
         }
     }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn a_network_without_a_policy_plays_its_best_value((mut weights, turns) in cases(13)) {
+        weights.design.by_value = true;
+        let mut agent = agent(&weights, "");
+        for turn in turns {
+            let advice = agent.advise(&turn);
+            let best = advice.values.into_iter().flatten().fold(f64::MIN, f64::max);
+            prop_assert!(close(advice.values[advice.direction.index()].unwrap(), best));
+        }
+    }
+
+    #[test]
+    fn a_move_asked_about_alone_has_the_same_value((weights, turns) in cases(13)) {
+        let network = Network::new(&weights, &Device::flex());
+        for Turn { board, legal, .. } in turns {
+            let (all, way) = (network.forward(&[board]).opinions()[0], legal.iter().last().unwrap());
+            let question = [Question { board, only: Some(way) }].into_iter();
+            let (_, alone) = network.gradients(question, |outputs| {
+                (outputs.values.clone().sum(), outputs.opinions()[0])
+            });
+            prop_assert!(close(alone.values[way.index()].into(), all.values[way.index()].into()));
+            prop_assert_eq!(alone.log_probabilities[way.index()], 0.0);
+        }
+    }
+}
+
+#[test]
+fn a_network_plays_on_the_boards_that_it_learned_on() {
+    let mut weights = untrained("2x3".parse().unwrap(), Head::Afterstates, 1.0, 2);
+    (weights.design.downgrade, weights.design.downgrade_gap) = (Some(128), 16);
+    let board: Grid = "256 128 8/2 0 2".parse().unwrap();
+    let view = weights.design.view(board);
+    assert_eq!(view, "64 32 8/2 0 2".parse().unwrap());
+    let advice = |options, board| agent(&weights, options).advise(&Turn::new(board, 0, 0).unwrap());
+    assert_eq!(advice("", board), advice("downgrade=off", view));
+    assert_ne!(advice("", board), advice("downgrade=off", board));
 }
 
 #[test]
@@ -177,6 +212,26 @@ fn a_file_keeps_everything_and_other_programs_open_it() {
 }
 
 #[test]
+fn only_a_network_that_an_older_reader_would_misplay_gets_the_second_version() {
+    let changes: [fn(&mut Design); 4] = [
+        |design| design.by_value = true,
+        |design| design.downgrade = Some(64),
+        |design| design.downgrade_gap = 32,
+        |design| design.downgrade_foresight = true,
+    ];
+    let version = |bytes: &[u8]| {
+        SafeTensors::read_metadata(bytes).unwrap().1.metadata().as_ref().unwrap()["version"].clone()
+    };
+    for change in changes {
+        let (mut file, plain) = checkpoint();
+        change(&mut file.weights.design);
+        let bytes = written(&file);
+        assert_eq!([version(&plain), version(&bytes)], ["1", "2"]);
+        assert_eq!(read(&bytes).unwrap(), file);
+    }
+}
+
+#[test]
 fn damaged_files_are_refused_with_their_cause() {
     let (mut file, bytes) = checkpoint();
     for place in 0..bytes.len() {
@@ -191,7 +246,7 @@ fn damaged_files_are_refused_with_their_cause() {
         bytes[place..place + to.len()].copy_from_slice(to.as_bytes());
         read(&bytes).unwrap_err().to_string()
     };
-    assert!(changed(r#""version":"1""#, r#""version":"2""#).contains("upgrade g2048"));
+    assert!(changed(r#""version":"1""#, r#""version":"3""#).contains("upgrade g2048"));
     assert!(
         changed(r#""layers":"[12]""#, r#""layers":"[99]""#).contains("do not match its layers")
     );

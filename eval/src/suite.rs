@@ -12,10 +12,7 @@ use serde::Deserialize;
 use crate::{Entrant, GameRange, MAX_THREADS, Plan};
 
 /// The configs that `eval --config` knows by name.
-pub const SHIPPED: Shelf = &[
-    ("published", include_str!("../../configs/published.toml")),
-    ("comparison", include_str!("../../configs/comparison.toml")),
-];
+pub const SHIPPED: Shelf = g2048_configs::EVALUATIONS;
 
 /// One evaluation's settings, as far as they were given.
 ///

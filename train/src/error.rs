@@ -29,8 +29,8 @@ pub enum TrainError {
     MissingFeature(#[from] MissingFeature),
     #[error("`distill.teacher`: {0}")]
     Teacher(PlayerError),
-    #[error("`learning.device`: no such device could be started")]
-    NoDevice,
+    #[error("`learning.device`: {0}")]
+    Device(g2048_agents::policy::DeviceError),
     #[error("{} already holds a run: carry it on with --resume, or choose another folder with --out", .0.display())]
     Occupied(PathBuf),
     #[error("{} is in use by a run that is still going", .0.display())]

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::run::folder::{self, CONFIG, Folder};
 use crate::run::{Difference, RunSection};
 use crate::setup::Setup;
-use crate::{Amount, Checkpoint, Keep, Run, TrainError, shipped};
+use crate::{Amount, Checkpoint, Keep, Run, TrainError};
 
 pub const BUDGET_KEYS: [&str; 3] = ["run.episodes", "run.moves", "run.minutes"];
 
@@ -125,7 +125,7 @@ impl Job {
         let file = match (&self.table, self.named_run()) {
             (Some(table), _) => ConfigFile::of_table(&self.config, table)?,
             (None, Some(run)) => ConfigFile::read(&run.join(CONFIG))?,
-            (None, None) => ConfigFile::find(&self.config, shipped::TRAINING)?,
+            (None, None) => ConfigFile::find(&self.config, g2048_configs::TRAINING)?,
         };
         Ok(self.overriding(file)?)
     }

@@ -26,7 +26,6 @@ mod plot;
 pub mod policy;
 mod run;
 mod setup;
-mod shipped;
 mod sweep;
 
 pub use error::TrainError;

@@ -116,7 +116,7 @@ impl Setup {
 
 #[test]
 fn every_shipped_config_is_valid() {
-    for (name, text) in crate::shipped::TRAINING {
+    for (name, text) in g2048_configs::TRAINING {
         Setup::new(&ConfigFile::parse(name, text).unwrap()).unwrap();
     }
 }

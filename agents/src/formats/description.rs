@@ -76,7 +76,11 @@ pub fn field<T: DeserializeOwned>(fields: &Fields, key: &str) -> Result<T, Forma
 }
 
 /// A field that files may leave out.
-fn field_or<T: DeserializeOwned>(fields: &Fields, key: &str, usual: T) -> Result<T, FormatError> {
+pub fn field_or<T: DeserializeOwned>(
+    fields: &Fields,
+    key: &str,
+    usual: T,
+) -> Result<T, FormatError> {
     if fields.contains_key(key) { field(fields, key) } else { Ok(usual) }
 }
 

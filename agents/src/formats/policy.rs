@@ -4,14 +4,16 @@ use std::io::{Read, Seek, Write};
 
 use serde_json::json;
 
-use super::description::{check_version, common_fields, field, rules, text, training};
+use super::description::{check_version, common_fields, field, field_or, rules, text, training};
 use super::header::{self, Header, Layout};
 use super::{FormatError, Training, damaged};
 use crate::ntuple::ensure_memory;
 use crate::policy::{Design, Weights};
+use crate::search::SMALLEST_GAP;
 
 pub(super) const FORMAT: &str = "g2048-policy";
-const VERSION: u32 = 1;
+/// Version 2 adds the keys that change how a network plays. One that needs none is written as 1.
+const VERSION: u32 = 2;
 
 /// What a policy's file holds.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,6 +71,10 @@ impl PolicyFile {
             layers: field(&fields, "layers")?,
             discount: field(&fields, "discount")?,
             value_scale: field(&fields, "value_scale")?,
+            by_value: field_or(&fields, "by_value", false)?,
+            downgrade: field_or(&fields, "downgrade", None)?,
+            downgrade_gap: field_or(&fields, "downgrade_gap", SMALLEST_GAP)?,
+            downgrade_foresight: field_or(&fields, "downgrade_foresight", false)?,
         };
         design.check().map_err(damaged)?;
         let state = fields.get("state").cloned();
@@ -117,13 +123,22 @@ impl PolicyFile {
             ("discount", json!(design.discount)),
             ("value_scale", json!(design.value_scale)),
         ];
-        for (key, value) in own {
+        let added = [
+            ("by_value", json!(design.by_value), json!(false)),
+            ("downgrade", json!(design.downgrade), json!(null)),
+            ("downgrade_gap", json!(design.downgrade_gap), json!(SMALLEST_GAP)),
+            ("downgrade_foresight", json!(design.downgrade_foresight), json!(false)),
+        ];
+        let added = added.into_iter().filter(|(_, value, usual)| value != usual);
+        let added: Vec<_> = added.map(|(key, value, _)| (key, value)).collect();
+        let version = if added.is_empty() { 1 } else { VERSION };
+        for (key, value) in own.into_iter().chain(added) {
             fields.insert(key.to_owned(), value.as_str().map_or(value.to_string(), str::to_owned));
         }
         fields.extend(self.resume.iter().map(|resume| ("state".to_owned(), resume.state.clone())));
 
         let layout = layout(design, self.resume.is_some());
-        let mut checksum = header::write((FORMAT, VERSION), fields, layout, &mut out)?;
+        let mut checksum = header::write((FORMAT, version), fields, layout, &mut out)?;
         let moments = self.resume.iter().flat_map(|resume| resume.moments.iter().flatten());
         for tensor in self.weights.tensors.iter().chain(moments) {
             let bytes: Vec<u8> = tensor.iter().flat_map(|number| number.to_le_bytes()).collect();

@@ -47,7 +47,17 @@ pub struct DesignError {
     problem: &'static str,
 }
 
+fn is_tile(tile: u64) -> bool {
+    rank_of(tile).is_some_and(|rank| rank >= 3)
+}
+
 impl DesignError {
+    pub(crate) fn check_downgrading(threshold: Option<u64>, gap: u64) -> Result<(), DesignError> {
+        Self::unless(is_tile(gap), "downgrade_gap", "the gap must be a tile from 8 up")?;
+        let is_high = threshold.is_none_or(|sum| sum >= 16);
+        Self::unless(is_high, "downgrade", "downgrading starts from 16 up")
+    }
+
     pub(crate) fn unless(
         holds: bool,
         field: &'static str,
@@ -101,19 +111,13 @@ impl Design {
             "stages",
             "all stages together exceed 2^32 weights (17.2 GB)",
         )?;
-        let is_tile = |tile: u64| rank_of(tile).is_some_and(|rank| rank >= 3);
         require(self.goal.is_none_or(is_tile), "goal", "the goal must be a tile from 8 up")?;
-        require(is_tile(self.downgrade_gap), "downgrade_gap", "the gap must be a tile from 8 up")?;
         require(
             self.discount > 0.0 && self.discount <= 1.0,
             "discount",
             "the discount must be above 0, up to 1",
         )?;
-        require(
-            self.downgrade.is_none_or(|sum| sum >= 16),
-            "downgrade",
-            "downgrading starts from 16 up",
-        )
+        DesignError::check_downgrading(self.downgrade, self.downgrade_gap)
     }
 
     /// Whether it learns the points to come, or a goal tile's chance, on afterstates.

@@ -25,7 +25,8 @@ pub enum Kind {
     Builtin,
     Network(Arc<Network>),
     Compact(Arc<CompactNetwork>),
-    Policy(Arc<policy::Weights>),
+    /// Its back end has been opened once.
+    Policy(Arc<policy::Weights>, policy::Backend),
     Exact(Arc<ExactTable>),
     /// Endgame tables with no search behind them.
     Endgames(Arc<Endgames>),
@@ -33,7 +34,21 @@ pub enum Kind {
 
 impl Kind {
     pub fn policy(weights: policy::Weights) -> Result<Kind, MissingFeature> {
-        cfg!(feature = "policy").then(|| Kind::Policy(weights.into())).ok_or(MissingFeature::POLICY)
+        let kind = Kind::Policy(weights.into(), policy::Backend::Cpu);
+        cfg!(feature = "policy").then_some(kind).ok_or(MissingFeature::POLICY)
+    }
+
+    /// The same kind on another back end, or why it cannot run there.
+    pub fn on(self, backend: policy::Backend) -> Result<Kind, String> {
+        match self {
+            #[cfg(feature = "policy")]
+            Kind::Policy(weights, _) => {
+                backend.open().map_err(|error| error.to_string())?;
+                Ok(Kind::Policy(weights, backend))
+            }
+            _ if backend == policy::Backend::Cpu => Ok(self),
+            _ => Err("only a neural policy runs on a GPU".to_owned()),
+        }
     }
 
     /// The kind that plays a model, and the moves that it trained on, or 0.
@@ -68,7 +83,7 @@ impl Kind {
         match self {
             Kind::Network(network) => Some(network.design().rules),
             Kind::Compact(network) => Some(network.design().rules),
-            Kind::Policy(weights) => Some(weights.design.rules),
+            Kind::Policy(weights, _) => Some(weights.design.rules),
             Kind::Exact(table) => Some(table.rules()),
             _ => None,
         }
@@ -113,9 +128,11 @@ impl Kind {
                 })
             }),
             #[cfg(feature = "policy")]
-            Kind::Policy(weights) => policy::agent(weights, rules, greedy),
+            Kind::Policy(weights, backend) => {
+                policy::agent(weights, &backend.open().expect("it opened before"), rules, options)
+            }
             #[cfg(not(feature = "policy"))]
-            Kind::Policy(_) => return Err(MissingFeature::POLICY),
+            Kind::Policy(..) => return Err(MissingFeature::POLICY),
             Kind::Exact(table) => greedy.agent(ExactEvaluator::new(table.clone()), rules),
             Kind::Endgames(tables) => Box::new(Alone(tables.clone())),
         })

@@ -111,7 +111,8 @@ impl Player {
 
     /// Refuses the options that its kind has no use for.
     fn new(name: String, kind: Kind, written: Written) -> Result<Player, PlayerError> {
-        let options = written.search;
+        let fault = |cause| PlayerError::Options { spec: name.clone(), cause };
+        let (kind, options) = (kind.on(written.device).map_err(fault)?, written.search);
         let cause = match kind {
             Kind::Rule(_) if options != Options::default() => "a fixed rule takes no options",
             Kind::Endgames(_) if options != Options::default() => "a table takes no options",

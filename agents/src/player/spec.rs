@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::PlayerError;
+use crate::policy::Backend;
 use crate::search::Options;
 
 /// The option whose value may be a path.
@@ -13,6 +14,7 @@ const TABLES: &str = "tables=";
 pub struct Written<'a> {
     pub search: Options,
     pub tables: Option<&'a str>,
+    pub device: Backend,
 }
 
 /// The parts of the text that names an agent.
@@ -80,13 +82,14 @@ pub fn split(spec: &str) -> Result<(&str, Written<'_>), PlayerError> {
 /// Reads the options that are `written` in `spec`.
 pub fn options<'a>(spec: &str, written: &'a str) -> Result<Written<'a>, PlayerError> {
     let mut options = Written::default();
+    let fault = |cause| PlayerError::Options { spec: spec.to_owned(), cause };
     for option in written.split(',') {
-        match option.trim().strip_prefix(TABLES) {
-            Some(tables) => options.tables = Some(tables),
-            None => options
-                .search
-                .set(option)
-                .map_err(|cause| PlayerError::Options { spec: spec.to_owned(), cause })?,
+        if let Some(tables) = option.trim().strip_prefix(TABLES) {
+            options.tables = Some(tables);
+        } else if let Some(device) = option.trim().strip_prefix("device=") {
+            options.device = device.to_owned().try_into().map_err(fault)?;
+        } else {
+            options.search.set(option).map_err(fault)?;
         }
     }
     Ok(options)

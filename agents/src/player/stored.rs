@@ -3,7 +3,7 @@
 //! ```
 //! use g2048_agents::stored::{self, Stored};
 //!
-//! let file = include_bytes!("../../../checkpoints/3x3.hint");
+//! let (_, file) = g2048_models::HINTS[0];
 //! let Stored::Compact(network, _) = stored::from_bytes(file)? else { panic!("it is a hint model") };
 //! assert_eq!(network.design().rules.size().to_string(), "3x3");
 //! # Ok::<(), g2048_agents::LoadError>(())

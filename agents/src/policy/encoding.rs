@@ -6,6 +6,35 @@ use g2048_env::{Direction, Grid, Symmetry, tile_of};
 
 use super::design::{Design, RELATIONS};
 
+/// Encoded boards. Every input is 0 or 1, and few are 1, so only the places of those are kept.
+#[derive(Default)]
+pub struct Inputs {
+    places: Vec<u32>,
+    /// Where each board's places end.
+    ends: Vec<usize>,
+}
+
+impl Inputs {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// For each board, the places of its ones, counted cell by plane.
+    pub fn boards(&self) -> impl Iterator<Item = &[u32]> {
+        let starts = [0].into_iter().chain(self.ends.iter().copied());
+        starts.zip(&self.ends).map(|(start, &end)| &self.places[start..end])
+    }
+
+    /// All `width` inputs of each board.
+    pub fn written_out(&self, width: usize) -> Vec<f32> {
+        let mut inputs = vec![0.0; self.len() * width];
+        for (row, places) in inputs.chunks_exact_mut(width).zip(self.boards()) {
+            places.iter().for_each(|&place| row[place as usize] = 1.0);
+        }
+        inputs
+    }
+}
+
 /// A way to turn a board.
 #[derive(Clone, Debug)]
 struct Turning {
@@ -64,15 +93,15 @@ impl Encoder {
         best.expect("the identity is a symmetry").1
     }
 
-    /// Appends the turned board, cell by plane. Returns what each direction has turned into.
-    pub fn push(&self, board: &Grid, inputs: &mut Vec<f32>) -> [Direction; 4] {
+    /// Appends the turned board. Returns what each direction has turned into.
+    pub fn push(&self, board: &Grid, inputs: &mut Inputs) -> [Direction; 4] {
         let turning = self.turning(board.ranks());
-        let (cells, start) = (turning.sources.len(), inputs.len());
+        let cells = turning.sources.len();
         let rank_at = |cell: usize| usize::from(board.ranks()[turning.sources[cell]]);
-        inputs.resize(start + cells * self.planes, 0.0);
-        for (cell, planes) in inputs[start..].chunks_exact_mut(self.planes).enumerate() {
+        for cell in 0..cells {
+            let mut set = |plane: usize| inputs.places.push((cell * self.planes + plane) as u32);
             let rank = rank_at(cell);
-            planes[rank.min(self.ranks - 1)] = 1.0;
+            set(rank.min(self.ranks - 1));
             if rank == 0 || !self.neighbours {
                 continue;
             }
@@ -82,10 +111,11 @@ impl Encoder {
             for (number, line) in [rightwards, downwards].into_iter().enumerate() {
                 if let Some(next) = line.map(rank_at).find(|&next| next > 0) {
                     let relation = (rank + RELATIONS / 2).saturating_sub(next).min(RELATIONS - 1);
-                    planes[self.ranks + number * RELATIONS + relation] = 1.0;
+                    set(self.ranks + number * RELATIONS + relation);
                 }
             }
         }
+        inputs.ends.push(inputs.places.len());
         Direction::ALL.map(|direction| turning.symmetry.direction(direction))
     }
 }

@@ -1,63 +1,39 @@
-//! The network in burn: from positions to each move's log-probability and value.
+//! The network in burn: from positions to each move's log-probability and value, and back.
 
-use burn::tensor::activation::{log_softmax, relu};
-use burn::tensor::module::linear;
-use burn::tensor::{Device, Int, Tensor, TensorData};
+use burn::tensor::activation::log_softmax;
+use burn::tensor::{Device, Tensor};
 use g2048_env::{Direction, Grid, tile_of};
 
-use super::encoding::Encoder;
-use super::{Design, Head, Weights};
+use super::encoding::{Encoder, Inputs};
+use super::layers::{self, Layer, numbers, rows, tensor};
+use super::{Design, Head, Outputs, Weights, sparse};
 
 /// Added to an illegal move's logit. It is finite, since a row of minus infinities gives NaN.
 const MASK: f32 = -1e9;
 
-/// Numbers, row by row, as a tensor.
-pub fn tensor<const D: usize>(numbers: Vec<f32>, shape: [usize; D], device: &Device) -> Tensor<D> {
-    Tensor::from_data(TensorData::new(numbers, shape), device)
+/// A position for the network to judge. It may be dead.
+#[derive(Clone, Copy, Debug)]
+pub struct Question {
+    /// The position.
+    pub board: Grid,
+    /// The one move to judge, if the others are not needed. They then count as illegal.
+    pub only: Option<Direction>,
 }
 
-/// A tensor's numbers, row by row.
-pub fn numbers<const D: usize>(tensor: &Tensor<D>) -> Vec<f32> {
-    tensor.try_to_vec_as().expect("the device hands its tensors back")
-}
-
-/// Picks rows out of a matrix.
-fn rows(matrix: Tensor<2>, picks: Vec<i32>) -> Tensor<2> {
-    let shape = [picks.len()];
-    let picks = Tensor::<1, Int>::from_data(TensorData::new(picks, shape), &matrix.device());
-    matrix.select(0, picks)
-}
-
-/// What the network makes of some positions. Every tensor is position by direction.
-pub struct Outputs {
-    /// The policy. An illegal move has probability 0, unless all four are illegal.
-    pub log_probabilities: Tensor<2>,
-    /// The reward plus what follows it, in units of [`Design::value_scale`]; 0 for illegal moves.
-    pub values: Tensor<2>,
-    /// 0 for legal moves, and a large negative number for the others.
-    pub mask: Tensor<2>,
-    value_scale: f32,
-}
-
-/// What the network makes of one position, by direction number.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Opinion {
-    /// The policy.
-    pub log_probabilities: [f32; 4],
-    /// The reward plus what follows it, in points.
-    pub values: [f32; 4],
-}
-
-impl Outputs {
-    /// The same, as plain numbers.
-    pub fn opinions(&self) -> Vec<Opinion> {
-        let (policies, values) = (numbers(&self.log_probabilities), numbers(&self.values));
-        let opinion = |(&log_probabilities, values): (&[f32; 4], &[f32; 4])| Opinion {
-            log_probabilities,
-            values: values.map(|value| value * self.value_scale),
-        };
-        policies.as_chunks().0.iter().zip(values.as_chunks().0).map(opinion).collect()
+impl From<Grid> for Question {
+    fn from(board: Grid) -> Question {
+        Question { board, only: None }
     }
+}
+
+/// The moves of some questions, position by direction.
+#[derive(Default)]
+struct Moves {
+    /// The row of each among the heads' answers.
+    picks: Vec<i32>,
+    /// The part of its value that needs no learning.
+    known: Vec<f32>,
+    legal: Vec<f32>,
 }
 
 /// A network on a device. Clones share their weights.
@@ -98,42 +74,80 @@ impl Network {
 
     /// Judges the moves of one or more positions, which may be dead.
     pub fn forward(&self, positions: &[Grid]) -> Outputs {
-        let Design { head, discount, value_scale, .. } = self.design;
-        let mut inputs = Vec::new();
-        // For each move: its row among the heads' answers, and the points that need no learning.
-        let (mut picks, mut known, mut legal) = (Vec::new(), Vec::new(), Vec::new());
-        let mut answers = 0;
-        for position in positions {
-            let slides = Direction::ALL.map(|direction| position.slide(direction));
+        let (inputs, moves) = self.encode(positions.iter().map(|&board| board.into()));
+        self.outputs(self.heads(&inputs), moves)
+    }
+
+    /// The gradient, for each parameter, of a `loss` on the answers to one or more questions; and
+    /// whatever else `loss` returns.
+    pub fn gradients<Extra>(
+        &self,
+        questions: impl Iterator<Item = Question>,
+        loss: impl FnOnce(Outputs) -> (Tensor<1>, Extra),
+    ) -> (Vec<Tensor<1>>, Extra) {
+        let (inputs, moves) = self.encode(questions);
+        let first = self.sparse_layer();
+        let units = first.map(|layer| sparse::forward(layer, &inputs));
+
+        // Leaves of its own give each call a graph of its own, so no thread waits for another.
+        let rest = self.parameters[if first.is_some() { 2 } else { 0 }..].iter();
+        let leaves: Vec<_> = rest.map(|each| each.clone().autodiff().require_grad()).collect();
+        let units_leaf = units.clone().map(|units| units.autodiff().require_grad());
+        let heads = match &units_leaf {
+            Some(units) => layers::finish(leaves.as_chunks().0, units.clone()),
+            None => layers::run(&self.design, leaves.as_chunks().0, &inputs),
+        };
+        let (total, extra) = loss(self.outputs(heads, moves));
+
+        let (mut found, reason) = (total.backward(), "every layer feeds the heads");
+        let mut gradients = Vec::new();
+        if let (Some(layer), Some(units), Some(leaf)) = (first, units, units_leaf) {
+            let gradient = leaf.grad_remove(&mut found).expect(reason);
+            gradients.extend(sparse::backward(layer, &inputs, &units, &gradient));
+        }
+        gradients.extend(leaves.iter().map(|leaf| leaf.grad_remove(&mut found).expect(reason)));
+        (gradients, extra)
+    }
+
+    fn encode(&self, questions: impl Iterator<Item = Question>) -> (Inputs, Moves) {
+        let Design { head, value_scale, rules, .. } = self.design;
+        let (mut inputs, mut moves) = (Inputs::default(), Moves::default());
+        for Question { board, only } in questions {
             if head == Head::Moves {
-                let turned = self.encoder.push(position, &mut inputs);
-                picks.extend(turned.map(|direction| answers + direction.index() as i32));
-                answers += 4;
+                let first = 4 * inputs.len();
+                let turned = self.encoder.push(&board, &mut inputs);
+                moves.picks.extend(turned.map(|direction| (first + direction.index()) as i32));
             }
-            for slide in slides {
+            for direction in Direction::ALL {
+                let is_asked = only.is_none_or(|only| only == direction);
+                let slide = is_asked.then(|| board.slide(direction)).flatten();
                 if head == Head::Afterstates {
-                    picks.push(if slide.is_some() { answers } else { 0 });
+                    moves.picks.push(if slide.is_some() { inputs.len() as i32 } else { 0 });
                     if let Some(slide) = slide {
                         self.encoder.push(&slide.afterstate, &mut inputs);
-                        answers += 1;
                     }
                 }
                 let points =
                     slide.map(|slide| slide.reward as f32 - self.earned(&slide.afterstate));
-                known.push(points.unwrap_or(0.0) / value_scale);
-                legal.push(f32::from(slide.is_some()));
+                moves.known.push(points.unwrap_or(0.0) / value_scale);
+                moves.legal.push(f32::from(slide.is_some()));
             }
         }
-        if inputs.is_empty() {
+        if inputs.len() == 0 {
             // Only dead boards: their masked moves still need a row to point at.
-            self.encoder.push(&positions[0], &mut inputs);
+            self.encoder.push(&Grid::empty(rules.size()), &mut inputs);
         }
+        (inputs, moves)
+    }
 
-        let (shape, device) = ([positions.len(), 4], self.device());
-        let heads = rows(self.heads(inputs), picks);
+    fn outputs(&self, heads: Tensor<2>, Moves { picks, known, legal }: Moves) -> Outputs {
+        let Design { discount, value_scale, by_value, .. } = self.design;
+        let (shape, device) = ([picks.len() / 4, 4], self.device());
+        let heads = rows(heads, picks);
         let [logits, values] = [0, 1].map(|head| heads.clone().narrow(1, head, 1).reshape(shape));
         let mask = tensor(legal.iter().map(|legal| (1.0 - legal) * MASK).collect(), shape, &device);
         let values = values * discount + tensor(known, shape, &device);
+        let logits = if by_value { values.clone() } else { logits };
         Outputs {
             log_probabilities: log_softmax(logits + mask.clone(), 1),
             values: values * tensor(legal, shape, &device),
@@ -150,14 +164,14 @@ impl Network {
                 .map(|afterstate| self.mean_over_spawns(afterstate))
                 .collect();
         }
-        let mut inputs = Vec::new();
+        let mut inputs = Inputs::default();
         for afterstate in afterstates {
             self.encoder.push(afterstate, &mut inputs);
         }
         let value = |(afterstate, [_, value]): (&Grid, &[f32; 2])| {
             value * self.design.value_scale - self.earned(afterstate)
         };
-        afterstates.iter().zip(numbers(&self.heads(inputs)).as_chunks().0).map(value).collect()
+        afterstates.iter().zip(numbers(&self.heads(&inputs)).as_chunks().0).map(value).collect()
     }
 
     /// A network that reads positions values an afterstate by those that can follow it.
@@ -185,39 +199,18 @@ impl Network {
         afterstate.ranks().iter().map(paid).sum::<u64>() as f32
     }
 
-    /// Runs the layers on encoded boards. Each row of the result is a logit and a value.
-    fn heads(&self, inputs: Vec<f32>) -> Tensor<2> {
-        let (size, planes) = (self.design.rules.size(), self.design.planes());
-        let boards = inputs.len() / (size.cells() * planes);
-        let layers = self.parameters.as_chunks().0;
-        let (convolutions, dense) = layers.split_at(self.design.convolutions.len());
-        let (heads, dense) = dense.split_last().expect("every design has its heads");
-
-        let mut units = tensor(inputs, [boards * size.cells(), planes], &self.device());
-        for (lost, layer) in convolutions.iter().enumerate() {
-            // Gathered windows and one matrix product are faster than burn's own convolution.
-            let cells = windows(boards, size.rows() - lost, size.columns() - lost);
-            units = relu(apply(layer, rows(units, cells)));
-        }
-        for layer in dense {
-            units = relu(apply(layer, units));
-        }
-        apply(heads, units).reshape([-1, 2])
+    /// The first layer, if it is one for [`sparse`].
+    fn sparse_layer(&self) -> Option<&Layer> {
+        let is_dense = self.design.convolutions.is_empty() && !self.design.layers.is_empty();
+        self.parameters.first_chunk().filter(|_| is_dense && self.device() == Device::flex())
     }
-}
 
-/// A linear layer, on as many rows as its width cuts the units into.
-fn apply([weight, bias]: &[Tensor<1>; 2], units: Tensor<2>) -> Tensor<2> {
-    let outputs = bias.dims()[0];
-    let inputs = weight.dims()[0] / outputs;
-    let units = units.reshape([-1, inputs as i32]);
-    linear(units, weight.clone().reshape([inputs, outputs]), Some(bias.clone()))
-}
-
-/// The four cells of every 2x2 window of every board, with cells numbered through all the boards.
-fn windows(boards: usize, rows: usize, columns: usize) -> Vec<i32> {
-    let has_window =
-        |cell: &usize| cell % columns + 1 < columns && cell / columns % rows + 1 < rows;
-    let corners = (0..boards * rows * columns).filter(has_window);
-    corners.flat_map(|cell| [0, 1, columns, columns + 1].map(|step| (cell + step) as i32)).collect()
+    /// Runs the layers on encoded boards. Each row of the result is a logit and a value.
+    fn heads(&self, inputs: &Inputs) -> Tensor<2> {
+        let all = self.parameters.as_chunks().0;
+        match self.sparse_layer() {
+            Some(first) => layers::finish(&all[1..], sparse::forward(first, inputs)),
+            None => layers::run(&self.design, all, inputs),
+        }
+    }
 }

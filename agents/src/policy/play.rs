@@ -6,16 +6,22 @@ use g2048_env::{Direction, Grid, Rules};
 
 use super::{Network, Opinion, Weights};
 use crate::evaluator::best_move;
-use crate::search::{Budget, Root, Settings};
+use crate::search::{Budget, Options, Root};
 use crate::{Advice, Agent, Evaluator, Scoring, Turn, Unit};
 
 /// Games side by side. More would fill the matrix products better, but leave threads idle in an
 /// evaluation of a few hundred games.
 const BATCH: usize = 50;
 
-/// An agent on the CPU. At depth 1 it plays the policy's likeliest move.
-pub(crate) fn agent(weights: &Weights, rules: Rules, settings: Settings) -> Box<dyn Agent> {
-    let network = Network::new(weights, &Device::flex());
+/// At depth 1 it plays the policy's likeliest move.
+pub(crate) fn agent(
+    weights: &Weights,
+    device: &Device,
+    rules: Rules,
+    options: Options,
+) -> Box<dyn Agent> {
+    let (network, settings) =
+        (Network::new(weights, device), options.over(weights.design.greedy()));
     match settings.budget {
         Budget::Depth { high: ..=1, .. } => {
             Box::new(PolicyHead { root: Root::new(Scoring::points(), &rules, &settings), network })

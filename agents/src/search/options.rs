@@ -58,7 +58,7 @@ impl Options {
             _ => {
                 return Err(format!(
                     "unknown option `{key}`{}; the search options are {}",
-                    near_miss(key, KEYS.into_iter().chain(["name", "tables"])),
+                    near_miss(key, KEYS.into_iter().chain(["name", "tables", "device"])),
                     KEYS.join(", ")
                 ));
             }

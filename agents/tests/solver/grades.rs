@@ -89,7 +89,7 @@ fn assert_grades_agree(oracle: &mut dyn Agent, builtin: &mut dyn Agent, rules: R
 }
 
 pub fn check(oracle: &mut dyn Agent, rules: Rules) {
-    let file = include_bytes!("../../../checkpoints/3x3.hint");
+    let (_, file) = g2048_models::HINTS.iter().find(|(size, _)| *size == "3x3").unwrap();
     let model = g2048_agents::compact::CompactNetwork::read(file).unwrap();
     let options = format!("nodes={}", model.nodes());
     let mut builtin = Player::from_bytes(file, &options).unwrap().agent(rules).unwrap();

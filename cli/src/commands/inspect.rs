@@ -63,7 +63,9 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
                 "head": design.head, "ranks": design.ranks, "neighbours": design.neighbours,
                 "convolutions": design.convolutions, "layers": design.layers, "weights": design.weights(),
                 "discount": design.discount.to_string().parse::<f64>().ok(),
-                "value_scale": design.value_scale,
+                "value_scale": design.value_scale, "by_value": design.by_value,
+                "downgrade": design.downgrade, "downgrade_gap": design.downgrade_gap,
+                "downgrade_foresight": design.downgrade_foresight,
                 "episodes": training.episodes, "moves": training.moves, "config": training.config,
             })
         }

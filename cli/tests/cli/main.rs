@@ -13,6 +13,8 @@ mod configs;
 mod dataset;
 mod eval;
 mod exact;
+#[cfg(feature = "wgpu")]
+mod gpu;
 mod hint;
 mod models;
 mod patterns;

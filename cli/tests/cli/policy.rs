@@ -23,10 +23,14 @@ log_moves = 512
 games = 10
 "#;
 
-const PPO: &str = "--set learning.method=ppo";
+pub const PPO: &str = "--set learning.method=ppo";
+#[cfg(feature = "policy")]
+pub const TD: &str = "--set learning.method=td";
+#[cfg(feature = "policy")]
+pub const DISTILL: &str = "--set distill.teacher=expectimax:depth=1";
 
 /// With `policy.toml`, and in `stored` a run from the first version of the format.
-fn sandbox() -> Sandbox {
+pub fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("policy.toml", TINY);
     let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/policy-run-v1");
@@ -40,7 +44,7 @@ fn sandbox() -> Sandbox {
 #[test]
 fn faults_in_a_config_are_named() {
     let sandbox = sandbox();
-    let cases: [(&str, &[&str]); 10] = [
+    let cases: [(&str, &[&str]); 13] = [
         ("agent.kind=polcy", &["agent.kind", "did you mean `policy`"]),
         ("agent.layer=[8]", &["did you mean `layers`"]),
         ("agent.tuples=4x6", &["unknown key `tuples`"]),
@@ -50,6 +54,9 @@ fn faults_in_a_config_are_named() {
         ("learning.batch=33", &["learning.batch", "`learning.games`"]),
         ("learning.device=tpu", &["learning.device", "`cuda`"]),
         ("distill.temperature=0", &["distill.temperature"]),
+        ("distill.thinning=1", &["distill.thinning"]),
+        ("agent.downgrade_gap=12", &["agent.downgrade_gap", "a tile"]),
+        ("td.lambda=0", &["`td`", "learning.method"]),
         ("ppo.clip=0.1", &["`ppo`", "learning.method"]),
     ];
     for (setting, words) in cases {
@@ -87,11 +94,9 @@ mod running {
     use super::*;
     use crate::support::{ENDLESS, number};
 
-    const DISTILL: &str = "--set distill.teacher=expectimax:depth=1";
-
     #[test]
     fn an_interrupted_run_carries_on_to_the_same_weights() {
-        for method in [PPO, DISTILL] {
+        for method in [PPO, TD, DISTILL, &format!("{DISTILL} --set distill.thinning=0.5")] {
             let sandbox = sandbox();
             let mut run = sandbox.start(&format!("train policy.toml --out run {method} {ENDLESS}"));
             run.wait_until(|| sandbox.text("run/metrics.csv").lines().count() > 3);
@@ -138,7 +143,10 @@ mod running {
         train("--set distill.teacher=stored --set game.size=3x3").refused(&["2x3", "not 3x3"]);
         if !cfg!(feature = "cuda") {
             train("--set learning.device=cuda").refused(&["--features cuda"]);
+            sandbox.run("eval stored:device=cuda").refused(&["--features cuda"]);
         }
+        sandbox.run("eval stored:device=tpu").refused(&["`tpu`", "`wgpu`"]);
+        sandbox.run("eval corner:device=wgpu").refused(&["only a neural policy"]);
         assert!(!sandbox.has("runs"));
 
         let before = sandbox.bytes("stored/checkpoint.safetensors");
@@ -174,7 +182,9 @@ mod running {
     #[test]
     fn the_shipped_policies_keep_their_strength() {
         let sandbox = Sandbox::new();
-        for (name, least) in [("policy-4x4", 41_000.0), ("policy-ppo-4x4", 15_000.0)] {
+        for (name, least) in
+            [("policy-4x4", 120_000.0), ("policy-td-4x4", 40_000.0), ("policy-ppo-4x4", 15_000.0)]
+        {
             let model = format!("{}/../checkpoints/{name}.safetensors", env!("CARGO_MANIFEST_DIR"));
             let report = sandbox.run(&format!("eval '{model}' --games 1-20 --json")).json();
             assert!(number(&report["agents"][0]["score"]["mean"]) > least, "{name}: {report}");

@@ -1,23 +1,11 @@
 //! A game's review, for a terminal and as one web page.
 
 use g2048_agents::review::{Grade, Review, Setback, Verdict};
+use g2048_page::{REVIEW_SCRIPTS, REVIEW_STYLES};
 
 use super::numbers::{grouped, percent};
 use super::table::html_text;
 use super::{Table, html, printable};
-
-/// The play page's own viewer, and the modules that it imports.
-const SCRIPTS: [&str; 7] = [
-    concat!("const STRINGS = ", include_str!("../../../web/strings/en.json"), ";"),
-    include_str!("../../../web/page/dom.js"),
-    include_str!("../../../web/page/text.js"),
-    include_str!("../../../web/page/words.js"),
-    include_str!("../../../web/page/diagram.js"),
-    include_str!("../../../web/page/review-curve.js"),
-    include_str!("../../../web/page/review-view.js"),
-];
-const STYLES: [&str; 2] =
-    [include_str!("../../../web/page/tiles.css"), include_str!("../../../web/page/review.css")];
 
 fn heading(review: &Review, agent: &str) -> String {
     let env = review.record().env();
@@ -89,13 +77,16 @@ pub fn review_text(review: &Review, agent: &str) -> String {
 /// A self-contained page, with the game's value as a curve and a board to step through.
 pub fn review_html(review: &Review, agent: &str) -> String {
     let is_import = |line: &&str| line.starts_with("import ");
-    let code: Vec<&str> =
-        SCRIPTS.iter().flat_map(|script| script.lines()).filter(|line| !is_import(line)).collect();
+    let code: Vec<&str> = REVIEW_SCRIPTS
+        .iter()
+        .flat_map(|script| script.lines())
+        .filter(|line| !is_import(line))
+        .collect();
     // The review's JSON holds no text of the user's, so nothing in it can end the script.
     let body = format!(
         "<style>\n{}</style>\n<p>{}</p>\n<div id=\"review\"><noscript>{}</noscript></div>\n\
          <script type=\"module\">\n{}\nshowReview(byId(\"review\"), {});\n</script>\n",
-        STYLES.concat(),
+        REVIEW_STYLES.concat(),
         html_text(&heading(review, agent)),
         html_text(&review.story()),
         code.join("\n"),

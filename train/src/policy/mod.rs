@@ -1,4 +1,4 @@
-//! Trains a neural policy, by distillation or by PPO.
+//! Trains a neural policy, by distillation, TD learning or PPO.
 //!
 //! Every build checks these configs, and only one with the `policy` feature runs them.
 
@@ -10,13 +10,16 @@ mod games;
 mod optimiser;
 #[cfg(feature = "policy")]
 mod ppo;
+#[cfg(feature = "policy")]
+mod rollout;
 mod settings;
+#[cfg(feature = "policy")]
+mod td;
 #[cfg(feature = "policy")]
 mod trainer;
 
-pub use settings::{
-    AgentSection, Algorithm, Backend, Distill, LearningSection, PolicySettings, Ppo,
-};
+pub use g2048_agents::policy::Backend;
+pub use settings::{AgentSection, Algorithm, Distill, LearningSection, PolicySettings, Ppo, Td};
 #[cfg(feature = "policy")]
 pub use trainer::PolicyTrainer;
 

@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use burn::optim::{Adam, AdamConfig, AdamState, AdaptiveMomentumState, Optimizer};
 use burn::tensor::Tensor;
 use g2048_agents::ntuple::Diverged;
-use g2048_agents::policy::{Network, Opinion, numbers, tensor};
+use g2048_agents::policy::{Backend, Design, Network, Opinion, Outputs, Question, numbers, tensor};
 use g2048_env::Grid;
 use rayon::prelude::*;
 
-use super::settings::{Backend, LearningSection, SHARD};
+use super::settings::{LearningSection, SHARD};
 
 /// The share of `learning.alpha` that is left when it has decayed.
 const LAST_ALPHA: f64 = 0.01;
@@ -109,11 +109,15 @@ impl Optimiser {
         &mut self,
         batch: &[Sample],
         alpha: f64,
-        loss: impl Fn(&Network, &[Sample]) -> (Vec<Term>, Extra) + Sync,
+        question: impl Fn(&Sample) -> Question + Sync,
+        loss: impl Fn(&Design, Outputs, &[Sample]) -> (Vec<Term>, Extra) + Sync,
     ) -> Result<Vec<Extra>, Diverged> {
         let differentiate = |shard: &[Sample]| {
-            let (gradients, terms, extra) = differentiate(&self.network, |net| loss(net, shard));
-            (gradients, (terms, (shard.len(), extra)))
+            self.network.gradients(shard.iter().map(&question), |outputs| {
+                let (terms, extra) = loss(self.network.design(), outputs, shard);
+                let (total, terms) = total(terms);
+                (total, (terms, (shard.len(), extra)))
+            })
         };
         let (gradients, reports): (Vec<_>, Vec<_>) =
             batch.par_chunks(self.shard()).map(differentiate).unzip();
@@ -149,22 +153,9 @@ impl Optimiser {
     }
 }
 
-/// The gradient of a loss for each parameter, and the value of each of its terms.
-fn differentiate<Extra>(
-    network: &Network,
-    loss: impl FnOnce(&Network) -> (Vec<Term>, Extra),
-) -> (Vec<Tensor<1>>, Vec<(&'static str, f32)>, Extra) {
-    // Leaves of its own give each shard a graph of its own, so no thread waits for another.
-    let mut tracked = network.clone();
-    for parameter in &mut tracked.parameters {
-        *parameter = parameter.clone().autodiff().require_grad();
-    }
-    let (terms, extra) = loss(&tracked);
+/// The sum to descend, and the value of each term.
+fn total(terms: Vec<Term>) -> (Tensor<1>, Vec<(&'static str, f32)>) {
     let values = terms.iter().map(|term| (term.name, numbers(&term.sum)[0])).collect();
     let total = terms.into_iter().map(|term| term.sum * term.weight).reduce(|sum, term| sum + term);
-    let mut gradients = total.expect("a loss has terms").backward();
-    let gradient = |parameter: &Tensor<1>| {
-        parameter.grad_remove(&mut gradients).expect("every layer feeds the heads")
-    };
-    (tracked.parameters.iter().map(gradient).collect(), values, extra)
+    (total.expect("a loss has terms"), values)
 }

@@ -3,7 +3,8 @@
 
 use std::ops::RangeInclusive;
 
-use g2048_agents::policy::{Design, Head};
+use g2048_agents::policy::{Backend, Design, Head};
+use g2048_agents::search::SMALLEST_GAP;
 use g2048_files::config::Fault;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +28,8 @@ pub struct PolicySettings {
     pub distill: Option<Distill>,
     /// `[ppo]`, for that method only.
     pub ppo: Option<Ppo>,
+    /// `[td]`, for that method only.
+    pub td: Option<Td>,
 }
 
 /// The network.
@@ -49,6 +52,12 @@ pub struct AgentSection {
     pub discount: Option<f64>,
     /// The points in one unit of the value head; by default the method's.
     pub value_scale: Option<f64>,
+    /// It learns and plays on boards that are downgraded from this threshold; 0 is off.
+    pub downgrade: u64,
+    /// The smallest missing tile that downgrading closes up.
+    pub downgrade_gap: u64,
+    /// Whether a missing tile that the smaller ones add up to is no gap.
+    pub downgrade_foresight: bool,
 }
 
 impl Default for AgentSection {
@@ -62,6 +71,9 @@ impl Default for AgentSection {
             layers: vec![128, 64],
             discount: None,
             value_scale: None,
+            downgrade: 0,
+            downgrade_gap: SMALLEST_GAP,
+            downgrade_foresight: false,
         }
     }
 }
@@ -73,8 +85,10 @@ impl Default for AgentSection {
 pub enum Algorithm {
     /// A teacher's opinions.
     Distill,
-    /// The score alone.
+    /// The score alone, for the policy head.
     Ppo,
+    /// The score alone, for the value head.
+    Td,
 }
 
 impl TryFrom<String> for Algorithm {
@@ -84,33 +98,8 @@ impl TryFrom<String> for Algorithm {
         match text.trim().to_lowercase().as_str() {
             "distill" | "distil" => Ok(Algorithm::Distill),
             "ppo" => Ok(Algorithm::Ppo),
-            _ => Err(format!("unknown value `{text}`, expected `distill` or `ppo`")),
-        }
-    }
-}
-
-/// Where the network is computed.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Backend {
-    /// On every core.
-    Cpu,
-    /// On a GPU, with the feature `wgpu`.
-    Wgpu,
-    /// On a GPU, with the feature `cuda`.
-    Cuda,
-}
-
-impl TryFrom<String> for Backend {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Backend, String> {
-        match text.trim().to_lowercase().as_str() {
-            "cpu" => Ok(Backend::Cpu),
-            "wgpu" => Ok(Backend::Wgpu),
-            "cuda" => Ok(Backend::Cuda),
-            _ => Err(format!("unknown value `{text}`, expected `cpu`, `wgpu` or `cuda`")),
+            "td" => Ok(Algorithm::Td),
+            _ => Err(format!("unknown value `{text}`, expected `distill`, `td` or `ppo`")),
         }
     }
 }
@@ -120,7 +109,7 @@ impl TryFrom<String> for Backend {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LearningSection {
-    /// Distillation or PPO.
+    /// Distillation, TD learning or PPO.
     pub method: Algorithm,
     /// Adam's step size.
     pub alpha: f64,
@@ -164,11 +153,21 @@ pub struct Distill {
     pub temperature: f64,
     /// The share of the games that follow the student's moves.
     pub student_share: f64,
+    /// The weight of the points that the student's moves would lose.
+    pub regret: f64,
+    /// For each empty cell, the chance that a position is passed over.
+    pub thinning: f64,
 }
 
 impl Default for Distill {
     fn default() -> Distill {
-        Distill { teacher: "builtin:depth=1".to_owned(), temperature: 300.0, student_share: 0.75 }
+        Distill {
+            teacher: "builtin:depth=1".to_owned(),
+            temperature: 300.0,
+            student_share: 0.75,
+            regret: 0.0,
+            thinning: 0.0,
+        }
     }
 }
 
@@ -195,36 +194,64 @@ impl Default for Ppo {
     }
 }
 
+/// Afterstate TD learning.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Td {
+    /// Moves of each game in a rollout.
+    pub steps: usize,
+    /// Of the return.
+    pub lambda: f64,
+}
+
+impl Default for Td {
+    fn default() -> Td {
+        Td { steps: 16, lambda: 0.5 }
+    }
+}
+
 impl Config<PolicySettings> {
     /// Fills in the defaults, and gives the network that the settings describe. Afterwards just one
-    /// of the `distill` and `ppo` sections is there.
+    /// of the methods' sections is there.
     pub(crate) fn check(&mut self) -> Result<Design, Fault> {
         let config = &mut self.method;
-        let (discount, value_scale) = match config.learning.method {
+        let method = config.learning.method;
+        for (name, owner, is_there) in [
+            ("distill", Algorithm::Distill, config.distill.is_some()),
+            ("ppo", Algorithm::Ppo, config.ppo.is_some()),
+            ("td", Algorithm::Td, config.td.is_some()),
+        ] {
+            let cause = format!("needs `learning.method = \"{name}\"`");
+            Fault::unless(!is_there || owner == method, name, cause)?;
+        }
+        let (discount, value_scale) = match method {
             Algorithm::Distill => {
-                Fault::unless(config.ppo.is_none(), "ppo", "needs `learning.method = \"ppo\"`")?;
                 config.distill.get_or_insert_default();
                 (1.0, 3000.0)
             }
             Algorithm::Ppo => {
-                let cause = "needs `learning.method = \"distill\"`";
-                Fault::unless(config.distill.is_none(), "distill", cause)?;
                 config.ppo.get_or_insert_default();
+                (0.995, 300.0)
+            }
+            Algorithm::Td => {
+                config.td.get_or_insert_default();
                 (0.995, 300.0)
             }
         };
         check_ranges(config)?;
         let agent = &mut config.agent;
-        let design = Design {
-            rules: self.game.rules()?,
-            head: agent.head,
-            ranks: agent.ranks,
-            neighbours: agent.neighbours,
-            convolutions: agent.convolutions.clone(),
-            layers: agent.layers.clone(),
-            discount: *agent.discount.get_or_insert(discount) as f32,
-            value_scale: *agent.value_scale.get_or_insert(value_scale) as f32,
-        };
+        let mut design = Design::new(self.game.rules()?, agent.layers.clone());
+        design.head = agent.head;
+        design.ranks = agent.ranks;
+        design.neighbours = agent.neighbours;
+        design.convolutions = agent.convolutions.clone();
+        design.discount = *agent.discount.get_or_insert(discount) as f32;
+        design.value_scale = *agent.value_scale.get_or_insert(value_scale) as f32;
+        design.by_value = method == Algorithm::Td;
+        design.downgrade = (agent.downgrade > 0).then_some(agent.downgrade);
+        design.downgrade_gap = agent.downgrade_gap;
+        design.downgrade_foresight = agent.downgrade_foresight;
         design.check().map_err(|error| Fault::new(format!("agent.{}", error.field), error))?;
         Ok(design)
     }
@@ -242,7 +269,7 @@ impl PolicySettings {
 }
 
 fn check_ranges(
-    PolicySettings { learning, distill, ppo, .. }: &PolicySettings,
+    PolicySettings { learning, distill, ppo, td, .. }: &PolicySettings,
 ) -> Result<(), Fault> {
     let within = |key: &str, value: f64, range: RangeInclusive<f64>| {
         let cause = format!("must be from {} to {}, not {value}", range.start(), range.end());
@@ -256,17 +283,25 @@ fn check_ranges(
     if let Some(distill) = distill {
         within("distill.temperature", distill.temperature, 0.01..=1e9)?;
         within("distill.student_share", distill.student_share, 0.0..=1.0)?;
+        within("distill.thinning", distill.thinning, 0.0..=0.9)?;
+        within("distill.regret", distill.regret, 0.0..=1000.0)?;
+    }
+    if let Some(td) = td {
+        within("td.lambda", td.lambda, 0.0..=1.0)?;
     }
     if let Some(ppo) = ppo {
-        within("ppo.steps", ppo.steps as f64, 1.0..=((1 << 22) / learning.games) as f64)?;
         within("ppo.epochs", ppo.epochs as f64, 1.0..=100.0)?;
         within("ppo.lambda", ppo.lambda, 0.0..=1.0)?;
         within("ppo.clip", ppo.clip, 0.001..=1.0)?;
         within("ppo.entropy", ppo.entropy, 0.0..=10.0)?;
     }
-    let (moves, source) = match ppo {
-        Some(ppo) => (learning.games * ppo.steps, "`learning.games` times `ppo.steps`"),
-        None => (learning.games, "`learning.games`"),
+    let rollout = ppo.as_ref().map(|ppo| ("ppo.steps", ppo.steps));
+    let (moves, source) = match rollout.or(td.as_ref().map(|td| ("td.steps", td.steps))) {
+        Some((key, steps)) => {
+            within(key, steps as f64, 1.0..=((1 << 22) / learning.games) as f64)?;
+            (learning.games * steps, format!("`learning.games` times `{key}`"))
+        }
+        None => (learning.games, "`learning.games`".to_owned()),
     };
     let cause = format!("must be at most {source}, which is {moves}");
     Fault::unless(learning.batch <= moves, "learning.batch", cause)

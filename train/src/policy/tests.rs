@@ -1,18 +1,21 @@
-//! Both methods, on small boards.
+//! Every method, on small boards.
 
 use std::fs::File;
 use std::ops::ControlFlow;
 
 use g2048_agents::Player;
+use g2048_agents::ntuple::Diverged;
 use g2048_agents::solver::{Goal, solve};
 use g2048_env::{Direction, Grid, Rules};
 use g2048_eval::{Entrant, Plan, evaluate};
 use g2048_files::config::ConfigFile;
 use tempfile::TempDir;
 
-use super::ppo::{self, Spread, Transition, estimate_advantages};
+use super::optimiser::Optimiser;
+use super::ppo::{self, Sampling, Spread};
+use super::rollout::{Transition, estimate_advantages, roll_out};
 use super::{PolicyTrainer, distill};
-use crate::dataset::Lesson;
+use crate::dataset::{Lesson, Teacher};
 use crate::{Config, Method, Round};
 
 const SMALL: &str = "game.size = '2x3'
@@ -94,6 +97,56 @@ fn ppo_learns_from_scratch() {
 }
 
 #[test]
+fn td_learns_from_scratch_with_either_head() {
+    for head in ["agent.head=afterstates", "agent.head=moves"] {
+        let mut trainer = trainer(&["learning.method=td", "run.moves=120000", head]);
+        let before = mean_score(&trainer, "");
+        train(&mut trainer);
+        let after = mean_score(&trainer, "");
+        assert!(before < 200.0 && after > 280.0, "{head}: from {before} to {after}");
+    }
+}
+
+#[test]
+fn thinning_spares_the_teacher_and_still_teaches() {
+    let updates = |setting: &str| {
+        let mut trainer = student(&["learning.batch=16", "distill.regret=1", setting]);
+        train(&mut trainer);
+        assert!(mean_score(&trainer, "") > 330.0, "{setting}");
+        trainer.optimiser.updates
+    };
+    let (all, some) = (updates("distill.thinning=0"), updates("distill.thinning=0.6"));
+    assert!(all == 2500 && 4 * some < 3 * all, "{all}, {some}");
+    let chance = |board| distill::lesson_chance(&board, 0.5);
+    assert_eq!([chance(dead()), chance(one_move())], [1.0, 0.125]);
+}
+
+#[test]
+fn every_method_learns_on_downgraded_boards_only() {
+    for method in ["learning.method=ppo", "learning.method=td", "distill.teacher=corner"] {
+        // Whether the first layer's weights for a 256 have moved.
+        let has_learned_256 = |threshold: &str| {
+            let settings = [method, threshold, "game.size=3x3", "agent.ranks=10"];
+            let mut trainer = trainer(&[&settings[..], &["run.moves=640"]].concat());
+            let mut games = trainer.games.envs.snapshot();
+            games
+                .slots
+                .iter_mut()
+                .for_each(|slot| slot.board = "256 0 0/0 0 0/0 0 2".parse().unwrap());
+            trainer.games.envs.restore(&games).unwrap();
+            let rows = |trainer: &PolicyTrainer| {
+                let weight = trainer.optimiser.network.weights().tensors.remove(0);
+                weight.chunks(32).skip(8).step_by(20).flatten().copied().collect::<Vec<f32>>()
+            };
+            let before = rows(&trainer);
+            train(&mut trainer);
+            rows(&trainer) != before
+        };
+        assert!(has_learned_256("agent.downgrade=0") && !has_learned_256("agent.downgrade=64"));
+    }
+}
+
+#[test]
 fn the_student_plays_only_its_share_of_the_games() {
     let episodes = |share: &str| {
         let mut trainer = student(&["learning.alpha=0", "run.moves=12800", share]);
@@ -145,14 +198,57 @@ fn a_rollout_values_a_game_that_is_cut_short_and_not_a_dead_one() {
         // Every move is worth about 10 units, which is 1,000 points.
         let bias = optimiser.network.parameters.pop().unwrap();
         optimiser.network.parameters.push(bias + 10.0);
-        let (round, mut random) = (Round::whole(&config).unwrap(), games.random(0));
-        let rollout = ppo::roll_out(30, &mut games, &optimiser, &round, &mut random);
+        let (round, mut sampling) = (Round::whole(&config).unwrap(), Sampling(games.random(0)));
+        let rollout = roll_out(&mut sampling, (30, 0.8), &mut games, &optimiser, &round);
         assert!(rollout.iter().all(|each| each.board.legal().contains(each.direction)));
         rollout.iter().filter_map(|each| each.last_value).collect::<Vec<f32>>()
     };
     let (cut, died) = (last_values("game.max_moves=3"), last_values("game.max_moves=1000"));
     assert!(cut.len() == 640 && cut.iter().all(|value| (950.0..1050.0).contains(value)), "{cut:?}");
     assert!(!died.is_empty() && died.iter().all(|&value| value == 0.0), "{died:?}");
+}
+
+fn learn_lessons(optimiser: &mut Optimiser, teacher: &Teacher, lessons: &[Lesson]) {
+    let question = |lesson: &Lesson| lesson.board.into();
+    let stepped = optimiser.step(lessons, 0.01, question, |design, outputs, shard| {
+        distill::loss(teacher, design, outputs, shard, [1.0; 2])
+    });
+    stepped.unwrap();
+}
+
+fn learn_rollout(optimiser: &mut Optimiser, rollout: &[Transition]) -> Result<Vec<()>, Diverged> {
+    let (spread, settings) = (Spread::of(rollout), Default::default());
+    let question = |each: &Transition| each.board.into();
+    optimiser.step(rollout, 0.01, question, |design, outputs, shard| {
+        (ppo::loss(design, outputs, shard, spread, &settings, 1.0), ())
+    })
+}
+
+/// The losses on one lesson, whose teacher plays left, with the values of left and right.
+fn losses_on(values: [Option<f64>; 2]) -> std::collections::BTreeMap<&'static str, f64> {
+    let PolicyTrainer { mut optimiser, teacher, .. } = student(&[]);
+    let lesson = Lesson {
+        board: "2 2 8/4 16 32".parse().unwrap(),
+        direction: Direction::Left,
+        targets: [0.0, 0.0, 0.0, 1.0],
+        values: [None, values[1], None, values[0]],
+    };
+    learn_lessons(&mut optimiser, &teacher.unwrap(), &[lesson]);
+    optimiser.take_losses().into_iter().collect()
+}
+
+#[test]
+fn a_lesson_from_an_endgame_table_teaches_no_points() {
+    assert_eq!(losses_on([None; 2])["loss/value"], 0.0);
+    assert!(losses_on([Some(0.0); 2])["loss/value"] > 1.0);
+}
+
+#[test]
+fn regret_grows_with_the_root_of_the_points_lost() {
+    let regret = |lost: f64| losses_on([Some(500.0), Some(500.0 - lost)])["loss/regret"];
+    // An untrained network plays each of the two moves about half of the time.
+    assert!((regret(10.0) - 2f64.ln()).abs() < 0.05, "{}", regret(10.0));
+    assert!((regret(90.0) / regret(10.0) - 3.0).abs() < 1e-4 && regret(0.0) == 0.0);
 }
 
 #[test]
@@ -168,22 +264,15 @@ fn dead_and_one_move_boards_keep_losses_and_weights_finite() {
                 values: board.legal().mask().map(|legal| legal.then_some(50.0)),
             };
             let lessons: Vec<Lesson> = boards.iter().map(lesson).collect();
-            optimiser
-                .step(&lessons, 0.01, |net, shard| distill::loss(&teacher, net, shard, 1.0))
-                .unwrap();
+            learn_lessons(&mut optimiser, &teacher, &lessons);
 
             let played = |&board: &Grid| Transition { board, ..transition(1.0, 0.0, Some(0.0)) };
             let rollout: Vec<Transition> = boards.iter().map(played).collect();
-            let (spread, settings) = (Spread::of(&rollout), Default::default());
-            optimiser
-                .step(&rollout, 0.01, |net, shard| {
-                    (ppo::loss(net, shard, spread, &settings, 1.0), ())
-                })
-                .unwrap();
+            learn_rollout(&mut optimiser, &rollout).unwrap();
 
             let losses = optimiser.take_losses();
             assert!(
-                losses.len() == 4 && losses.iter().all(|loss| loss.1.abs() < 100.0),
+                losses.len() == 5 && losses.iter().all(|loss| loss.1.abs() < 100.0),
                 "{losses:?}"
             );
             let weights = optimiser.network.weights().tensors.concat();
@@ -197,15 +286,15 @@ fn a_gradient_that_is_not_finite_stops_the_run_before_it_changes_a_weight() {
     let PolicyTrainer { mut optimiser, .. } = trainer(&["learning.method=ppo"]);
     let before = optimiser.network.weights();
     let rollout = [transition(f32::INFINITY, 0.0, None)];
-    let (spread, settings) = (Spread::of(&rollout), Default::default());
-    let stepped = optimiser
-        .step(&rollout, 0.01, |net, shard| (ppo::loss(net, shard, spread, &settings, 1.0), ()));
+    let stepped = learn_rollout(&mut optimiser, &rollout);
     assert!(stepped.is_err() && optimiser.network.weights() == before);
 }
 
 #[test]
 fn the_weights_depend_on_the_seed_and_not_on_the_threads() {
-    for method in ["learning.method=ppo", "distill.teacher=random"] {
+    for method in
+        ["learning.method=ppo", "learning.method=td", "distill={teacher='random',thinning=0.2}"]
+    {
         let weights = |setting: &str| {
             let sharded = ["learning.games=400", "learning.batch=400", "run.moves=12000"];
             let mut trainer = trainer(&[&[method, setting], &sharded[..]].concat());

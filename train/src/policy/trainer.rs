@@ -1,13 +1,12 @@
-//! A policy's run: either method, step after step, with what a checkpoint needs.
+//! A policy's run: any method, step after step, with what a checkpoint needs.
 
 use std::path::Path;
 
-use burn::tensor::{Device, Tensor};
 use g2048_agents::formats::{FormatError, PolicyFile, Resume};
 use g2048_agents::ntuple::{Diverged, ensure_memory};
 use g2048_agents::policy::{Design, Network, Weights};
 use g2048_agents::stored::{LoadError, load_policy, model_path};
-use g2048_agents::{Agent, MissingFeature, Player};
+use g2048_agents::{Agent, Player};
 use g2048_env::fast::Snapshot;
 use g2048_eval::EvalError;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -15,8 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use super::games::Games;
 use super::optimiser::Optimiser;
-use super::settings::{Backend, Distill, PolicySettings};
-use super::{distill, ppo};
+use super::settings::{Distill, PolicySettings};
+use super::{distill, ppo, td};
 use crate::dataset::Teacher;
 use crate::{Amount, Checkpoint, Config, Method, Round, Saving, TrainError};
 
@@ -28,29 +27,13 @@ struct State {
     games: Snapshot,
 }
 
-/// The [`Method`] for neural policies: distillation or PPO, as its settings say.
+/// The [`Method`] for neural policies: distillation, TD learning or PPO, as its settings say.
 pub struct PolicyTrainer {
     pub(super) config: Config<PolicySettings>,
     pub(super) games: Games,
     pub(super) optimiser: Optimiser,
     pub(super) teacher: Option<Teacher>,
     pool: ThreadPool,
-}
-
-fn device(backend: Backend) -> Result<Device, TrainError> {
-    let missing = |feature| MissingFeature { what: "this `learning.device`", feature };
-    let open: fn() -> Device = match backend {
-        Backend::Cpu => Device::flex,
-        #[cfg(feature = "wgpu")]
-        Backend::Wgpu => || Device::wgpu(Default::default()),
-        #[cfg(feature = "cuda")]
-        Backend::Cuda => || Device::cuda(0),
-        #[allow(unreachable_patterns, reason = "a build may have every back end")]
-        other => return Err(missing(if other == Backend::Wgpu { "wgpu" } else { "cuda" }).into()),
-    };
-    // burn has no other way to say that a GPU is missing than to panic at its first use.
-    let tried = std::panic::catch_unwind(|| Tensor::<1>::zeros([1], &open()).into_data());
-    tried.map(|_| open()).map_err(|_| TrainError::NoDevice)
 }
 
 impl PolicyTrainer {
@@ -91,7 +74,7 @@ impl Method for PolicyTrainer {
         let design = config.check()?;
         let (settings, rules) = (&config.method, design.rules);
         ensure_memory(settings.memory(&design))?;
-        let device = device(settings.learning.device)?;
+        let device = settings.learning.device.open().map_err(TrainError::Device)?;
         let open = |distill: &Distill| {
             Teacher::new(Player::open(&distill.teacher)?, rules, distill.temperature)
         };
@@ -111,12 +94,14 @@ impl Method for PolicyTrainer {
 
     fn train(&mut self, round: &Round) -> Result<(), Diverged> {
         let PolicyTrainer { config, games, optimiser, teacher, pool } = self;
-        let learning = &config.method.learning;
+        let PolicySettings { learning, distill, ppo, td, .. } = &config.method;
+        let teaching = teacher.as_ref().zip(distill.as_ref());
         while round.goes_on() {
-            pool.install(|| match (&config.method.ppo, &*teacher) {
-                (Some(ppo), _) => ppo::iterate(ppo, learning, games, optimiser, round),
-                (_, Some(teacher)) => distill::teach(teacher, learning, games, optimiser, round),
-                (None, None) => unreachable!("a checked config has a method"),
+            pool.install(|| match (teaching, td, ppo) {
+                (Some(teaching), ..) => distill::teach(teaching, learning, games, optimiser, round),
+                (_, Some(td), _) => td::iterate(td, learning, games, optimiser, round),
+                (.., Some(ppo)) => ppo::iterate(ppo, learning, games, optimiser, round),
+                _ => unreachable!("a checked config has a method"),
             })?;
         }
         Ok(())
@@ -175,6 +160,7 @@ impl Method for PolicyTrainer {
                 let notice = notice.map_or(String::new(), |notice| format!(" ({notice})"));
                 format!("taught by {}{notice}", player.name())
             }
+            None if design.by_value => "by TD learning".to_owned(),
             None => "by PPO".to_owned(),
         };
         let megabytes = self.config.method.memory(design) as f64 / 1e6;

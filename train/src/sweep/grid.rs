@@ -238,7 +238,7 @@ fn a_grid_expands_to_every_combination_and_seed() {
 
 #[test]
 fn every_shipped_sweep_is_valid() {
-    for (name, text) in crate::shipped::SWEEPS {
+    for (name, text) in g2048_configs::SWEEPS {
         assert!(expand(&ConfigFile::parse(name, text).unwrap()).unwrap().len() >= 6);
     }
 }

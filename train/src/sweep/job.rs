@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{FILES, LOCK, Sweep, SweepError, Trial, grid};
 use crate::job::assign;
 use crate::run::folder::{Folder, keep_off};
-use crate::{TrainError, claim_model, shipped};
+use crate::{TrainError, claim_model};
 
 /// A request for a sweep: the arguments of `g2048 sweep`.
 ///
@@ -85,7 +85,7 @@ impl SweepJob {
     fn trials(&self) -> Result<Vec<Trial>, TrainError> {
         let mut file = match &self.table {
             Some(table) => ConfigFile::of_table(&self.config, table)?,
-            None => ConfigFile::find(&self.config, shipped::SWEEPS)?,
+            None => ConfigFile::find(&self.config, g2048_configs::SWEEPS)?,
         };
         self.set.iter().try_for_each(|assignment| assign(&mut file, assignment))?;
         Ok(grid::expand(&file)?)

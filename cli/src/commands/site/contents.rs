@@ -1,20 +1,14 @@
 //! The files of a site, in memory.
 
 use g2048_env::Size;
+use g2048_page::{FOLDERS, INDEX};
 use g2048_server::Files;
-use include_dir::{Dir, include_dir};
 use serde_json::json;
 
 use super::catalogue::{self, Catalogue};
 use super::strings::Strings;
 use super::{SiteFlags, models};
 use crate::failure::{Failure, Outcome};
-
-const INDEX: &str = include_str!("../../../../web/index.html");
-static FOLDERS: [(&str, Dir); 2] = [
-    ("engine", include_dir!("$CARGO_MANIFEST_DIR/../web/engine")),
-    ("page", include_dir!("$CARGO_MANIFEST_DIR/../web/page")),
-];
 
 pub struct Site {
     pub files: Files,

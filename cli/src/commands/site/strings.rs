@@ -4,16 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use g2048_env::near_miss;
+use g2048_page::STRINGS as SHIPPED;
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::note;
-
-/// The first has every key.
-const SHIPPED: [(&str, &str); 2] = [
-    ("en", include_str!("../../../../web/strings/en.json")),
-    ("ja", include_str!("../../../../web/strings/ja.json")),
-];
 
 /// Texts by key. In a text, `{name}` stands for a value.
 #[derive(Serialize, Deserialize)]

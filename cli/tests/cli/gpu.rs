@@ -1,0 +1,81 @@
+//! Policies on the `wgpu` back end, beside the CPU. `scripts/test-gpu` runs these.
+
+use crate::policy::{DISTILL, PPO, TD, sandbox};
+use crate::support::{Sandbox, number};
+
+/// The values of the three legal moves of a board.
+fn values(sandbox: &Sandbox, agent: &str) -> [f64; 3] {
+    let hint = sandbox.run(&format!("hint '2 0 2/4 16 8' --agent {agent} --json")).json();
+    ["up", "right", "left"].map(|direction| number(&hint["moves"][direction]["value"]))
+}
+
+/// The weights in a model, which follow its header.
+fn weights(sandbox: &Sandbox, run: &str) -> Vec<f32> {
+    let bytes = sandbox.bytes(&format!("{run}/model.safetensors"));
+    let (length, rest) = bytes.split_first_chunk().unwrap();
+    let numbers = rest[u64::from_le_bytes(*length) as usize..].as_chunks().0;
+    numbers.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect()
+}
+
+fn distance(one: &[f32], other: &[f32]) -> f32 {
+    one.iter().zip(other).map(|(one, other)| (one - other).powi(2)).sum::<f32>().sqrt()
+}
+
+#[test]
+fn play_agrees_with_the_cpu() {
+    let sandbox = sandbox();
+    for depth in [1, 2] {
+        let on = |device| values(&sandbox, &format!("stored:depth={depth},device={device}"));
+        let (cpu, gpu) = (on("cpu"), on("wgpu"));
+        assert!(cpu.iter().zip(gpu).all(|(cpu, gpu)| (cpu - gpu).abs() < 0.01), "{cpu:?} {gpu:?}");
+    }
+    let games = |device: &str| {
+        sandbox.run(&format!("eval stored:device={device},name=a --games 1-60 --csv a.csv")).ok();
+        sandbox.text("a.csv")
+    };
+    assert_eq!(games("cpu"), games("wgpu"));
+}
+
+#[test]
+fn training_agrees_with_the_cpu() {
+    let shaped = format!("{DISTILL} --set agent.convolutions=[4] --set agent.head=moves");
+    for method in [DISTILL, TD, PPO, &shaped] {
+        let sandbox = sandbox();
+        let trained = |run: &str, setting: &str| {
+            let flags = format!("{method} --set run.moves=512 --set {setting}");
+            sandbox.run(&format!("train policy.toml --out {run} {flags}")).ok();
+            weights(&sandbox, run)
+        };
+        let start = trained("start", "learning.alpha=0");
+        let cpu = trained("cpu", "learning.device=cpu");
+        let gpu = trained("gpu", "learning.device=wgpu");
+        let (moved, apart) = (distance(&start, &cpu), distance(&cpu, &gpu));
+        println!("{method}: the weights moved by {moved}, and lie {apart} apart");
+        assert!(apart < 0.02 * moved, "{method}");
+    }
+}
+
+#[test]
+fn a_run_resumes_on_the_other_device() {
+    let sandbox = sandbox();
+    for (device, moves) in [("wgpu", 2112), ("cpu", 2176)] {
+        let flags = format!("--set learning.device={device} --set run.moves={moves}");
+        assert_eq!(
+            sandbox.run(&format!("train stored --resume {flags} --json")).json()["moves"],
+            moves
+        );
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_missing_device_is_named_before_anything_is_written() {
+    let sandbox = sandbox();
+    for line in ["train policy.toml --set learning.device=wgpu", "eval stored:device=wgpu"] {
+        sandbox
+            .start_under("env VK_ICD_FILENAMES=no-driver.json", line)
+            .finish()
+            .refused(&["no device was found", "Vulkan"]);
+    }
+    assert!(!sandbox.has("runs"));
+}

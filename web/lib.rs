@@ -1,0 +1,32 @@
+//! The files of this folder that a site and a game's review are made of. They are a crate, since a
+//! packaged crate can hold no file from outside its own folder.
+
+use include_dir::{Dir, include_dir};
+
+/// The play page.
+pub const INDEX: &str = include_str!("index.html");
+
+/// The folders that it loads from, each under its name.
+pub static FOLDERS: [(&str, Dir); 2] = [
+    ("engine", include_dir!("$CARGO_MANIFEST_DIR/engine")),
+    ("page", include_dir!("$CARGO_MANIFEST_DIR/page")),
+];
+
+/// Its words, by language. The first has every key.
+pub const STRINGS: [(&str, &str); 2] =
+    [("en", include_str!("strings/en.json")), ("ja", include_str!("strings/ja.json"))];
+
+/// Its viewer of reviews, and the modules that that imports.
+pub const REVIEW_SCRIPTS: [&str; 7] = [
+    concat!("const STRINGS = ", include_str!("strings/en.json"), ";"),
+    include_str!("page/dom.js"),
+    include_str!("page/text.js"),
+    include_str!("page/words.js"),
+    include_str!("page/diagram.js"),
+    include_str!("page/review-curve.js"),
+    include_str!("page/review-view.js"),
+];
+
+/// That viewer's styles.
+pub const REVIEW_STYLES: [&str; 2] =
+    [include_str!("page/tiles.css"), include_str!("page/review.css")];
