@@ -52,12 +52,13 @@ pub enum DeviceError {
 impl Backend {
     /// Its device; of several GPUs, the one that burn prefers.
     pub fn open(self) -> Result<Device, DeviceError> {
-        let what = "this device";
         match self {
             Backend::Cpu => Ok(Device::flex()),
             #[cfg(feature = "wgpu")]
-            Backend::Wgpu => found(burn::tensor::DeviceType::Wgpu, "Vulkan, Metal or DirectX 12")
-                .map(|()| Device::wgpu(Default::default())),
+            Backend::Wgpu => {
+                found(burn::tensor::DeviceType::Wgpu, "Vulkan, Metal, DirectX or OpenGL")
+                    .map(|()| Device::wgpu(Default::default()))
+            }
             #[cfg(feature = "cuda")]
             Backend::Cuda => {
                 found(burn::tensor::DeviceType::Cuda, "CUDA").map(|()| Device::cuda(0))
@@ -65,7 +66,7 @@ impl Backend {
             #[allow(unreachable_patterns, reason = "a build may have every back end")]
             other => {
                 let feature = if other == Backend::Wgpu { "wgpu" } else { "cuda" };
-                Err(MissingFeature { what, feature }.into())
+                Err(MissingFeature { what: "this device", feature }.into())
             }
         }
     }

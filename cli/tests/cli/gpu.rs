@@ -58,7 +58,7 @@ fn training_agrees_with_the_cpu() {
 #[test]
 fn a_run_resumes_on_the_other_device() {
     let sandbox = sandbox();
-    for (device, moves) in [("wgpu", 2112), ("cpu", 2176)] {
+    for (device, moves) in [("wgpu", 2560), ("cpu", 3072)] {
         let flags = format!("--set learning.device={device} --set run.moves={moves}");
         assert_eq!(
             sandbox.run(&format!("train stored --resume {flags} --json")).json()["moves"],
@@ -71,11 +71,9 @@ fn a_run_resumes_on_the_other_device() {
 #[cfg(target_os = "linux")]
 fn a_missing_device_is_named_before_anything_is_written() {
     let sandbox = sandbox();
+    let no_drivers = "env VK_ICD_FILENAMES=none __EGL_VENDOR_LIBRARY_FILENAMES=none";
     for line in ["train policy.toml --set learning.device=wgpu", "eval stored:device=wgpu"] {
-        sandbox
-            .start_under("env VK_ICD_FILENAMES=no-driver.json", line)
-            .finish()
-            .refused(&["no device was found", "Vulkan"]);
+        sandbox.start_under(no_drivers, line).finish().refused(&["no device was found", "Vulkan"]);
     }
     assert!(!sandbox.has("runs"));
 }

@@ -164,6 +164,9 @@ impl Method for PolicyTrainer {
             None => "by PPO".to_owned(),
         };
         let megabytes = self.config.method.memory(design) as f64 / 1e6;
-        format!("a policy of {} weights, {method}, {megabytes:.0} MB", design.weights())
+        // wgpu takes a software device where there is no GPU, so the user is told which it is.
+        let device = self.optimiser.network.device().identity();
+        let device = device.map_or(String::new(), |device| format!(" on {}", device.name));
+        format!("a policy of {} weights{device}, {method}, {megabytes:.0} MB", design.weights())
     }
 }
