@@ -70,6 +70,14 @@ impl Backend {
             }
         }
     }
+
+    /// What its device calls itself, if that is a GPU or stands in for one.
+    pub fn gpu_name(self) -> Option<String> {
+        #[cfg(any(feature = "wgpu", feature = "cuda"))]
+        return Some(self.open().ok()?.identity()?.name);
+        #[cfg(not(any(feature = "wgpu", feature = "cuda")))]
+        None
+    }
 }
 
 /// burn would panic at the first use of a device that is not there.

@@ -165,8 +165,8 @@ impl Method for PolicyTrainer {
         };
         let megabytes = self.config.method.memory(design) as f64 / 1e6;
         // wgpu takes a software device where there is no GPU, so the user is told which it is.
-        let device = self.optimiser.network.device().identity();
-        let device = device.map_or(String::new(), |device| format!(" on {}", device.name));
+        let device = self.config.method.learning.device.gpu_name();
+        let device = device.map_or(String::new(), |name| format!(" on {name}"));
         format!("a policy of {} weights{device}, {method}, {megabytes:.0} MB", design.weights())
     }
 }
