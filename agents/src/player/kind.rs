@@ -26,6 +26,7 @@ pub enum Kind {
     Network(Arc<Network>),
     Compact(Arc<CompactNetwork>),
     /// Its back end has been opened once.
+    #[cfg_attr(not(feature = "policy"), allow(dead_code, reason = "this build plays no policy"))]
     Policy(Arc<policy::Weights>, policy::Backend),
     Exact(Arc<ExactTable>),
     /// Endgame tables with no search behind them.
