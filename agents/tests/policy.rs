@@ -254,16 +254,24 @@ fn damaged_files_are_refused_with_their_cause() {
     assert!(read(&written(&file)).unwrap_err().to_string().contains("not finite"));
 }
 
-/// The values are those that the NumPy code in `docs/policy.md` works out from this file.
+/// The values are those that the NumPy code in `docs/policy.md` works out from these files. The
+/// second sees its 32 as a 16.
 #[test]
-fn a_file_of_the_first_version_still_means_the_same() {
-    let player = Player::open(STORED).unwrap();
-    let turn = Turn::new("2 0 2/4 16 8".parse().unwrap(), 0, 0).unwrap();
-    let advice = player.agent(player.rules().unwrap()).unwrap().advise(&turn);
-    let expected = [Some(356.476), Some(399.435), None, Some(405.096)];
-    for (found, expected) in advice.values.into_iter().zip(expected) {
-        assert_eq!(found.is_some(), expected.is_some());
-        assert!(close(found.unwrap_or(0.0), expected.unwrap_or(0.0)), "{advice:?}");
+fn a_file_of_each_version_still_means_the_same() {
+    let second = STORED.replace("-v1.", "-v2.");
+    let cases = [
+        (STORED, "2 0 2/4 16 8", [356.476, 399.435, 405.096], Direction::Left),
+        (&second, "2 0 2/4 32 8", [32.989, 48.069, 24.001], Direction::Right),
+    ];
+    for (file, board, [up, right, left], direction) in cases {
+        let player = Player::open(file).unwrap();
+        let turn = Turn::new(board.parse().unwrap(), 0, 0).unwrap();
+        let advice = player.agent(player.rules().unwrap()).unwrap().advise(&turn);
+        let expected = [Some(up), Some(right), None, Some(left)];
+        for (found, expected) in advice.values.into_iter().zip(expected) {
+            assert_eq!(found.is_some(), expected.is_some());
+            assert!(close(found.unwrap_or(0.0), expected.unwrap_or(0.0)), "{file}: {advice:?}");
+        }
+        assert_eq!(advice.direction, direction);
     }
-    assert_eq!(advice.direction, Direction::Left);
 }

@@ -8,10 +8,11 @@ use g2048_env::Env;
 
 #[test]
 fn bytes_give_the_player_that_a_path_gives() {
-    let names =
-        ["2x2-score-v1.exact", "4x4-v1.hint", "4x4-v2.hint", "4x4-v1.safetensors", "4x4-v1.w"];
-    let policy = cfg!(feature = "policy").then_some("policy-2x3-v1.safetensors");
-    for name in names.into_iter().chain(policy) {
+    let hints = ["4x4-v1.hint", "4x4-v2.hint", "4x4-v3.hint"];
+    let others = ["2x2-score-v1.exact", "4x4-v1.safetensors", "4x4-v1.w"];
+    let policies = ["policy-2x3-v1.safetensors", "policy-2x3-v2.safetensors"];
+    let policies = policies.into_iter().filter(|_| cfg!(feature = "policy"));
+    for name in hints.into_iter().chain(others).chain(policies) {
         let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/data").join(name);
         let bytes = fs::read(&path).unwrap();
         let opinion = |player: Player| {

@@ -97,6 +97,17 @@ fn a_file_of_the_second_version_keeps_its_values() {
     assert_close(&compact_values(CodePath::current(), file, &boards), &expected, 5e-3);
 }
 
+/// Its row network is the file of the second version, which was also its source.
+#[test]
+fn a_file_of_the_third_version_keeps_both_networks() {
+    let file = include_bytes!("../data/4x4-v3.hint");
+    let (network, boards) = (CompactNetwork::read(file).unwrap(), boards(Size::CLASSIC));
+    let expected = values(load(include_bytes!("../data/4x4-v1.safetensors")).unwrap(), &boards);
+    for file in [file, network.rows_file().unwrap()] {
+        assert_close(&compact_values(CodePath::current(), file, &boards), &expected, 5e-3);
+    }
+}
+
 proptest! {
     #![proptest_config(Config {
         cases: 60,
