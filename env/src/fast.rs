@@ -35,7 +35,9 @@
 pub use crate::board::{Afterstates, Board, Shape};
 pub use crate::env::Paused;
 pub use crate::game::{Game, mix};
-pub use crate::indexer::{Indexer, Indices};
+pub use crate::indexer::Indexer;
+pub use crate::indices::{Four, Indices, Reads};
 pub use crate::packed::{BoardJob, CodePath};
+pub use crate::spread::{spread, spread_length};
 pub use crate::travel::{Travel, travels};
 pub use crate::vec_env::{Slot, Snapshot, SnapshotError};

@@ -9,8 +9,10 @@
 //! That spares an eighth of the look-ups of the 4x6 network (12% faster).
 
 use crate::board::Board;
-use crate::lookups::{Block, Lanes, Lookups, NO_CELL};
+use crate::indices::Indices;
+use crate::lookups::{Block, Form, Lookups, NO_CELL};
 use crate::odd_lookups::{OddLookups, place};
+use crate::spread::{MIXED, mixed, spread_length};
 use crate::{Direction, RankMap, Size, Tuples};
 
 /// Turns boards into indices of one array that holds all tables end to end. Their order is tuned
@@ -21,52 +23,7 @@ pub struct Indexer {
     odd: OddLookups,
     /// For each table, the order in which memory takes its cells, and its mirror.
     orders: Vec<(Vec<usize>, Option<Vec<usize>>)>,
-    /// The look-ups of tuples without a mirror. Each other tuple has one block, after theirs.
-    singles: usize,
     length: u64,
-}
-
-/// The indices of one board. All are below [`Indices::bound`], and all but the odd ones come in fours.
-#[derive(Clone, Debug)]
-pub struct Indices {
-    lanes: Box<[Lanes]>,
-    single_fours: usize,
-    odd: Box<[u32]>,
-    bound: u64,
-}
-
-impl Indices {
-    #[inline(always)]
-    #[allow(unsafe_code, reason = "views aligned rows as one slice")]
-    fn fours(&self) -> &[[u32; 4]] {
-        // SAFETY: `Lanes` is eight `u32` without padding.
-        unsafe { std::slice::from_raw_parts(self.lanes.as_ptr().cast(), 2 * self.lanes.len()) }
-    }
-
-    /// The entries that are looked up on their own.
-    #[inline(always)]
-    pub fn singles(&self) -> &[[u32; 4]] {
-        &self.fours()[..self.single_fours]
-    }
-
-    /// The entries that stand for two look-ups, each four followed by the places of their twins. An
-    /// entry is its own twin if its cells read the same in both orders.
-    #[inline(always)]
-    pub fn pairs(&self) -> &[[[u32; 4]; 2]] {
-        self.fours()[self.single_fours..].as_chunks().0
-    }
-
-    /// Further single entries, which only tuples that are not [plain](Tuples::is_plain) have.
-    #[inline(always)]
-    pub fn odd(&self) -> &[u32] {
-        &self.odd
-    }
-
-    /// A number above every index.
-    #[inline(always)]
-    pub fn bound(&self) -> u64 {
-        self.bound
-    }
 }
 
 impl Indexer {
@@ -109,9 +66,18 @@ impl Indexer {
         }
         let entries = std::array::from_fn(|rank| ranks.entry(rank as u8));
         let halves = entries.map(|entry| entry & 3 | (entry >> 2) << 4);
-        let singles = in_blocks - 8 * mirrored.len();
-        let longest = tuples.cells().iter().map(Vec::len).max().unwrap_or(0);
-        Indexer { lookups: Lookups { blocks, longest, halves }, odd, orders, singles, length }
+        let single_fours = in_blocks / 4 - 2 * mirrored.len();
+        let is_long = tuples.cells().iter().any(|cells| cells.len() > 4);
+        let form =
+            Form::new(single_fours as u16, mirrored.len() as u16, odd.count() as u16, is_long);
+        Indexer { lookups: Lookups { blocks, form, mixed: 0, halves }, odd, orders, length }
+    }
+
+    /// The same, but it writes the [address](crate::fast::spread) of each index in its place.
+    #[must_use]
+    pub fn spreading(mut self) -> Indexer {
+        self.lookups.mixed = MIXED;
+        self
     }
 
     /// The entries of all tables together.
@@ -122,9 +88,7 @@ impl Indexer {
 
     /// Room for one board's indices.
     pub fn indices(&self) -> Indices {
-        let lanes = vec![Lanes::default(); self.lookups.blocks.len()].into();
-        let odd = vec![0; self.odd.count()].into();
-        Indices { lanes, single_fours: self.singles / 4, odd, bound: 1 }
+        Indices::new(self.lookups.form)
     }
 
     /// Computes a board's indices into copy number `stage` of the tables. `out` comes from
@@ -137,21 +101,15 @@ impl Indexer {
     /// The same for a board and a move from it, which matters to tuples [by move](Tuples::by_move).
     #[inline(always)]
     pub fn index_move<B: Board>(&self, board: B, way: Direction, stage: u32, out: &mut Indices) {
-        assert!(out.lanes.len() == self.lookups.blocks.len(), "the indices are another network's");
+        assert!(out.form() == self.lookups.form, "the indices are another network's");
         let base = u64::from(stage) * self.length;
-        out.bound = base + self.length;
+        out.bound = spread_length(base + self.length);
         board.write_indices(&self.lookups, base as u32, &mut out.lanes);
-        for Lanes(lanes) in &mut out.lanes[self.singles.div_ceil(8)..] {
-            let both = *lanes;
-            for lane in 0..4 {
-                (lanes[lane], lanes[lane + 4]) =
-                    (both[lane].min(both[lane + 4]), both[lane].max(both[lane + 4]));
-            }
-        }
         if !out.odd.is_empty() {
             // A copy, so that the usual path keeps the board in its register.
             let copy = board;
             self.odd.write(copy.bytes(), way, base as u32, &mut out.odd);
+            out.odd.iter_mut().for_each(|index| *index = mixed(*index, self.lookups.mixed));
         }
     }
 

@@ -1,5 +1,7 @@
 //! A network's look-ups as byte shuffles: what the indexer compiles, and a board runs.
 
+use crate::spread::mixed;
+
 /// A shuffle entry that yields zero, on x86 and on Arm.
 pub(crate) const NO_CELL: u8 = 0x80;
 
@@ -22,12 +24,74 @@ pub(crate) struct Block {
     pub offset: [u32; 8],
 }
 
+/// How many look-ups of each kind a network has, in one word so that it is compared at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Form(u64);
+
+impl Form {
+    /// The networks 4x6 and 8x6.
+    const USUAL: [Form; 2] = [Form::new(6, 1, 0, true), Form::new(16, 0, 0, true)];
+
+    pub const fn new(single_fours: u16, mirrored: u16, odd: u16, is_long: bool) -> Form {
+        Form(
+            single_fours as u64
+                | (mirrored as u64) << 16
+                | (odd as u64) << 32
+                | (is_long as u64) << 48,
+        )
+    }
+
+    /// Calls `work` with this form. A usual one is passed as a constant, so that the compiler makes
+    /// a copy of the work with no loops and no checks.
+    #[inline(always)]
+    pub fn unrolled<R>(self, work: impl FnOnce(Form) -> R) -> R {
+        let [small, large] = Form::USUAL;
+        match self {
+            // A page would download every copy.
+            _ if cfg!(target_family = "wasm") => work(self),
+            _ if self == small => work(small),
+            _ if self == large => work(large),
+            _ => work(self),
+        }
+    }
+
+    /// The fours of look-ups of tuples without a mirror.
+    #[inline(always)]
+    pub fn single_fours(self) -> usize {
+        (self.0 as u16).into()
+    }
+
+    /// From this block on, each is one tuple with a mirror.
+    #[inline(always)]
+    pub fn first_mirrored(self) -> usize {
+        self.single_fours().div_ceil(2)
+    }
+
+    #[inline(always)]
+    pub fn blocks(self) -> usize {
+        self.first_mirrored() + usize::from((self.0 >> 16) as u16)
+    }
+
+    /// The [odd](crate::odd_lookups) look-ups.
+    #[inline(always)]
+    pub fn odd(self) -> usize {
+        ((self.0 >> 32) as u16).into()
+    }
+
+    /// Whether a tuple has more than four cells.
+    #[inline(always)]
+    pub fn is_long(self) -> bool {
+        self.0 >> 48 != 0
+    }
+}
+
 /// Every look-up of a network.
 #[derive(Clone, Debug)]
 pub struct Lookups {
     pub(crate) blocks: Vec<Block>,
-    /// The most cells in a tuple.
-    pub(crate) longest: usize,
+    pub(crate) form: Form,
+    /// The bits that [`mixed`] changes in each index.
+    pub(crate) mixed: u32,
     /// The table entry of each rank, with its two high bits moved up to bit 4. Higher ranks read
     /// the last.
     pub(crate) halves: [u8; 32],
@@ -45,15 +109,31 @@ impl Lookups {
         }
         let half = |cell: u8| halves[usize::from(cell.min(NO_CELL))];
         let gather = |[a, b, c, d]: [u8; 4]| half(a) | half(b) << 2 | half(c) << 4 | half(d) << 6;
-        for (block, lanes) in self.blocks.iter().zip(out) {
+        for (block, lanes) in self.blocks.iter().zip(&mut *out) {
             for (lane, index) in lanes.0.iter_mut().enumerate() {
                 let mut both = gather(block.front[lane]);
-                if self.longest > 4 {
+                if self.form.is_long() {
                     both |= gather(block.back[lane]) << 8;
                 }
                 let within = both & 0xFFFF | (both >> 16) << block.shift[lane];
                 *index = base.wrapping_add(block.offset[lane] + within);
             }
+        }
+        self.finish(out);
+    }
+
+    /// Puts the lower of each two twins first, and makes addresses of the indices.
+    #[inline(always)]
+    pub(crate) fn finish(&self, out: &mut [Lanes]) {
+        for Lanes(lanes) in &mut out[self.form.first_mirrored()..] {
+            let both = *lanes;
+            for lane in 0..4 {
+                (lanes[lane], lanes[lane + 4]) =
+                    (both[lane].min(both[lane + 4]), both[lane].max(both[lane + 4]));
+            }
+        }
+        for Lanes(lanes) in out.iter_mut().filter(|_| self.mixed != 0) {
+            *lanes = lanes.map(|index| mixed(index, self.mixed));
         }
     }
 }

@@ -30,15 +30,23 @@ impl Evaluator for CompactEvaluator {
         let CompactNetwork { design, indexer, levels, step, .. } = &*self.network;
         for (&board, value) in afterstates.iter().zip(values) {
             indexer.index(board, design.stage_of(board) as u32, &mut self.indices);
-            let mut sum = 0;
-            for [kept, _] in self.indices.pairs() {
-                for &place in kept {
-                    sum += 2 * levels.get(place as usize);
-                }
-            }
-            for &place in self.indices.singles().as_flattened() {
-                sum += levels.get(place as usize);
-            }
+            let sum = self.indices.read(
+                #[inline(always)]
+                |reads| {
+                    let mut sum = 0;
+                    for [kept, _] in reads.pairs() {
+                        for place in kept.get() {
+                            sum += 2 * levels.get(place);
+                        }
+                    }
+                    for four in reads.singles() {
+                        for place in four.get() {
+                            sum += levels.get(place);
+                        }
+                    }
+                    sum
+                },
+            );
             *value = if design.has_won(board) { 1.0 } else { sum as f32 * step };
         }
     }

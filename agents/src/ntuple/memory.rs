@@ -7,7 +7,7 @@ use std::alloc::{Layout, alloc_zeroed, dealloc};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use g2048_env::fast::Indices;
+use g2048_env::fast::{Four, Indices, Reads, spread, spread_length};
 
 use g2048_tables::{MemoryError, ensure_memory};
 
@@ -44,6 +44,7 @@ unsafe impl<const N: usize> Sync for Table<N> {}
 
 impl<const N: usize> Table<N> {
     pub fn new(length: u64) -> Result<Table<N>, MemoryError> {
+        let length = spread_length(length);
         let needed = length * size_of::<[Number; N]>() as u64;
         ensure_memory(needed)?;
         let refused = || MemoryError::refused(needed);
@@ -70,50 +71,94 @@ impl<const N: usize> Table<N> {
         unsafe { std::slice::from_raw_parts(self.first.as_ptr(), self.length) }
     }
 
-    /// The entries of [`Indices::singles`], for one bounds check in all.
+    /// The entry with an indexer's index.
+    #[inline]
+    pub fn entry(&self, index: usize) -> &[Number; N] {
+        &self.entries()[spread(index as u32) as usize]
+    }
+
+    /// The entries of [`Reads::singles`], for one bounds check in all.
     #[inline(always)]
-    pub fn singles<'a>(
-        &'a self,
-        indices: &'a Indices,
-    ) -> impl Iterator<Item = [&'a [Number; N]; 4]> {
-        self.at(indices.bound(), indices.singles().iter())
+    pub fn singles<'a>(&'a self, reads: Reads<'a>) -> impl Iterator<Item = [&'a [Number; N]; 4]> {
+        self.at(reads.bound(), reads.singles().iter())
     }
 
-    /// The entries of [`Indices::pairs`].
+    /// The entries of [`Reads::pairs`].
     #[inline(always)]
-    pub fn pairs<'a>(&'a self, indices: &'a Indices) -> impl Iterator<Item = [&'a [Number; N]; 4]> {
-        self.at(indices.bound(), indices.pairs().iter().map(|[kept, _]| kept))
+    pub fn pairs<'a>(&'a self, reads: Reads<'a>) -> impl Iterator<Item = [&'a [Number; N]; 4]> {
+        self.at(reads.bound(), reads.pairs().iter().map(|[kept, _]| kept))
     }
 
-    /// The entries of [`Indices::odd`].
-    pub fn odd<'a>(&'a self, indices: &'a Indices) -> impl Iterator<Item = &'a [Number; N]> {
-        indices.odd().iter().map(|&index| &self.entries()[index as usize])
+    /// The entries of [`Reads::odd`].
+    pub fn odd<'a>(&'a self, reads: Reads<'a>) -> impl Iterator<Item = &'a [Number; N]> {
+        reads.odd().iter().map(|&address| &self.entries()[address as usize])
     }
 
-    /// `fours` and `bound` come from one [`Indices`].
+    /// `fours` and `bound` come from one [`Reads`].
     #[inline(always)]
     fn at<'a>(
         &'a self,
         bound: u64,
-        fours: impl Iterator<Item = &'a [u32; 4]>,
+        fours: impl Iterator<Item = &'a Four>,
     ) -> impl Iterator<Item = [&'a [Number; N]; 4]> {
         let entries = self.entries();
         assert!(bound <= entries.len() as u64, "the indices are for a larger table");
-        // SAFETY: every index is below the bound that was just checked.
-        let entry = move |index: u32| unsafe { entries.get_unchecked(index as usize) };
-        fours.map(move |&[a, b, c, d]| [entry(a), entry(b), entry(c), entry(d)])
+        // SAFETY: every address is below the bound that was just checked.
+        let entry = move |address: usize| unsafe { entries.get_unchecked(address) };
+        fours.map(
+            #[inline(always)]
+            move |four| {
+                let [a, b, c, d] = four.get();
+                [entry(a), entry(b), entry(c), entry(d)]
+            },
+        )
     }
 
     /// Starts fetching a board's entries, so that their cache misses overlap.
     #[inline(always)]
     pub fn prefetch(&self, indices: &Indices) {
-        for four in self.singles(indices) {
-            four.into_iter().for_each(prefetch);
-        }
-        for four in self.pairs(indices) {
-            four.into_iter().for_each(prefetch);
-        }
+        self.hint(indices, prefetch);
     }
+
+    /// The same for entries that are about to be written. Another core gives up its copies now, all
+    /// at once, and not at each store in turn.
+    #[inline(always)]
+    pub fn claim(&self, indices: &Indices) {
+        self.hint(indices, claim);
+    }
+
+    #[inline(always)]
+    fn hint(&self, indices: &Indices, hint: impl Fn(*const [Number; N])) {
+        let first = self.first.as_ptr().cast_const();
+        indices.read(
+            #[inline(always)]
+            |reads| {
+                for four in reads.singles() {
+                    for address in four.get() {
+                        hint(first.wrapping_add(address));
+                    }
+                }
+                for [four, _] in reads.pairs() {
+                    for address in four.get() {
+                        hint(first.wrapping_add(address));
+                    }
+                }
+            },
+        );
+    }
+}
+
+/// The same number. The compiler cannot see that, so it does not gather several sums' entries into
+/// a vector, which is slower than adding them from memory.
+#[inline(always)]
+#[allow(unused_mut, reason = "only one architecture passes it through a register")]
+pub fn scalar(mut number: f32) -> f32 {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: there is no instruction.
+    unsafe {
+        std::arch::asm!("/* {0} */", inout(xmm_reg) number, options(pure, nomem, nostack, preserves_flags));
+    }
+    number
 }
 
 /// Keeps work that the usual networks never do out of their loops.
@@ -124,8 +169,8 @@ pub fn aside<T>(work: impl FnOnce() -> T) -> T {
 }
 
 #[inline(always)]
-fn prefetch<T>(entry: &T) {
-    let address = std::ptr::from_ref(entry).cast::<i8>();
+fn prefetch<T>(entry: *const T) {
+    let address = entry.cast::<i8>();
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, and it changes nothing.
     unsafe {
@@ -135,6 +180,21 @@ fn prefetch<T>(entry: &T) {
     // SAFETY: the instruction changes nothing.
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}
+
+#[inline(always)]
+fn claim<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the instruction changes nothing, and processors from before it skip it.
+    unsafe {
+        std::arch::asm!("prefetchw [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: the instruction changes nothing.
+    unsafe {
+        std::arch::asm!("prfm pstl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
     let _ = address;
 }

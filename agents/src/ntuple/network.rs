@@ -6,7 +6,7 @@ use g2048_env::Direction;
 use g2048_env::fast::{Board, Indexer, Indices};
 
 use super::Design;
-use super::memory::{Number, Table, aside};
+use super::memory::{Number, Table, aside, scalar};
 use g2048_tables::MemoryError;
 
 /// An n-tuple network. Threads may read and train it at once. The [module](super) has an example.
@@ -48,7 +48,7 @@ impl Network {
             panic!("the design's `{}` cannot be built: {error}", error.field);
         }
         Ok(Network {
-            indexer: Indexer::new(&design.tuples, &design.ranks),
+            indexer: Indexer::new(&design.tuples, &design.ranks).spreading(),
             weights: Table::new(design.weights())?,
             last_open: AtomicU32::new(0),
             design,
@@ -68,7 +68,7 @@ impl Network {
 
     fn fill_stage(&self, stage: usize, board_value: f32) {
         let weight = board_value / self.design.tuples.lookups() as f32;
-        self.stage(stage).iter().for_each(|[number]| number.set(weight));
+        self.stage(stage).for_each(|[number]| number.set(weight));
     }
 
     /// The number of stages in use.
@@ -87,7 +87,7 @@ impl Network {
     #[cfg(not(target_family = "wasm"))]
     pub(crate) fn open_weights(&self) -> impl ExactSizeIterator<Item = f32> {
         let length = self.open_stages() * self.indexer.length() as usize;
-        self.weights.entries()[..length].iter().map(|[weight]| weight.get())
+        (0..length).map(|index| self.weights.entry(index)[0].get())
     }
 
     /// Opens the next stage with a copy of the last open one's weights.
@@ -96,7 +96,7 @@ impl Network {
     /// If all stages are open.
     pub fn promote(&self) {
         let next = self.open_stages();
-        for ([from], [to]) in self.stage(next - 1).iter().zip(self.stage(next)) {
+        for ([from], [to]) in self.stage(next - 1).zip(self.stage(next)) {
             to.set(from.get());
         }
         self.last_open.store(next as u32, Ordering::Release);
@@ -123,9 +123,9 @@ impl Network {
         }
     }
 
-    fn stage(&self, stage: usize) -> &[[Number; 1]] {
+    fn stage(&self, stage: usize) -> impl Iterator<Item = &[Number; 1]> {
         let length = self.indexer.length() as usize;
-        &self.weights.entries()[stage * length..][..length]
+        (stage * length..(stage + 1) * length).map(|index| self.weights.entry(index))
     }
 
     #[inline(always)]
@@ -141,44 +141,63 @@ impl Network {
     /// The stage whose tables a board reads.
     #[inline(always)]
     pub fn stage_of<B: Board>(&self, board: B) -> usize {
+        if self.design.stages.is_empty() {
+            return 0;
+        }
         self.design.stage_of(board).min(self.open_stages() - 1)
     }
 
     /// The sum of a board's weights. Every path adds them in this one order.
     #[inline(always)]
     pub(super) fn sum(&self, indices: &Indices) -> f32 {
-        // Chains, not a tree: the compiler would turn a tree into vector inserts, which are slower.
-        let chain = |[[a], [b], [c], [d]]: [&[Number; 1]; 4]| a.get() + b.get() + c.get() + d.get();
-        let mut sum = 0.0;
-        for four in self.weights.pairs(indices) {
-            sum += chain(four);
-        }
-        sum *= 2.0;
-        for four in self.weights.singles(indices) {
-            sum += chain(four);
-        }
-        if !indices.odd().is_empty() {
-            sum += aside(|| self.weights.odd(indices).map(|[weight]| weight.get()).sum::<f32>());
-        }
-        sum
+        let chain =
+            |[[a], [b], [c], [d]]: [&[Number; 1]; 4]| scalar(a.get() + b.get() + c.get() + d.get());
+        indices.read(
+            #[inline(always)]
+            |reads| {
+                let (pairs, singles) = (self.weights.pairs(reads), self.weights.singles(reads));
+                let mut sum = 0.0;
+                for four in pairs {
+                    sum += chain(four);
+                }
+                sum *= 2.0;
+                for four in singles {
+                    sum += chain(four);
+                }
+                if !reads.odd().is_empty() {
+                    sum += aside(move || {
+                        self.weights.odd(reads).map(|[weight]| weight.get()).sum::<f32>()
+                    });
+                }
+                sum
+            },
+        )
     }
 
     /// Adds `step` for each look-up, so a weight that is looked up twice gains twice.
     #[inline(always)]
     pub(super) fn add(&self, indices: &Indices, step: f32) {
-        for four in self.weights.singles(indices) {
-            four.into_iter().for_each(|[weight]| weight.set(weight.get() + step));
-        }
-        for (four, twice) in self.weights.pairs(indices).zip(own_twins(indices)) {
-            for ([weight], twice) in four.into_iter().zip(twice) {
-                weight.set(weight.get() + step + step * f32::from(twice));
-            }
-        }
-        if !indices.odd().is_empty() {
-            aside(move || {
-                self.weights.odd(indices).for_each(|[weight]| weight.set(weight.get() + step))
-            });
-        }
+        let add = move |[weight]: &[Number; 1]| weight.set(weight.get() + step);
+        indices.read(
+            #[inline(always)]
+            |reads| {
+                let (pairs, singles) = (self.weights.pairs(reads), self.weights.singles(reads));
+                for four in singles {
+                    four.into_iter().for_each(add);
+                }
+                for (four, [kept, twins]) in pairs.zip(reads.pairs()) {
+                    let (kept, twins) = (kept.get(), twins.get());
+                    for k in 0..4 {
+                        let ([weight], again) =
+                            (four[k], [-0.0, step][usize::from(kept[k] == twins[k])]);
+                        weight.set(weight.get() + step + again);
+                    }
+                }
+                if !reads.odd().is_empty() {
+                    aside(move || self.weights.odd(reads).for_each(add));
+                }
+            },
+        );
     }
 
     /// A copy of one table of an open stage, in the plain order of files.
@@ -224,22 +243,18 @@ impl Network {
             (0..1u32 << (4 * count)).map(|plain| locate(plain << shift)).collect()
         };
         PlainTable {
-            entries: &all.entries()[start as usize..][..1 << (4 * cells)],
+            all,
+            indices: start as usize..(start + length) as usize,
             near: locations(cells.min(4), 0),
             far: locations(cells.saturating_sub(4), 16),
         }
     }
 }
 
-/// For each entry of [`Indices::pairs`], whether both of its look-ups are the same one.
-#[inline(always)]
-pub(super) fn own_twins(indices: &Indices) -> impl Iterator<Item = [bool; 4]> {
-    indices.pairs().iter().map(|[kept, twins]| [0, 1, 2, 3].map(|k| kept[k] == twins[k]))
-}
-
 /// One tuple's table, seen in the plain index order of files. Twins share one entry in memory.
 pub(crate) struct PlainTable<'a, const N: usize> {
-    entries: &'a [[Number; N]],
+    all: &'a Table<N>,
+    indices: std::ops::Range<usize>,
     /// For the first four cells' bits and for the others': their place in memory, their twin's place,
     /// and their twin's plain index. Without a mirror, an entry is its own twin.
     near: Vec<[u32; 3]>,
@@ -248,7 +263,7 @@ pub(crate) struct PlainTable<'a, const N: usize> {
 
 impl<const N: usize> PlainTable<'_, N> {
     pub fn len(&self) -> usize {
-        self.entries.len()
+        self.indices.len()
     }
 
     /// The entry, and the plain index of its twin.
@@ -256,7 +271,7 @@ impl<const N: usize> PlainTable<'_, N> {
     fn entry(&self, plain: usize) -> (&[Number; N], usize) {
         let (near, far) = (self.near[plain & 0xFFFF], self.far[plain >> 16]);
         let place = (near[0] | far[0]).min(near[1] | far[1]);
-        (&self.entries[place as usize], (near[2] | far[2]) as usize)
+        (self.all.entry(self.indices.start + place as usize), (near[2] | far[2]) as usize)
     }
 
     #[inline]
@@ -276,7 +291,8 @@ impl<const N: usize> PlainTable<'_, N> {
 
     /// Overwrites every entry, by its place in memory.
     pub fn fill_in_memory_order(&self, values: impl Fn(usize) -> [f32; N]) {
-        for (place, entry) in self.entries.iter().enumerate() {
+        for (place, index) in self.indices.clone().enumerate() {
+            let entry = self.all.entry(index);
             entry.iter().zip(values(place)).for_each(|(number, value)| number.set(value));
         }
     }

@@ -7,7 +7,6 @@ use g2048_env::Direction;
 use g2048_env::fast::{Board, Indices};
 
 use super::memory::{Number, aside};
-use super::network::own_twins;
 use super::{Coherence, Network, Steering};
 
 /// No game is worth this much, so a value or error beyond it means that learning has diverged.
@@ -134,6 +133,7 @@ impl<'a, B: Board> Updates<'a, B> {
     #[inline(always)]
     pub fn adopt(&mut self, indices: &mut Indices) {
         if self.learning.segment == 1 && self.learning.steps.is_none() {
+            self.network.weights.claim(indices);
             std::mem::swap(&mut self.indices[self.recorded % 2], indices);
             self.adopted[self.recorded % 2] = self.recorded;
         }
@@ -188,10 +188,10 @@ impl<'a, B: Board> Updates<'a, B> {
             self.network.index_move(afterstate, way, indices);
         }
         if self.learning.segment > 1 {
-            self.network.weights.prefetch(indices);
+            self.network.weights.claim(indices);
         }
         if let Some(coherence) = self.coherence {
-            coherence.0.prefetch(indices);
+            coherence.0.claim(indices);
         }
     }
 
@@ -240,28 +240,34 @@ impl<'a, B: Board> Updates<'a, B> {
         let Some(Coherence(counters)) = self.coherence else {
             return self.network.add(indices, step);
         };
-        for (weights, counters) in weights.singles(indices).zip(counters.singles(indices)) {
-            for (weight, counters) in weights.into_iter().zip(counters) {
-                adjust_coherently(weight, counters, step, error);
-            }
-        }
-        for ((weights, counters), twice) in
-            weights.pairs(indices).zip(counters.pairs(indices)).zip(own_twins(indices))
-        {
-            for ((weight, counters), twice) in weights.into_iter().zip(counters).zip(twice) {
-                adjust_coherently(weight, counters, step, error);
-                if twice {
-                    adjust_coherently(weight, counters, step, error);
+        indices.read(
+            #[inline(always)]
+            |reads| {
+                for (weights, counters) in weights.singles(reads).zip(counters.singles(reads)) {
+                    for (weight, counters) in weights.into_iter().zip(counters) {
+                        adjust_coherently(weight, counters, step, error);
+                    }
                 }
-            }
-        }
-        if !indices.odd().is_empty() {
-            aside(|| {
-                for (weight, counters) in weights.odd(indices).zip(counters.odd(indices)) {
-                    adjust_coherently(weight, counters, step, error);
+                for ((weights, counters), [kept, twins]) in
+                    weights.pairs(reads).zip(counters.pairs(reads)).zip(reads.pairs())
+                {
+                    let (kept, twins) = (kept.get(), twins.get());
+                    for k in 0..4 {
+                        adjust_coherently(weights[k], counters[k], step, error);
+                        if kept[k] == twins[k] {
+                            adjust_coherently(weights[k], counters[k], step, error);
+                        }
+                    }
                 }
-            });
-        }
+                if !reads.odd().is_empty() {
+                    aside(move || {
+                        for (weight, counters) in weights.odd(reads).zip(counters.odd(reads)) {
+                            adjust_coherently(weight, counters, step, error);
+                        }
+                    });
+                }
+            },
+        );
     }
 }
 

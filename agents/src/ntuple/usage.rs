@@ -1,7 +1,7 @@
 //! Counts how often play looks up each weight, so that pruning knows which ones matter.
 
 use g2048_env::Direction;
-use g2048_env::fast::{Board, BoardJob, CodePath, mix};
+use g2048_env::fast::{Board, BoardJob, CodePath, Four, mix, spread, spread_length};
 
 use super::Network;
 use super::follower::Follower;
@@ -46,7 +46,8 @@ impl BoardJob for Games<'_> {
     fn run<B: Board>(self) -> Option<Vec<u16>> {
         let (mut play, downgrade) =
             (SelfPlay::<B>::new(self.network), self.network.design().downgrade);
-        let visits = vec![0; self.network.open_weights().len()];
+        let weights = self.network.open_weights().len();
+        let visits = vec![0; spread_length(weights as u64) as usize];
         let mut counter = Counter { visits, moves: 0, careless: false };
         let mut numbers = (0..).map(|game| 1 << 63 | mix(game));
         let mut careless_moves = 0;
@@ -69,11 +70,12 @@ impl BoardJob for Games<'_> {
                 return None;
             }
         }
-        Some(counter.visits)
+        Some((0..weights).map(|index| counter.visits[spread(index as u32) as usize]).collect())
     }
 }
 
 struct Counter {
+    /// By address.
     visits: Vec<u16>,
     moves: u64,
     careless: bool,
@@ -89,12 +91,12 @@ impl<B: Board> Follower<B> for Counter {
     ) -> Direction {
         for candidate in 0..candidates.boards().len() {
             let times = if candidate == candidates.place(best.index()) { CHOSEN } else { 1 };
-            let indices = &*ahead.indices(candidate);
-            let kept = indices.pairs().iter().map(|[kept, _]| kept);
-            for &place in indices.singles().iter().chain(kept).flatten() {
-                let visits = &mut self.visits[place as usize];
-                *visits = visits.saturating_add(times);
-            }
+            ahead.indices(candidate).read(|reads| {
+                let kept = reads.pairs().iter().map(|[kept, _]| kept);
+                for address in reads.singles().iter().chain(kept).flat_map(Four::get) {
+                    self.visits[address] = self.visits[address].saturating_add(times);
+                }
+            });
         }
         let (random, legal) = (mix(self.moves), candidates.moves.legal);
         self.moves += 1;

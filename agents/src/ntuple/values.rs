@@ -25,8 +25,12 @@ impl Lookahead {
     /// Starts fetching the weights of up to four boards.
     #[inline(always)]
     pub fn fetch_all<B: Board>(&mut self, network: &Network, boards: &[B]) {
-        for (place, &board) in boards.iter().enumerate().take(4) {
-            self.fetch(network, place, board);
+        for (indices, &board) in self.0.iter_mut().zip(boards) {
+            network.index(board, indices);
+        }
+        // Close together, more of the misses are under way at once.
+        for indices in self.0.iter().take(boards.len()) {
+            network.weights.prefetch(indices);
         }
     }
 

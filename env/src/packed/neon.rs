@@ -119,7 +119,7 @@ impl Sealed for Packed {
             let map = uint8x16x2_t(load(&lookups.halves), load(&lookups.halves[16..]));
             let entries = vqtbl2q_u8(map, vminq_u8(load(&self.0), vdupq_n_u8(31)));
             let (low, high) = (vandq_u8(entries, vdupq_n_u8(3)), vshrq_n_u8::<4>(entries));
-            for (block, lanes) in lookups.blocks.iter().zip(out) {
+            for (block, lanes) in lookups.blocks.iter().zip(&mut *out) {
                 for (lane, four) in [0, 4].into_iter().zip(lanes.0.as_chunks_mut().0) {
                     let (front, back) = (load(&block.front[lane..]), load(&block.back[lane..]));
                     let by = vreinterpretq_s32_u8(load(&block.shift[lane..]));
@@ -135,5 +135,6 @@ impl Sealed for Packed {
                 }
             }
         }
+        lookups.finish(out);
     }
 }

@@ -1,6 +1,8 @@
 //! Every code path against the plain board.
 
-use g2048_env::fast::{Board, BoardJob, CodePath, Game, Indexer, Shape};
+use g2048_env::fast::{
+    Board, BoardJob, CodePath, Four, Game, Indexer, Indices, Shape, mix, spread,
+};
 use g2048_env::{Direction, Env, Grid, RankMap, Rules, Size, Symmetry, Tuples, features, tile_of};
 use proptest::prelude::*;
 
@@ -145,13 +147,39 @@ impl BoardJob for IndexesAlike<'_> {
             start += 1 << (4 * cells.len());
         }
         assert_eq!(expected.len(), tuples.cells().len() * Symmetry::all(grid.size()).len());
-        let mut found =
-            [indices.singles(), indices.pairs().as_flattened()].concat().into_flattened();
+        let all = |indices: &Indices| {
+            indices.read(|reads| {
+                let fours = reads.singles().iter().chain(reads.pairs().as_flattened());
+                let all: Vec<u32> = fours.flat_map(Four::get).map(|index| index as u32).collect();
+                assert!(all.iter().all(|&index| u64::from(index) < reads.bound()));
+                all
+            })
+        };
+        let mut found = all(&indices);
+        let is_lower = |[kept, twins]: &[Four; 2]| (0..4).all(|k| kept.get()[k] <= twins.get()[k]);
+        assert!(indices.read(|reads| reads.pairs().iter().all(is_lower)));
+        indexer.spreading().index(B::from_grid(&grid), 1, &mut indices);
+        assert!(all(&indices).into_iter().eq(found.iter().copied().map(spread)));
         found.sort_unstable();
         expected.sort_unstable();
         assert_eq!(found, expected);
-        assert!(indices.pairs().iter().all(|[kept, twins]| (0..4).all(|k| kept[k] <= twins[k])));
-        assert!(expected.iter().all(|&index| u64::from(index) < indices.bound()));
+    }
+}
+
+/// These two have unrolled code of their own.
+#[test]
+fn the_usual_networks_index_alike() {
+    let small = "012345 456789 012456 45689a";
+    let large = "012456 456789 012345 234569 01259a 345678 134567 01489a";
+    for digits in [small, large] {
+        let cells =
+            |word: &str| word.chars().map(|cell| cell.to_digit(16).unwrap() as usize).collect();
+        let tuples = Tuples::new(Size::CLASSIC, digits.split(' ').map(cells).collect()).unwrap();
+        for number in 0..50 {
+            let ranks: Vec<u8> = (0..16).map(|cell| (mix(16 * number + cell) % 18) as u8).collect();
+            let grid = Grid::from_ranks(Size::CLASSIC, &ranks).unwrap();
+            on_every_path(grid.size(), IndexesAlike(grid, &tuples, &RankMap::default()));
+        }
     }
 }
 
