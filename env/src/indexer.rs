@@ -10,7 +10,7 @@
 
 use crate::board::Board;
 use crate::indices::Indices;
-use crate::lookups::{Block, Form, Lookups, NO_CELL};
+use crate::lookups::{Block, Form, Lengths, Lookups, NO_CELL};
 use crate::odd_lookups::{OddLookups, place};
 use crate::spread::{MIXED, mixed, spread_length};
 use crate::{Direction, RankMap, Size, Tuples};
@@ -67,10 +67,18 @@ impl Indexer {
         let entries = std::array::from_fn(|rank| ranks.entry(rank as u8));
         let halves = entries.map(|entry| entry & 3 | (entry >> 2) << 4);
         let single_fours = in_blocks / 4 - 2 * mirrored.len();
-        let is_long = tuples.cells().iter().any(|cells| cells.len() > 4);
+        let lengths = match tuples.table_lengths().max() {
+            _ if in_blocks.is_multiple_of(32)
+                && tuples.table_lengths().all(|table| table == 1 << 24) =>
+            {
+                Lengths::Sixes
+            }
+            Some(..=0x1_0000) => Lengths::Short,
+            _ => Lengths::Long,
+        };
         let form =
-            Form::new(single_fours as u16, mirrored.len() as u16, odd.count() as u16, is_long);
-        Indexer { lookups: Lookups { blocks, form, mixed: 0, halves }, odd, orders, length }
+            Form::new(single_fours as u16, mirrored.len() as u16, odd.count() as u16, lengths);
+        Indexer { lookups: Lookups::new(blocks, form, halves), odd, orders, length }
     }
 
     /// The same, but it writes the [address](crate::fast::spread) of each index in its place.

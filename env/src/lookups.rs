@@ -24,20 +24,57 @@ pub(crate) struct Block {
     pub offset: [u32; 8],
 }
 
+/// Four blocks of six-cell tuples, a byte a look-up, in the order that unpacking bytes to indices undoes.
+#[derive(Clone, Debug)]
+#[repr(C, align(32))]
+#[cfg(target_arch = "x86_64")]
+pub(crate) struct Sixes {
+    pub cells: [[u8; 32]; 6],
+    /// The top byte of each offset. The others are zero.
+    pub tables: [u8; 32],
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Sixes {
+    pub fn new(blocks: &[Block; 4]) -> Sixes {
+        use std::array::from_fn;
+        let at = |byte: usize| (&blocks[byte % 16 / 4], byte / 16 * 4 + byte % 4);
+        let cell = |position: usize, (block, lane): (&Block, usize)| {
+            [block.front, block.back][position / 4][lane][position % 4]
+        };
+        Sixes {
+            cells: from_fn(|position| from_fn(|byte| cell(position, at(byte)))),
+            tables: from_fn(at).map(|(block, lane)| (block.offset[lane] >> 24) as u8),
+        }
+    }
+}
+
+/// The lengths of a network's tuples.
+#[derive(Clone, Copy)]
+pub(crate) enum Lengths {
+    /// Up to four cells.
+    Short,
+    /// Up to eight.
+    Long,
+    /// Every table is of six cells, and the blocks come in fours.
+    Sixes,
+}
+
 /// How many look-ups of each kind a network has, in one word so that it is compared at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Form(u64);
 
 impl Form {
     /// The networks 4x6 and 8x6.
-    const USUAL: [Form; 2] = [Form::new(6, 1, 0, true), Form::new(16, 0, 0, true)];
+    const USUAL: [Form; 2] =
+        [Form::new(6, 1, 0, Lengths::Sixes), Form::new(16, 0, 0, Lengths::Sixes)];
 
-    pub const fn new(single_fours: u16, mirrored: u16, odd: u16, is_long: bool) -> Form {
+    pub const fn new(single_fours: u16, mirrored: u16, odd: u16, lengths: Lengths) -> Form {
         Form(
             single_fours as u64
                 | (mirrored as u64) << 16
                 | (odd as u64) << 32
-                | (is_long as u64) << 48,
+                | (lengths as u64) << 48,
         )
     }
 
@@ -81,7 +118,13 @@ impl Form {
     /// Whether a tuple has more than four cells.
     #[inline(always)]
     pub fn is_long(self) -> bool {
-        self.0 >> 48 != 0
+        self.0 >> 48 != Lengths::Short as u64
+    }
+
+    #[inline(always)]
+    #[cfg(target_arch = "x86_64")]
+    pub fn is_sixes(self) -> bool {
+        self.0 >> 48 == Lengths::Sixes as u64
     }
 }
 
@@ -89,6 +132,9 @@ impl Form {
 #[derive(Clone, Debug)]
 pub struct Lookups {
     pub(crate) blocks: Vec<Block>,
+    /// The same again, if the form has [`Lengths::Sixes`].
+    #[cfg(target_arch = "x86_64")]
+    pub(crate) sixes: Vec<Sixes>,
     pub(crate) form: Form,
     /// The bits that [`mixed`] changes in each index.
     pub(crate) mixed: u32,
@@ -98,6 +144,23 @@ pub struct Lookups {
 }
 
 impl Lookups {
+    pub(crate) fn new(blocks: Vec<Block>, form: Form, halves: [u8; 32]) -> Lookups {
+        Lookups {
+            #[cfg(target_arch = "x86_64")]
+            sixes: blocks
+                .as_chunks()
+                .0
+                .iter()
+                .filter(|_| form.is_sixes())
+                .map(Sixes::new)
+                .collect(),
+            blocks,
+            form,
+            mixed: 0,
+            halves,
+        }
+    }
+
     /// The portable twin of the vector index code.
     #[inline(always)]
     pub(crate) fn write_plainly(&self, ranks: &[u8], base: u32, out: &mut [Lanes]) {

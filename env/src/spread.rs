@@ -13,7 +13,8 @@ const LINE: u32 = 16;
 /// The bits of an index that change, by a hash of its run's number.
 pub(crate) const MIXED: u32 = RUN - LINE;
 pub(crate) const RUN_BITS: i32 = 18;
-pub(crate) const HASH: u32 = 0x9E37_79B1;
+/// A run over the golden ratio, made odd.
+pub(crate) const HASH: u32 = 162_013;
 
 /// The address of the entry with an [`Indexer`](crate::fast::Indexer)'s index. No two share one.
 #[inline(always)]
@@ -23,7 +24,7 @@ pub fn spread(index: u32) -> u32 {
 
 #[inline(always)]
 pub(crate) fn mixed(index: u32, bits: u32) -> u32 {
-    index ^ ((index >> RUN_BITS).wrapping_mul(HASH) >> (32 - RUN_BITS) & bits)
+    index ^ ((index >> RUN_BITS).wrapping_mul(HASH) & bits)
 }
 
 /// The room that the addresses of the indices below `length` need.

@@ -22,7 +22,6 @@ pub(super) struct Leaves<B> {
     values: Vec<f32>,
     /// Boards that wait for a value. They hold the tickets from `issued` on.
     waiting: Box<[B; MAX_BATCH]>,
-    waiting_count: usize,
     fresh: Box<[f32; MAX_BATCH]>,
     issued: u64,
 }
@@ -35,7 +34,6 @@ impl<B: Board> Leaves<B> {
             shift: 64 - bits,
             values: vec![0.0; ring],
             waiting: Box::new([blank; MAX_BATCH]),
-            waiting_count: 0,
             fresh: Box::new([0.0; MAX_BATCH]),
             issued: ring as u64,
         }
@@ -47,6 +45,50 @@ impl<B: Board> Leaves<B> {
         self.issued += self.values.len() as u64;
     }
 
+    /// Starts a batch.
+    #[inline(always)]
+    pub fn batch(&mut self) -> Batch<'_, B> {
+        Batch {
+            oldest: self.issued - (self.values.len() - MAX_BATCH) as u64,
+            first: self.issued,
+            count: 0,
+            shift: self.shift,
+            slots: &mut self.slots,
+            waiting: &mut self.waiting,
+        }
+    }
+
+    /// Finds the values of the boards that the last batch [counted](Batch::count).
+    #[inline(always)]
+    pub fn evaluate(&mut self, count: usize, evaluator: &mut impl Evaluator, root: &Root) {
+        root.downgrade_leaves(&mut self.waiting[..count]);
+        evaluator.values(&self.waiting[..count], &mut self.fresh[..count]);
+        let ring = self.values.len() - 1;
+        for (ticket, &value) in (self.issued..).zip(&self.fresh[..count]) {
+            self.values[ticket as usize & ring] = value;
+        }
+        self.issued += count as u64;
+    }
+
+    #[inline(always)]
+    pub fn value(&self, ticket: u64) -> f32 {
+        self.values[ticket as usize & (self.values.len() - 1)]
+    }
+}
+
+/// The requests of one batch. It is apart from [`Leaves`] so that its numbers stay in registers.
+pub(super) struct Batch<'a, B> {
+    slots: &'a mut [(B, u64)],
+    shift: u32,
+    waiting: &'a mut [B; MAX_BATCH],
+    /// The oldest ticket whose value outlasts this batch, and the ticket of the first new board.
+    oldest: u64,
+    first: u64,
+    /// The new boards so far.
+    pub count: usize,
+}
+
+impl<B: Board> Batch<'_, B> {
     /// A ticket for the board's value, good from the next [`Leaves::evaluate`] until the one after.
     /// If the board is not `wanted`, the ticket is for some other value.
     #[inline(always)]
@@ -55,30 +97,12 @@ impl<B: Board> Leaves<B> {
         // Hits cannot be predicted, so there is no branch: unwanted boards all go to slot 0.
         let place = select(wanted, (board.digest() >> self.shift) as usize, 0);
         let slot = &mut self.slots[place];
-        let recent = slot.1 + (self.values.len() - MAX_BATCH) as u64 >= self.issued;
-        let known = (slot.0 == board) & recent;
-        let ticket = select(known, slot.1, self.issued + self.waiting_count as u64);
+        let known = (slot.0 == board) & (slot.1 >= self.oldest);
+        let ticket = select(known, slot.1, self.first + self.count as u64);
         *slot = (board, select(wanted, ticket, 0));
-        self.waiting[self.waiting_count % MAX_BATCH] = board;
-        self.waiting_count += usize::from(wanted & !known);
+        self.waiting[self.count % MAX_BATCH] = board;
+        self.count += usize::from(wanted & !known);
         ticket
-    }
-
-    #[inline(always)]
-    pub fn evaluate(&mut self, evaluator: &mut impl Evaluator, root: &Root) {
-        let count = std::mem::take(&mut self.waiting_count);
-        root.downgrade_leaves(&mut self.waiting[..count]);
-        evaluator.values(&self.waiting[..count], &mut self.fresh[..count]);
-        let ring = self.values.len() - 1;
-        for &value in &self.fresh[..count] {
-            self.values[self.issued as usize & ring] = value;
-            self.issued += 1;
-        }
-    }
-
-    #[inline(always)]
-    pub fn value(&self, ticket: u64) -> f32 {
-        self.values[ticket as usize & (self.values.len() - 1)]
     }
 }
 

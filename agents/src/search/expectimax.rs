@@ -125,8 +125,9 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
                     if depth > 0 && self.meter.check_clock() {
                         return 0.0;
                     }
-                    let ticket = self.leaves.request(afterstate, true);
-                    self.leaves.evaluate(&mut self.evaluator, &self.root);
+                    let mut batch = self.leaves.batch();
+                    let (ticket, count) = (batch.request(afterstate, true), batch.count);
+                    self.leaves.evaluate(count, &mut self.evaluator, &self.root);
                     return self.leaves.value(ticket);
                 }
                 if self.meter.check() {
@@ -186,6 +187,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
     fn sum_over_batch(&mut self, afterstate: B, mut empty: u64, first_tile: usize) -> f32 {
         let tiles = &self.tiles[first_tile..self.tiles.len().min(first_tile + TILES_PER_BATCH)];
         self.replies.clear();
+        let mut batch = self.leaves.batch();
         while empty != 0 {
             for &tile in tiles {
                 let board = afterstate.place(empty.trailing_zeros(), tile.rank);
@@ -193,7 +195,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
                 let mut tickets = [0; 4];
                 for (way, direction) in Direction::ALL.into_iter().enumerate() {
                     tickets[way] =
-                        self.leaves.request(moves.boards[way], moves.legal.contains(direction));
+                        batch.request(moves.boards[way], moves.legal.contains(direction));
                 }
                 self.meter.nodes += moves.legal.len() as u64;
                 self.replies.push(Reply {
@@ -205,7 +207,8 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
             }
             empty &= empty - 1;
         }
-        self.leaves.evaluate(&mut self.evaluator, &self.root);
+        let count = batch.count;
+        self.leaves.evaluate(count, &mut self.evaluator, &self.root);
         let mut sum = 0.0;
         for reply in &self.replies {
             let values = reply.tickets.map(|ticket| self.leaves.value(ticket));
@@ -216,10 +219,9 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
 
     #[inline(always)]
     fn best(&self, tile: Tile, legal: Legal, rewards: [u64; 4], afterstates: [f32; 4]) -> f32 {
+        let value = |way: usize| self.root.scoring.below_root(rewards[way], afterstates[way]);
         let mut best = f32::NEG_INFINITY;
-        for (way, direction) in Direction::ALL.into_iter().enumerate() {
-            let value = self.root.scoring.below_root(rewards[way], afterstates[way]);
-            let value = if_legal(legal, direction, value);
+        for value in if_legal(legal, [value(0), value(1), value(2), value(3)]) {
             best = if value > best { value } else { best };
         }
         select_unpredictable(legal.is_empty(), tile.ending, best)

@@ -166,19 +166,21 @@ impl BoardJob for IndexesAlike<'_> {
     }
 }
 
-/// These two have unrolled code of their own.
+/// Six-cell tuples have code of their own, which is unrolled for these two on 4x4.
 #[test]
 fn the_usual_networks_index_alike() {
     let small = "012345 456789 012456 45689a";
     let large = "012456 456789 012345 234569 01259a 345678 134567 01489a";
-    for digits in [small, large] {
-        let cells =
-            |word: &str| word.chars().map(|cell| cell.to_digit(16).unwrap() as usize).collect();
-        let tuples = Tuples::new(Size::CLASSIC, digits.split(' ').map(cells).collect()).unwrap();
-        for number in 0..50 {
-            let ranks: Vec<u8> = (0..16).map(|cell| (mix(16 * number + cell) % 18) as u8).collect();
-            let grid = Grid::from_ranks(Size::CLASSIC, &ranks).unwrap();
-            on_every_path(grid.size(), IndexesAlike(grid, &tuples, &RankMap::default()));
+    let cells = |word: &str| word.chars().map(|cell| cell.to_digit(16).unwrap() as usize).collect();
+    for size in ["4x4", "3x4", "5x5", "6x6"].map(|size| size.parse::<Size>().unwrap()) {
+        for digits in [small, large] {
+            let tuples = Tuples::new(size, digits.split(' ').map(cells).collect()).unwrap();
+            for number in 0..50 {
+                let rank = |cell| (mix(64 * number + cell) % 18) as u8;
+                let ranks: Vec<u8> = (0..size.cells() as u64).map(rank).collect();
+                let grid = Grid::from_ranks(size, &ranks).unwrap();
+                on_every_path(size, IndexesAlike(grid, &tuples, &RankMap::default()));
+            }
         }
     }
 }

@@ -4,18 +4,19 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::load;
-use crate::lookups::{Block, Lanes, Lookups};
+use crate::lookups::{Block, Lanes, Lookups, Sixes};
 use crate::spread::{HASH, RUN_BITS};
 
 /// Each rank's table entry, with its two low bits at bit 0 and its two high bits at bit 4.
 #[inline(always)]
 pub fn entries(ranks: __m256i, lookups: &Lookups) -> __m256i {
-    // SAFETY: AVX2 is present.
+    // SAFETY: AVX2 is present, and the transmute is between plain integers of equal size.
     unsafe {
-        let (ranks, map) = (_mm256_min_epu8(ranks, _mm256_set1_epi8(31)), load(&lookups.halves));
+        let ranks = _mm256_min_epu8(ranks, _mm256_set1_epi8(31));
+        let [lower, upper] = transmute::<[u8; 32], [__m128i; 2]>(lookups.halves);
         _mm256_blendv_epi8(
-            _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x00>(map, map), ranks),
-            _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x11>(map, map), ranks),
+            _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(lower), ranks),
+            _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(upper), ranks),
             _mm256_slli_epi16::<3>(ranks),
         )
     }
@@ -28,7 +29,19 @@ pub fn write(lookups: &Lookups, base: u32, out: &mut [Lanes], pick: impl Fn(__m2
     lookups.form.unrolled(
         #[inline(always)]
         |form| {
-            let (blocks, out) = (&lookups.blocks[..form.blocks()], &mut out[..form.blocks()]);
+            let out = &mut out[..form.blocks()];
+            if form.is_sixes() {
+                for (group, sixes) in lookups.sixes[..form.blocks() / 4].iter().enumerate() {
+                    for (number, mut indices) in (4 * group..).zip(of_sixes(sixes, base, &pick)) {
+                        if number >= form.first_mirrored() {
+                            indices = lower_first(indices);
+                        }
+                        store(indices, mixed, &mut out[number]);
+                    }
+                }
+                return;
+            }
+            let blocks = &lookups.blocks[..form.blocks()];
             for number in 0..form.first_mirrored() {
                 store(
                     indices(&blocks[number], base, form.is_long(), &pick),
@@ -64,6 +77,41 @@ fn indices(block: &Block, base: u32, is_long: bool, pick: &impl Fn(__m256i) -> _
     }
 }
 
+/// Four blocks at once, in half the instructions: each byte of 32 indices has a register.
+#[inline(always)]
+fn of_sixes(sixes: &Sixes, base: u32, pick: &impl Fn(__m256i) -> __m256i) -> [__m256i; 4] {
+    // SAFETY: AVX2 is present.
+    unsafe {
+        // Two cells make one byte, with their low bits in its low half.
+        let mut pairs = [_mm256_setzero_si256(); 3];
+        for (pair, [one, other]) in pairs.iter_mut().zip(sixes.cells.as_chunks().0) {
+            *pair = _mm256_or_si256(pick(load(one)), _mm256_slli_epi16::<2>(pick(load(other))));
+        }
+        let [front, middle, back] = pairs;
+        let first = nibbles(front, _mm256_slli_epi16::<4>(middle));
+        let second = nibbles(back, front);
+        let third = nibbles(_mm256_srli_epi16::<4>(middle), back);
+        let fourth = _mm256_add_epi8(load(&sixes.tables), _mm256_set1_epi8((base >> 24) as i8));
+
+        let (low, high) =
+            (_mm256_unpacklo_epi8(first, second), _mm256_unpacklo_epi8(third, fourth));
+        let (a, b) = (_mm256_unpacklo_epi16(low, high), _mm256_unpackhi_epi16(low, high));
+        let (low, high) =
+            (_mm256_unpackhi_epi8(first, second), _mm256_unpackhi_epi8(third, fourth));
+        [a, b, _mm256_unpacklo_epi16(low, high), _mm256_unpackhi_epi16(low, high)]
+    }
+}
+
+/// Bytes with the low half of `low`'s and the high half of `high`'s.
+#[inline(always)]
+fn nibbles(low: __m256i, high: __m256i) -> __m256i {
+    // SAFETY: AVX2 is present.
+    unsafe {
+        let mask = _mm256_set1_epi8(0x0F);
+        _mm256_or_si256(_mm256_and_si256(mask, low), _mm256_andnot_si256(mask, high))
+    }
+}
+
 /// Of each two twins, which lie four lanes apart.
 #[inline(always)]
 fn lower_first(both: __m256i) -> __m256i {
@@ -81,8 +129,7 @@ fn store(indices: __m256i, bits: u32, lanes: &mut Lanes) {
     unsafe {
         let runs = _mm256_srli_epi32::<RUN_BITS>(indices);
         let hashes = _mm256_mullo_epi32(runs, _mm256_set1_epi32(HASH as i32));
-        let above = _mm256_srli_epi32::<{ 32 - RUN_BITS }>(hashes);
-        let changes = _mm256_and_si256(above, _mm256_set1_epi32(bits as i32));
+        let changes = _mm256_and_si256(hashes, _mm256_set1_epi32(bits as i32));
         lanes.0 = transmute::<__m256i, [u32; 8]>(_mm256_xor_si256(indices, changes));
     }
 }
