@@ -7,28 +7,24 @@ use g2048_env::fast::{Board, Indices};
 use super::Network;
 use crate::{Evaluator, Scoring};
 
-/// Up to four boards whose weights are on their way from memory.
-pub(super) struct Lookahead([Indices; 4]);
+/// A search's leaves are fetched this many at a time, which is usually all of a chance node's.
+const BATCH: usize = 32;
 
-impl Lookahead {
-    pub fn new(network: &Network) -> Lookahead {
+/// Up to `N` boards whose weights are on their way from memory.
+pub(super) struct Lookahead<const N: usize = 4>([Indices; N]);
+
+impl<const N: usize> Lookahead<N> {
+    pub fn new(network: &Network) -> Self {
         Lookahead(std::array::from_fn(|_| network.indexer.indices()))
     }
 
-    /// Starts fetching the weights of board number `place`, in the slot of the fourth before it.
-    #[inline(always)]
-    fn fetch<B: Board>(&mut self, network: &Network, place: usize, board: B) {
-        network.index(board, &mut self.0[place % 4]);
-        network.weights.prefetch(&self.0[place % 4]);
-    }
-
-    /// Starts fetching the weights of up to four boards.
+    /// Starts fetching the boards' weights.
     #[inline(always)]
     pub fn fetch_all<B: Board>(&mut self, network: &Network, boards: &[B]) {
         for (indices, &board) in self.0.iter_mut().zip(boards) {
             network.index(board, indices);
         }
-        // Close together, more of the misses are under way at once.
+        // With nothing between them, more of the misses are under way at once.
         for indices in self.0.iter().take(boards.len()) {
             network.weights.prefetch(indices);
         }
@@ -37,21 +33,15 @@ impl Lookahead {
     /// The values of those boards.
     #[inline(always)]
     pub fn all_values<B: Board>(&self, network: &Network, boards: &[B], values: &mut [f32]) {
-        for (place, (&board, value)) in boards.iter().zip(values).enumerate() {
-            *value = self.value(network, place, board);
+        for ((indices, &board), value) in self.0.iter().zip(boards).zip(values) {
+            *value = if network.design().has_won(board) { 1.0 } else { network.sum(indices) };
         }
     }
 
     /// The indices of a board that was fetched.
     #[inline(always)]
     pub fn indices(&mut self, place: usize) -> &mut Indices {
-        &mut self.0[place % 4]
-    }
-
-    /// The value of a board that was fetched.
-    #[inline(always)]
-    fn value<B: Board>(&self, network: &Network, place: usize, board: B) -> f32 {
-        if network.design().has_won(board) { 1.0 } else { network.sum(&self.0[place % 4]) }
+        &mut self.0[place % N]
     }
 }
 
@@ -60,6 +50,7 @@ impl Lookahead {
 pub struct NetworkEvaluator {
     network: Arc<Network>,
     lanes: [Lookahead; 2],
+    batch: Box<Lookahead<BATCH>>,
     scoring: Scoring,
     lookups: f32,
     /// Room for a board that is read or updated on its own.
@@ -71,6 +62,7 @@ impl NetworkEvaluator {
     pub fn new(network: Arc<Network>) -> NetworkEvaluator {
         NetworkEvaluator {
             lanes: [Lookahead::new(&network), Lookahead::new(&network)],
+            batch: Box::new(Lookahead::new(&network)),
             scoring: network.design().scoring(),
             lookups: network.design().tuples.lookups() as f32,
             indices: network.indexer.indices(),
@@ -105,13 +97,9 @@ impl Evaluator for NetworkEvaluator {
 
     #[inline(always)]
     fn values<B: Board>(&mut self, afterstates: &[B], values: &mut [f32]) {
-        let network = &*self.network;
-        self.lanes[0].fetch_all(network, afterstates);
-        for (place, (&board, value)) in afterstates.iter().zip(values).enumerate() {
-            *value = self.lanes[0].value(network, place, board);
-            if let Some(&later) = afterstates.get(place + 4) {
-                self.lanes[0].fetch(network, place + 4, later);
-            }
+        for (boards, values) in afterstates.chunks(BATCH).zip(values.chunks_mut(BATCH)) {
+            self.batch.fetch_all(&self.network, boards);
+            self.batch.all_values(&self.network, boards, values);
         }
     }
 

@@ -56,7 +56,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
         };
         // A cache larger than the search needs only pushes weights out of the processor's caches.
         let (leaf_bits, chance_bits) = match settings.budget {
-            Budget::Depth { high: ..=2, .. } => (9, 1),
+            Budget::Depth { high: ..=2, .. } => (10, 1),
             Budget::Depth { high: 3, .. } => (13, 11),
             _ => (15, 16),
         };
