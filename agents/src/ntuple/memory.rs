@@ -29,7 +29,8 @@ impl Number {
     }
 }
 
-/// Entries of `N` numbers each, zero at first, on huge pages where the system has them.
+/// Entries of `N` numbers each, zero at first, on huge pages where the system has them. Each lies at
+/// the [`spread`] of its index, and that address is what a network's [`Indices`] hold.
 pub struct Table<const N: usize> {
     allocation: NonNull<u8>,
     layout: Layout,
@@ -65,6 +66,7 @@ impl<const N: usize> Table<N> {
         Ok(Table { allocation, layout, first: first.cast(), length: length as usize })
     }
 
+    /// By address.
     #[inline(always)]
     pub fn entries(&self) -> &[[Number; N]] {
         // SAFETY: `length` entries from `first` are inside the allocation, and zero is a valid number.
@@ -117,30 +119,19 @@ impl<const N: usize> Table<N> {
     /// Starts fetching a board's entries, so that their cache misses overlap.
     #[inline(always)]
     pub fn prefetch(&self, indices: &Indices) {
-        self.hint(indices, prefetch);
-    }
-
-    /// The same for entries that are about to be written. Another core gives up its copies now, all
-    /// at once, and not at each store in turn.
-    #[inline(always)]
-    pub fn claim(&self, indices: &Indices) {
-        self.hint(indices, claim);
-    }
-
-    #[inline(always)]
-    fn hint(&self, indices: &Indices, hint: impl Fn(*const [Number; N])) {
         let first = self.first.as_ptr().cast_const();
         indices.read(
             #[inline(always)]
             |reads| {
-                for four in reads.singles() {
-                    for address in four.get() {
-                        hint(first.wrapping_add(address));
-                    }
-                }
+                // In the order of the sum.
                 for [four, _] in reads.pairs() {
                     for address in four.get() {
-                        hint(first.wrapping_add(address));
+                        prefetch(first.wrapping_add(address));
+                    }
+                }
+                for four in reads.singles() {
+                    for address in four.get() {
+                        prefetch(first.wrapping_add(address));
                     }
                 }
             },
@@ -180,21 +171,6 @@ fn prefetch<T>(entry: *const T) {
     // SAFETY: the instruction changes nothing.
     unsafe {
         std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
-    }
-    let _ = address;
-}
-
-#[inline(always)]
-fn claim<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: the instruction changes nothing, and processors from before it skip it.
-    unsafe {
-        std::arch::asm!("prefetchw [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
-    }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: the instruction changes nothing.
-    unsafe {
-        std::arch::asm!("prfm pstl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
     let _ = address;
 }

@@ -133,7 +133,6 @@ impl<'a, B: Board> Updates<'a, B> {
     #[inline(always)]
     pub fn adopt(&mut self, indices: &mut Indices) {
         if self.learning.segment == 1 && self.learning.steps.is_none() {
-            self.network.weights.claim(indices);
             std::mem::swap(&mut self.indices[self.recorded % 2], indices);
             self.adopted[self.recorded % 2] = self.recorded;
         }
@@ -188,10 +187,10 @@ impl<'a, B: Board> Updates<'a, B> {
             self.network.index_move(afterstate, way, indices);
         }
         if self.learning.segment > 1 {
-            self.network.weights.claim(indices);
+            self.network.weights.prefetch(indices);
         }
         if let Some(coherence) = self.coherence {
-            coherence.0.claim(indices);
+            coherence.0.prefetch(indices);
         }
     }
 
