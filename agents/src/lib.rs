@@ -22,6 +22,7 @@ pub mod formats;
 pub mod ntuple;
 mod player;
 pub mod policy;
+mod prefetch;
 pub mod review;
 mod scoring;
 pub mod search;

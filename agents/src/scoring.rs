@@ -98,10 +98,11 @@ impl Scoring {
         afterstate: impl Fn(usize) -> f32,
     ) -> [f32; 4] {
         let mut values = [0.0; 4];
-        for (way, value) in values.iter_mut().enumerate() {
-            *value = self.move_value(moves.rewards[way], afterstate(way));
+        for (way, direction) in Direction::ALL.into_iter().enumerate() {
+            let value = self.move_value(moves.rewards[way], afterstate(way));
+            values[way] = if_legal(moves.legal, direction, value);
         }
-        if_legal(moves.legal, values)
+        values
     }
 
     /// The tile that wins, if there is one.
@@ -120,24 +121,9 @@ impl Scoring {
     }
 }
 
-/// The values of the legal moves and minus infinity for the others, without a branch.
+/// `value` for a legal move and minus infinity for another, without a branch.
 #[inline(always)]
-pub(crate) fn if_legal(legal: Legal, mut values: [f32; 4]) -> [f32; 4] {
-    // A table, since the compiler turns any choice between two numbers back into branches.
-    static CEILINGS: [[f32; 4]; 16] = {
-        let mut ceilings = [[f32::NEG_INFINITY; 4]; 16];
-        let mut place = 0;
-        while place < 64 {
-            if (place / 4) >> (place % 4) & 1 == 1 {
-                ceilings[place / 4][place % 4] = f32::INFINITY;
-            }
-            place += 1;
-        }
-        ceilings
-    };
-    let bit = |way: usize| usize::from(legal.contains(Direction::ALL[way])) << way;
-    for (value, ceiling) in values.iter_mut().zip(CEILINGS[bit(0) | bit(1) | bit(2) | bit(3)]) {
-        *value = if *value < ceiling { *value } else { ceiling };
-    }
-    values
+fn if_legal(legal: Legal, direction: Direction, value: f32) -> f32 {
+    let ceiling = [f32::NEG_INFINITY, f32::INFINITY][usize::from(legal.contains(direction))];
+    if value < ceiling { value } else { ceiling }
 }

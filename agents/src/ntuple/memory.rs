@@ -11,6 +11,8 @@ use g2048_env::fast::{Four, Indices, Reads, spread, spread_length};
 
 use g2048_tables::{MemoryError, ensure_memory};
 
+use crate::prefetch::prefetch;
+
 const HUGE_PAGE: usize = 2 << 20;
 
 /// An `f32` that threads share.
@@ -157,22 +159,6 @@ pub fn scalar(mut number: f32) -> f32 {
 #[inline(never)]
 pub fn aside<T>(work: impl FnOnce() -> T) -> T {
     work()
-}
-
-#[inline(always)]
-fn prefetch<T>(entry: *const T) {
-    let address = entry.cast::<i8>();
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has the instruction, and it changes nothing.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
-    }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: the instruction changes nothing.
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
-    }
-    let _ = address;
 }
 
 impl<const N: usize> Drop for Table<N> {

@@ -1,9 +1,12 @@
 //! What a search remembers. Both caches compare whole boards, so a hit is never wrong.
 
+use std::hint::select_unpredictable as select;
+
 use g2048_env::fast::Board;
 
 use super::Root;
 use crate::Evaluator;
+use crate::prefetch::prefetch;
 
 /// A chance node with more kinds of tile than this takes several batches.
 pub(super) const TILES_PER_BATCH: usize = 2;
@@ -89,14 +92,20 @@ pub(super) struct Batch<'a, B> {
 }
 
 impl<B: Board> Batch<'_, B> {
-    /// A ticket for the board's value, good from the next [`Leaves::evaluate`] until the one after.
-    /// If the board is not `wanted`, the ticket is for some other value.
+    /// The place of a board's slot, which starts on its way from memory.
     #[inline(always)]
-    pub fn request(&mut self, board: B, wanted: bool) -> u64 {
-        use std::hint::select_unpredictable as select;
+    pub fn locate(&self, board: B, wanted: bool) -> u64 {
         // Hits cannot be predicted, so there is no branch: unwanted boards all go to slot 0.
-        let place = select(wanted, (board.digest() >> self.shift) as usize, 0);
-        let slot = &mut self.slots[place];
+        let place = select(wanted, board.digest() >> self.shift, 0);
+        prefetch(self.slots.as_ptr().wrapping_add(place as usize));
+        place
+    }
+
+    /// A ticket for a [located](Batch::locate) board's value, good from the next
+    /// [`Leaves::evaluate`] until the one after. If it is not `wanted`, it is for some other value.
+    #[inline(always)]
+    pub fn request(&mut self, board: B, wanted: bool, place: u64) -> u64 {
+        let slot = &mut self.slots[place as usize];
         let known = (slot.0 == board) & (slot.1 >= self.oldest);
         let ticket = select(known, slot.1, self.first + self.count as u64);
         *slot = (board, select(wanted, ticket, 0));

@@ -14,7 +14,6 @@ use super::budget::{Budget, Meter, Metered, depth_for};
 use super::cache::{Chances, Leaves, TILES_PER_BATCH};
 use super::{Root, Settings};
 use crate::evaluator::best_move;
-use crate::scoring::if_legal;
 use crate::{Advice, Agent, Evaluator, Turn, Unit};
 
 /// A tile that can spawn.
@@ -28,10 +27,10 @@ struct Tile {
 
 /// The moves after one spawn under a last chance node, waiting for their leaves' values.
 #[derive(Clone, Copy)]
-struct Reply {
+struct Reply<B> {
     tile: Tile,
-    legal: Legal,
-    rewards: [u64; 4],
+    moves: Afterstates<B>,
+    /// The places of the leaves' slots, and then their tickets.
     tickets: [u64; 4],
 }
 
@@ -42,7 +41,7 @@ pub(super) struct Expectimax<B, E> {
     tiles: Vec<Tile>,
     leaves: Leaves<B>,
     chances: Chances<B>,
-    replies: Vec<Reply>,
+    replies: Vec<Reply<B>>,
     meter: Meter,
 }
 
@@ -126,7 +125,8 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
                         return 0.0;
                     }
                     let mut batch = self.leaves.batch();
-                    let (ticket, count) = (batch.request(afterstate, true), batch.count);
+                    let ticket = batch.request(afterstate, true, batch.locate(afterstate, true));
+                    let count = batch.count;
                     self.leaves.evaluate(count, &mut self.evaluator, &self.root);
                     return self.leaves.value(ticket);
                 }
@@ -165,7 +165,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
                 for way in moves.legal.iter().map(Direction::index) {
                     values[way] = self.chance(moves.boards[way], depth - 1, per_cell * tile.chance);
                 }
-                sum += tile.chance * self.best(tile, moves.legal, moves.rewards, values);
+                sum += tile.chance * self.best(tile, &moves, values);
             }
             empty &= empty - 1;
         }
@@ -194,38 +194,59 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
                 let moves = self.evaluator.moves(board, &self.root.shape);
                 let mut tickets = [0; 4];
                 for (way, direction) in Direction::ALL.into_iter().enumerate() {
-                    tickets[way] =
-                        batch.request(moves.boards[way], moves.legal.contains(direction));
+                    tickets[way] = batch.locate(moves.boards[way], moves.legal.contains(direction));
                 }
                 self.meter.nodes += moves.legal.len() as u64;
-                self.replies.push(Reply {
-                    tile,
-                    legal: moves.legal,
-                    rewards: moves.rewards,
-                    tickets,
-                });
+                self.replies.push(Reply { tile, moves, tickets });
             }
             empty &= empty - 1;
+        }
+        // A pass of its own, by when the slots have arrived.
+        for Reply { moves, tickets, .. } in &mut self.replies {
+            for (way, direction) in Direction::ALL.into_iter().enumerate() {
+                tickets[way] =
+                    batch.request(moves.boards[way], moves.legal.contains(direction), tickets[way]);
+            }
         }
         let count = batch.count;
         self.leaves.evaluate(count, &mut self.evaluator, &self.root);
         let mut sum = 0.0;
         for reply in &self.replies {
             let values = reply.tickets.map(|ticket| self.leaves.value(ticket));
-            sum += reply.tile.chance * self.best(reply.tile, reply.legal, reply.rewards, values);
+            sum += reply.tile.chance * self.best(reply.tile, &reply.moves, values);
         }
         sum
     }
 
     #[inline(always)]
-    fn best(&self, tile: Tile, legal: Legal, rewards: [u64; 4], afterstates: [f32; 4]) -> f32 {
-        let value = |way: usize| self.root.scoring.below_root(rewards[way], afterstates[way]);
+    fn best(&self, tile: Tile, moves: &Afterstates<B>, afterstates: [f32; 4]) -> f32 {
         let mut best = f32::NEG_INFINITY;
-        for value in if_legal(legal, [value(0), value(1), value(2), value(3)]) {
+        for (way, penalty) in penalties(moves.legal).into_iter().enumerate() {
+            let value =
+                self.root.scoring.below_root(moves.rewards[way], afterstates[way]) + penalty;
             best = if value > best { value } else { best };
         }
-        select_unpredictable(legal.is_empty(), tile.ending, best)
+        select_unpredictable(moves.legal.is_empty(), tile.ending, best)
     }
+}
+
+/// What to add to each move's value: nothing if it is legal, or else minus infinity. It is a table,
+/// since the compiler would branch on any choice between two numbers.
+#[inline(always)]
+fn penalties(legal: Legal) -> [f32; 4] {
+    static BY_BITS: [[f32; 4]; 16] = {
+        let (mut table, mut place) = ([[f32::NEG_INFINITY; 4]; 16], 0);
+        while place < 64 {
+            let (bits, way) = (place / 4, place % 4);
+            if bits >> way & 1 == 1 {
+                table[bits][way] = -0.0;
+            }
+            place += 1;
+        }
+        table
+    };
+    let bit = |way: usize| usize::from(legal.contains(Direction::ALL[way])) << way;
+    BY_BITS[bit(0) | bit(1) | bit(2) | bit(3)]
 }
 
 impl<B, E> Metered for Expectimax<B, E> {
