@@ -51,6 +51,11 @@ pub trait Evaluator: 'static {
         true
     }
 
+    /// Whether greedy play is faster as a [`Relay`](crate::Relay) of two games.
+    fn suits_relay(&self) -> bool {
+        true
+    }
+
     /// Announces up to four afterstates in lane 0 or 1, so that their memory can be fetched early.
     #[inline(always)]
     fn announce<B: Board>(&mut self, _lane: usize, _afterstates: &[B]) {}

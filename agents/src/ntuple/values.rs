@@ -9,6 +9,8 @@ use crate::{Evaluator, Scoring};
 
 /// A search's leaves are fetched this many at a time, which is usually all of a chance node's.
 const BATCH: usize = 32;
+/// With more look-ups a board, two games push each other's weights out of the nearest cache.
+const RELAY_LOOKUPS: usize = 32;
 
 /// Up to `N` boards whose weights are on their way from memory.
 pub(super) struct Lookahead<const N: usize = 4>([Indices; N]);
@@ -101,6 +103,10 @@ impl Evaluator for NetworkEvaluator {
             self.batch.fetch_all(&self.network, boards);
             self.batch.all_values(&self.network, boards, values);
         }
+    }
+
+    fn suits_relay(&self) -> bool {
+        self.network.design().tuples.lookups() <= RELAY_LOOKUPS
     }
 
     #[inline(always)]

@@ -95,7 +95,7 @@ impl<B: Board, E: Evaluator> Agent for Greedy<B, E> {
 
     fn as_relay(&mut self) -> Option<&mut dyn Relay> {
         self.waiting = None;
-        Some(self)
+        if self.evaluator.suits_relay() { Some(self) } else { None }
     }
 }
 
