@@ -117,7 +117,7 @@ pub trait Agent {
         0
     }
 
-    /// The agent as a relay, if it is faster that way.
+    /// The agent as a relay, if it can be one.
     fn as_relay(&mut self) -> Option<&mut dyn Relay> {
         None
     }
@@ -128,4 +128,10 @@ pub trait Agent {
 pub trait Relay {
     /// Starts on `next`, and answers the turn from the call before, if there was one.
     fn relay(&mut self, next: Option<&Turn>) -> Option<Direction>;
+
+    /// Whether two games are faster this way than one after the other. If not, the runner uses
+    /// [`Agent::choose`].
+    fn is_faster(&self) -> bool {
+        true
+    }
 }

@@ -3,8 +3,8 @@
 /// Starts fetching a cache line. Any address will do.
 #[allow(unsafe_code, reason = "a processor's instruction")]
 #[inline(always)]
-pub fn prefetch<T>(entry: *const T) {
-    let address = entry.cast::<i8>();
+pub fn prefetch<T>(address: *const T) {
+    let address = address.cast::<i8>();
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has the instruction, and it changes nothing.
     unsafe {

@@ -1,6 +1,6 @@
-//! Tuples compiled for fast look-ups, and the order of table entries in memory.
+//! Tuples compiled for fast look-ups, and the order of table entries.
 //!
-//! In memory, an index is every cell's two high bits, then every cell's two low bits. Small tiles
+//! An index is every cell's two high bits, then every cell's two low bits. Small tiles
 //! change from move to move and large ones stay, so a game touches fewer pages than in plain order.
 //! Inner cells hold the small tiles most often, so they come first and share cache lines (9% faster).
 //!
@@ -9,8 +9,9 @@
 //! That spares an eighth of the look-ups of the 4x6 network (12% faster).
 
 use crate::board::Board;
+use crate::form::{Form, Lengths};
 use crate::indices::Indices;
-use crate::lookups::{Block, Form, Lengths, Lookups, NO_CELL};
+use crate::lookups::{Block, Lookups, NO_CELL};
 use crate::odd_lookups::{OddLookups, place};
 use crate::spread::{MIXED, mixed, spread_length};
 use crate::{Direction, RankMap, Size, Tuples};
@@ -21,7 +22,7 @@ use crate::{Direction, RankMap, Size, Tuples};
 pub struct Indexer {
     lookups: Lookups,
     odd: OddLookups,
-    /// For each table, the order in which memory takes its cells, and its mirror.
+    /// For each table, the order in which an index takes its cells, and its mirror.
     orders: Vec<(Vec<usize>, Option<Vec<usize>>)>,
     length: u64,
 }
@@ -121,7 +122,7 @@ impl Indexer {
         }
     }
 
-    /// Where, within a tuple's table, memory keeps the entry whose plain index is `plain`. Each bit
+    /// The index, within a tuple's table, of the entry whose plain index is `plain`. Each bit
     /// moves on its own, so the places of disjoint bits add up.
     pub fn place_of(&self, tuple: usize, plain: u32) -> u32 {
         place(self.orders[tuple].0.iter().map(|&position| plain >> (4 * position) & 15))

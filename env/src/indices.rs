@@ -1,6 +1,7 @@
 //! The indices of one board.
 
-use crate::lookups::{Form, Lanes};
+use crate::form::Form;
+use crate::lookups::Lanes;
 
 /// Room for the indices that an [`Indexer`](crate::fast::Indexer) computes.
 #[derive(Clone, Debug)]

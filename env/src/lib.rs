@@ -20,6 +20,7 @@ mod direction;
 mod env;
 pub mod fast;
 pub mod features;
+mod form;
 mod game;
 mod grid;
 mod indexer;

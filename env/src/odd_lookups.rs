@@ -5,7 +5,7 @@ use crate::{Count, Direction, RankMap, Size, Tuples};
 
 #[derive(Clone, Debug)]
 enum Source {
-    /// In the order in which memory takes them.
+    /// In the order in which an index takes them.
     Cells(Vec<usize>),
     Count(Count),
 }
@@ -24,7 +24,7 @@ pub struct OddLookups {
     lookups: Vec<Lookup>,
 }
 
-/// The place in memory of the entry with these digits: their high bits, then their low bits.
+/// The place in its table of the entry with these digits: their high bits, then their low bits.
 pub fn place(digits: impl ExactSizeIterator<Item = u32>) -> u32 {
     let length = digits.len();
     let bits = |(field, digit): (usize, u32)| {
@@ -35,7 +35,7 @@ pub fn place(digits: impl ExactSizeIterator<Item = u32>) -> u32 {
 
 impl OddLookups {
     /// Those of the tuples from `first` on, and of all counts. `offsets` has the start of each table,
-    /// and `order` gives the positions of a tuple's cells in the order of memory.
+    /// and `order` gives the positions of a tuple's cells in the order of an index.
     pub fn new<'a>(
         tuples: &Tuples,
         ranks: &RankMap,

@@ -1,9 +1,9 @@
 //! Where a network's entries lie in memory.
 //!
 //! A processor chooses the set of its caches, and of its cache of page addresses, by a few low bits
-//! of an address. In an index those are the high bits of inner cells, which are nearly always 0. So a
-//! game's entries would crowd into a few sets and push each other out. Mixing in the bits above spreads
-//! them over all sets, while the entries of a cache line, and of a page, stay together.
+//! of an address. In an index those hold the high bits of inner cells, which are mostly 0. So a game's
+//! entries would crowd into a few sets and push each other out. A hash of the bits above spreads them
+//! over all sets, while the entries of a cache line, and of a page, stay together.
 
 /// An entry stays within its aligned run of this many.
 const RUN: u32 = 1 << RUN_BITS;

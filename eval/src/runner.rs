@@ -208,7 +208,7 @@ impl Worker<'_> {
     #[inline(always)]
     fn in_relay<B: Board>(&mut self) {
         let Worker { plan, shape, next, stopped, .. } = *self;
-        let Some(agent) = self.agent.as_relay() else { return };
+        let Some(agent) = self.agent.as_relay().filter(|relay| relay.is_faster()) else { return };
         let take_seat = || next().map(|games| Seat::<B>::new(plan, shape, games.first()));
         let [mut one, mut other] = [take_seat(), take_seat()];
         let (mut asking, mut answered) = (&mut one, &mut other);

@@ -35,7 +35,7 @@ pub struct CompactNetwork {
 }
 
 impl CompactNetwork {
-    /// `levels` covers all of the design's weights, in the order of a network's memory.
+    /// `levels` covers all of the design's weights, in the order of an [`Indexer`].
     pub(crate) fn new(design: Design, levels: Sparse, step: f32, nodes: u64) -> CompactNetwork {
         assert!(!design.is_ablated(), "an ablated network has no compact form");
         let indexer = Indexer::new(&design.tuples, &design.ranks);

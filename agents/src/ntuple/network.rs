@@ -83,7 +83,7 @@ impl Network {
         Design { stages, ..self.design.clone() }
     }
 
-    /// The weights of the open stages, in the order of memory.
+    /// The weights of the open stages, by index.
     #[cfg(not(target_family = "wasm"))]
     pub(crate) fn open_weights(&self) -> impl ExactSizeIterator<Item = f32> {
         let length = self.open_stages() * self.indexer.length() as usize;
@@ -116,9 +116,9 @@ impl Network {
     pub fn clear_last_stage(&self, coherence: Option<&Coherence>) {
         let stage = self.open_stages() - 1;
         for tuple in (0..self.design.tuples.table_lengths().count()).filter(|_| stage > 0) {
-            self.table(stage, tuple).fill_in_memory_order(|_| [0.0]);
+            self.table(stage, tuple).fill_by_index(|_| [0.0]);
             if let Some(coherence) = coherence {
-                coherence.table(self, stage, tuple).fill_in_memory_order(|_| [0.0; 2]);
+                coherence.table(self, stage, tuple).fill_by_index(|_| [0.0; 2]);
             }
         }
     }
@@ -188,6 +188,7 @@ impl Network {
                 for (four, [kept, twins]) in pairs.zip(reads.pairs()) {
                     let (kept, twins) = (kept.get(), twins.get());
                     for k in 0..4 {
+                        // An entry that is its own twin gains twice. Minus zero changes no number.
                         let ([weight], again) =
                             (four[k], [-0.0, step][usize::from(kept[k] == twins[k])]);
                         weight.set(weight.get() + step + again);
@@ -255,7 +256,7 @@ impl Network {
 pub(crate) struct PlainTable<'a, const N: usize> {
     all: &'a Table<N>,
     indices: std::ops::Range<usize>,
-    /// For the first four cells' bits and for the others': their place in memory, their twin's place,
+    /// For the first four cells' bits and for the others': their place, their twin's place,
     /// and their twin's plain index. Without a mirror, an entry is its own twin.
     near: Vec<[u32; 3]>,
     far: Vec<[u32; 3]>,
@@ -289,8 +290,8 @@ impl<const N: usize> PlainTable<'_, N> {
         }
     }
 
-    /// Overwrites every entry, by its place in memory.
-    pub fn fill_in_memory_order(&self, values: impl Fn(usize) -> [f32; N]) {
+    /// Overwrites every entry, by its index within the table.
+    pub fn fill_by_index(&self, values: impl Fn(usize) -> [f32; N]) {
         for (place, index) in self.indices.clone().enumerate() {
             let entry = self.all.entry(index);
             entry.iter().zip(values(place)).for_each(|(number, value)| number.set(value));

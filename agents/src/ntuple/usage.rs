@@ -104,3 +104,16 @@ impl<B: Board> Follower<B> for Counter {
         slip.filter(|_| self.careless && random.is_multiple_of(SLIP)).unwrap_or(best)
     }
 }
+
+#[test]
+fn visits_are_listed_by_index_and_not_by_address() {
+    let cells = vec![vec![0, 1, 2, 3, 4], vec![0, 1, 2, 4, 5]];
+    let tuples = g2048_env::Tuples::new(Default::default(), cells).unwrap();
+    let network = Network::new(super::Design::new(tuples)).unwrap();
+    let visits = usage(&network, 10_000, 1, &mut |_| true).unwrap();
+    // No tile is above 8 yet, so all entries are among a table's first 4^5.
+    for table in visits.chunks(1 << 20) {
+        let (small, large) = table.split_at(1 << 10);
+        assert!(small.iter().any(|&count| count > 0) && large.iter().all(|&count| count == 0));
+    }
+}

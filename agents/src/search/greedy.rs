@@ -95,11 +95,15 @@ impl<B: Board, E: Evaluator> Agent for Greedy<B, E> {
 
     fn as_relay(&mut self) -> Option<&mut dyn Relay> {
         self.waiting = None;
-        if self.evaluator.suits_relay() { Some(self) } else { None }
+        Some(self)
     }
 }
 
 impl<B: Board, E: Evaluator> Relay for Greedy<B, E> {
+    fn is_faster(&self) -> bool {
+        self.evaluator.suits_relay()
+    }
+
     fn relay(&mut self, next: Option<&Turn>) -> Option<Direction> {
         B::tuned(
             #[inline(always)]

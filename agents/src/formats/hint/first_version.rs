@@ -15,7 +15,7 @@ pub struct Tables {
 impl Tables {
     pub(super) fn read(&mut self, table: &PlainTable<1>, in_use: bool) -> Result<(), FormatError> {
         if in_use {
-            table.fill_in_memory_order(|_| [0.0]);
+            table.fill_by_index(|_| [0.0]);
         }
         let mut next = 0u64;
         while let distance @ 1.. = self.numbers.unsigned()? {

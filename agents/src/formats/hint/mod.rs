@@ -200,7 +200,7 @@ impl Body {
         match self {
             Body::First(tables) => tables.read(table, in_use),
             Body::Current(network, start) => {
-                table.fill_in_memory_order(|place| {
+                table.fill_by_index(|place| {
                     [network.levels.get(*start + place) as f32 * network.step]
                 });
                 *start += table.len();

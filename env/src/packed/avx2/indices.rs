@@ -43,11 +43,8 @@ pub fn write(lookups: &Lookups, base: u32, out: &mut [Lanes], pick: impl Fn(__m2
             }
             let blocks = &lookups.blocks[..form.blocks()];
             for number in 0..form.first_mirrored() {
-                store(
-                    indices(&blocks[number], base, form.is_long(), &pick),
-                    mixed,
-                    &mut out[number],
-                );
+                let singles = indices(&blocks[number], base, form.is_long(), &pick);
+                store(singles, mixed, &mut out[number]);
             }
             for number in form.first_mirrored()..form.blocks() {
                 let both = indices(&blocks[number], base, form.is_long(), &pick);
