@@ -4,9 +4,9 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::{from_byte, indices, load, nth_bit, tiles, with_features};
-use crate::Grid;
 use crate::board::{Afterstates, Board, Sealed, Shape};
 use crate::lookups::{Lanes, Lookups};
+use crate::{Grid, tile_of};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Packed(__m128i);
@@ -21,7 +21,7 @@ fn close<const K: usize>(lines: __m256i, gaps: __m256i) -> __m256i {
     }
 }
 
-/// Slides two directions. Returns the boards, and for each two halves of its reward.
+/// Slides two directions. Returns the boards, and the ranks that their merges made, in 16 bits each.
 #[inline(always)]
 fn slide(board: __m256i, to_lines: __m256i, from_lines: __m256i) -> (__m256i, __m256i) {
     // SAFETY: AVX2 is present.
@@ -41,18 +41,39 @@ fn slide(board: __m256i, to_lines: __m256i, from_lines: __m256i) -> (__m256i, __
         let lines =
             close::<1>(close::<2>(_mm256_andnot_si256(partners, grown), partners), partners);
 
-        // Bytes without a merge become 255, and a shift by that much gives 0. Bytes 0 and 1 of a
-        // line never both merge, so one byte serves the two.
-        let made = _mm256_or_si256(grown, _mm256_cmpeq_epi8(merges, zero));
-        let made = _mm256_and_si256(made, _mm256_srli_epi16::<8>(made));
-        let (one, byte) = (_mm256_set1_epi64x(1), _mm256_set1_epi64x(0xFF));
-        let a = _mm256_sllv_epi64(one, _mm256_and_si256(made, byte));
-        let b = _mm256_sllv_epi64(one, _mm256_and_si256(_mm256_srli_epi64::<16>(made), byte));
-        let c = _mm256_sllv_epi64(one, _mm256_and_si256(_mm256_srli_epi64::<32>(made), byte));
-        let d = _mm256_sllv_epi64(one, _mm256_srli_epi64::<48>(made));
-        let rewards = _mm256_add_epi64(_mm256_add_epi64(a, b), _mm256_add_epi64(c, d));
-        (_mm256_shuffle_epi8(lines, from_lines), rewards)
+        // Bytes 0 and 1 of a line never both merge, nor do 2 and 3, so one number serves the two.
+        let made = _mm256_maddubs_epi16(_mm256_and_si256(grown, merges), _mm256_set1_epi8(1));
+        (_mm256_shuffle_epi8(lines, from_lines), made)
     }
+}
+
+/// The sums of each eight ranks' tiles, with 0 for no tile.
+#[inline(always)]
+fn sums_of_tiles(ranks: __m256i) -> __m256i {
+    // SAFETY: AVX2 is present, and the transmutes are between plain integers of equal size.
+    unsafe {
+        if _mm256_testz_si256(ranks, _mm256_set1_epi8(!15)) == 0 {
+            return transmute::<[u64; 4], __m256i>(sums_of_large_tiles(transmute::<
+                __m256i,
+                [[u8; 8]; 4],
+            >(ranks)));
+        }
+        // A tile below 65536 has two bytes, each looked up by its rank.
+        const POWERS: i64 = 0x8040_2010_0804_0201_u64 as i64;
+        let low = _mm256_shuffle_epi8(_mm256_setr_epi64x(POWERS - 1, 0, POWERS - 1, 0), ranks);
+        let high = _mm256_shuffle_epi8(_mm256_setr_epi64x(0, POWERS, 0, POWERS), ranks);
+        let zero = _mm256_setzero_si256();
+        _mm256_add_epi64(
+            _mm256_sad_epu8(low, zero),
+            _mm256_slli_epi64::<8>(_mm256_sad_epu8(high, zero)),
+        )
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn sums_of_large_tiles(ranks: [[u8; 8]; 4]) -> [u64; 4] {
+    ranks.map(|eight| eight.into_iter().map(tile_of).sum())
 }
 
 impl PartialEq for Packed {
@@ -92,7 +113,8 @@ impl Board for Packed {
             let (to, from) = (&shape.to_lines, &shape.from_lines);
             let (up_right, a) = slide(board, load(to), load(from));
             let (down_left, b) = slide(board, load(&to[2..]), load(&from[2..]));
-            let sums = _mm256_add_epi64(_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
+            // Packing gives the order up, down, right, left.
+            let sums = sums_of_tiles(_mm256_packus_epi16(a, b));
             let rewards = _mm256_permute4x64_epi64::<0b11_01_10_00>(sums);
             let [up, right, down, left] =
                 transmute::<[__m256i; 2], [__m128i; 4]>([up_right, down_left]);

@@ -97,7 +97,8 @@ fn slide<const LONGEST: usize>(lines: __m256i) -> (__m256i, __m256i) {
         }
         let (partners, grown) = (_mm256_slli_epi64::<8>(merges), _mm256_sub_epi8(lines, merges));
 
-        // As on the narrow board, one byte serves two neighbours, and a shift by 255 gives 0.
+        // Neighbours never both merge, so one byte serves two. Without a merge it is 255, and a
+        // shift by that much gives 0.
         let made = _mm256_or_si256(grown, _mm256_cmpeq_epi8(merges, zero));
         let mut made = _mm256_and_si256(made, _mm256_srli_epi16::<8>(made));
         let (one, byte, mut rewards) = (_mm256_set1_epi64x(1), _mm256_set1_epi64x(0xFF), zero);
