@@ -26,10 +26,12 @@ pub fn usage(
     lookups: u64,
     max_moves: u64,
     go_on: &mut dyn FnMut(f64) -> bool,
-) -> Option<Vec<u16>> {
+) -> Option<impl Iterator<Item = u16> + use<>> {
     let total = lookups / network.design().tuples.lookups() as u64 + 1;
     let games = Games { network, total, max_moves, go_on };
-    CodePath::current().run(network.design().rules.size(), games)
+    let visits = CodePath::current().run(network.design().rules.size(), games)?;
+    let indices = 0..network.open_weights().len();
+    Some(indices.map(move |index| visits[spread(index as u32) as usize]))
 }
 
 struct Games<'a> {
@@ -46,8 +48,7 @@ impl BoardJob for Games<'_> {
     fn run<B: Board>(self) -> Option<Vec<u16>> {
         let (mut play, downgrade) =
             (SelfPlay::<B>::new(self.network), self.network.design().downgrade);
-        let weights = self.network.open_weights().len();
-        let visits = vec![0; spread_length(weights as u64) as usize];
+        let visits = vec![0; spread_length(self.network.open_weights().len() as u64) as usize];
         let mut counter = Counter { visits, moves: 0, careless: false };
         let mut numbers = (0..).map(|game| 1 << 63 | mix(game));
         let mut careless_moves = 0;
@@ -70,7 +71,7 @@ impl BoardJob for Games<'_> {
                 return None;
             }
         }
-        Some((0..weights).map(|index| counter.visits[spread(index as u32) as usize]).collect())
+        Some(counter.visits)
     }
 }
 
@@ -110,7 +111,7 @@ fn visits_are_listed_by_index_and_not_by_address() {
     let cells = vec![vec![0, 1, 2, 3, 4], vec![0, 1, 2, 4, 5]];
     let tuples = g2048_env::Tuples::new(Default::default(), cells).unwrap();
     let network = Network::new(super::Design::new(tuples)).unwrap();
-    let visits = usage(&network, 10_000, 1, &mut |_| true).unwrap();
+    let visits: Vec<u16> = usage(&network, 10_000, 1, &mut |_| true).unwrap().collect();
     // No tile is above 8 yet, so all entries are among a table's first 4^5.
     for table in visits.chunks(1 << 20) {
         let (small, large) = table.split_at(1 << 10);

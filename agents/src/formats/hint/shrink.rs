@@ -65,7 +65,7 @@ pub fn shrunk(
     }
 
     let visits = usage(network, max_bytes.saturating_mul(LOOKUPS_PER_BYTE), max_moves, go_on);
-    let used = used_weights(network, &visits.ok_or(ShrinkError::Interrupted)?);
+    let used = used_weights(network, visits.ok_or(ShrinkError::Interrupted)?);
     let step = (typical(&used) / COARSE_LEVELS).max(largest(network) / f32::from(i16::MAX));
     let mut worths: Vec<f32> = used.iter().map(Used::worth).collect();
     worths.sort_unstable_by(|a, b| b.total_cmp(a));
@@ -88,8 +88,8 @@ pub fn shrunk(
     Ok(best)
 }
 
-fn used_weights(network: &Network, visits: &[u16]) -> Vec<Used> {
-    let used = |(place, (weight, &visits)): (usize, (f32, &u16))| {
+fn used_weights(network: &Network, visits: impl Iterator<Item = u16>) -> Vec<Used> {
+    let used = |(place, (weight, visits)): (usize, (f32, u16))| {
         (visits > 0).then_some(Used { place: place as u32, weight, visits: visits.into() })
     };
     network.open_weights().zip(visits).enumerate().filter_map(used).collect()
