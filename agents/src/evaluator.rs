@@ -149,8 +149,20 @@ pub(crate) fn best_move(legal: Legal, values: [f32; 4]) -> Direction {
     // Which move is best cannot be predicted, so this is arithmetic and not branches.
     let first = usize::from(values[1] > values[0]);
     let second = 2 + usize::from(values[3] > values[2]);
-    let best = Direction::ALL
-        [std::hint::select_unpredictable(values[second] > values[first], second, first)];
-    // Values that overflowed can make an illegal move look no worse than the rest.
-    if legal.contains(best) { best } else { legal.iter().next().unwrap_or(best) }
+    // Unlike a table, this match costs no instruction.
+    let best = match std::hint::select_unpredictable(values[second] > values[first], second, first)
+    {
+        0 => Direction::Up,
+        1 => Direction::Right,
+        2 => Direction::Down,
+        _ => Direction::Left,
+    };
+    if legal.contains(best) { best } else { first_legal(legal) }
+}
+
+/// Values that overflowed can make an illegal move look no worse than the rest.
+#[cold]
+#[inline(never)]
+fn first_legal(legal: Legal) -> Direction {
+    legal.iter().next().unwrap_or(Direction::Up)
 }

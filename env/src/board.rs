@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use crate::grid::Lines;
-use crate::lookups::{Lanes, Lookups, NO_CELL};
+use crate::lookups::{Lanes, Lookups, NO_CELL, Origin};
 use crate::{Direction, Grid, Legal, Size, tile_of};
 
 /// What a [`Board`] needs to know about its size, worked out once.
@@ -83,8 +83,8 @@ impl<B: Board> Afterstates<B> {
 
 /// Keeps [`Board`] to this crate's types, since unchecked table reads rely on their indices.
 pub trait Sealed {
-    /// Writes the board's table indices, each raised by `base`.
-    fn write_indices(self, lookups: &Lookups, base: u32, out: &mut [Lanes]);
+    /// Writes the board's table indices, counted from `origin`.
+    fn write_indices(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]);
 }
 
 /// A board with one byte a cell. [`CodePath::run`](crate::fast::CodePath::run) picks the fastest type
@@ -191,8 +191,8 @@ pub trait Board: Sealed + Copy + Eq + Debug + Send + Sync + 'static {
 
 impl Sealed for Grid {
     #[inline(always)]
-    fn write_indices(self, lookups: &Lookups, base: u32, out: &mut [Lanes]) {
-        lookups.write_plainly(self.bytes(), base, out);
+    fn write_indices(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
+        lookups.write_plainly(self.bytes(), origin, out);
     }
 }
 

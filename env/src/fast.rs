@@ -33,6 +33,8 @@
 //! ```
 
 pub use crate::board::{Afterstates, Board, Shape};
+#[doc(hidden)]
+pub use crate::busy::{BusyBlock, BusyCopy};
 pub use crate::env::Paused;
 pub use crate::game::{Game, mix};
 pub use crate::indexer::Indexer;

@@ -11,7 +11,7 @@
 use crate::board::Board;
 use crate::form::{Form, Lengths};
 use crate::indices::Indices;
-use crate::lookups::{Block, Lookups, NO_CELL};
+use crate::lookups::{Block, Lookups, NO_CELL, Origin};
 use crate::odd_lookups::{OddLookups, place};
 use crate::spread::{MIXED, mixed, spread_length};
 use crate::{Direction, RankMap, Size, Tuples};
@@ -113,13 +113,32 @@ impl Indexer {
         assert!(out.form() == self.lookups.form, "the indices are another network's");
         let base = u64::from(stage) * self.length;
         out.bound = spread_length(base + self.length);
-        board.write_indices(&self.lookups, base as u32, &mut out.lanes);
+        if out.bound <= out.copy.below {
+            self.divert(board, base as u32, out);
+        } else {
+            let origin = Origin { base: base as u32, copy: None };
+            board.write_indices(&self.lookups, origin, &mut out.lanes);
+        }
         if !out.odd.is_empty() {
             // A copy, so that the usual path keeps the board in its register.
             let copy = board;
             self.odd.write(copy.bytes(), way, base as u32, &mut out.odd);
             out.odd.iter_mut().for_each(|index| *index = mixed(*index, self.lookups.mixed));
         }
+    }
+
+    /// Out of line, so that the usual path is as short as without it.
+    #[cold]
+    #[inline(never)]
+    fn divert<B: Board>(&self, board: B, base: u32, out: &mut Indices) {
+        out.bound = out.bound.max(out.copy.end());
+        B::tuned(
+            #[inline(always)]
+            || {
+                let origin = Origin { base, copy: Some(out.copy.first) };
+                board.write_indices(&self.lookups, origin, &mut out.lanes);
+            },
+        );
     }
 
     /// The index, within a tuple's table, of the entry whose plain index is `plain`. Each bit

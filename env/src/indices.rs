@@ -1,5 +1,6 @@
 //! The indices of one board.
 
+use crate::busy::BusyCopy;
 use crate::form::Form;
 use crate::lookups::Lanes;
 
@@ -11,6 +12,7 @@ pub struct Indices {
     pub(crate) lanes: Box<[Lanes]>,
     pub(crate) odd: Box<[u32]>,
     pub(crate) bound: u64,
+    pub(crate) copy: BusyCopy,
 }
 
 /// A board's indices by kind. All are below [`Reads::bound`].
@@ -30,7 +32,14 @@ pub struct Four([u32; 4]);
 impl Indices {
     pub(crate) fn new(form: Form) -> Indices {
         let lanes = vec![Lanes::default(); form.blocks()].into();
-        Indices { form, lanes, odd: vec![0; form.odd()].into(), bound: 1 }
+        Indices { form, lanes, odd: vec![0; form.odd()].into(), bound: 1, copy: BusyCopy::NONE }
+    }
+
+    /// The same room, in which busy indices are replaced by those of a copy. Odd ones never are.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn diverted(self, copy: BusyCopy) -> Indices {
+        Indices { copy, ..self }
     }
 
     #[inline(always)]
@@ -41,21 +50,40 @@ impl Indices {
     /// Shows the indices to `work`. Make it `#[inline(always)]`, and its loops are unrolled for the
     /// usual networks.
     #[inline(always)]
-    #[allow(unsafe_code, reason = "views aligned rows as one slice")]
     pub fn read<R>(&self, work: impl FnOnce(Reads<'_>) -> R) -> R {
-        self.form.unrolled(
+        Indices::read_all(
+            std::array::from_ref(self),
+            #[inline(always)]
+            |[reads]| work(reads),
+        )
+    }
+
+    /// The same for one board or more, all of one network.
+    #[doc(hidden)]
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "views aligned rows as one slice")]
+    pub fn read_all<const K: usize, R>(
+        all: &[Indices; K],
+        work: impl FnOnce([Reads<'_>; K]) -> R,
+    ) -> R {
+        all[0].form.unrolled(
             #[inline(always)]
             |form| {
-                // SAFETY: there are lanes for every block, and each is two fours without padding.
-                let fours: &[Four] = unsafe {
-                    std::slice::from_raw_parts(self.lanes.as_ptr().cast(), 2 * form.blocks())
-                };
-                work(Reads {
-                    singles: &fours[..form.single_fours()],
-                    pairs: fours[2 * form.first_mirrored()..].as_chunks().0,
-                    odd: &self.odd[..form.odd()],
-                    bound: self.bound,
-                })
+                let mut reads = [Reads { singles: &[], pairs: &[], odd: &[], bound: 0 }; K];
+                for (reads, indices) in reads.iter_mut().zip(all) {
+                    assert!(indices.form == form, "the indices are of two networks");
+                    // SAFETY: there are lanes for every block, and each is two fours without padding.
+                    let fours: &[Four] = unsafe {
+                        std::slice::from_raw_parts(indices.lanes.as_ptr().cast(), 2 * form.blocks())
+                    };
+                    *reads = Reads {
+                        singles: &fours[..form.single_fours()],
+                        pairs: fours[2 * form.first_mirrored()..].as_chunks().0,
+                        odd: &indices.odd[..form.odd()],
+                        bound: indices.bound,
+                    };
+                }
+                work(reads)
             },
         )
     }

@@ -15,6 +15,7 @@
 //! ```
 
 mod board;
+mod busy;
 mod count;
 mod direction;
 mod env;

@@ -1,5 +1,6 @@
 //! A network's look-ups as byte shuffles: what the indexer compiles, and a board runs.
 
+use crate::busy::diverted;
 use crate::form::Form;
 use crate::spread::mixed;
 
@@ -10,6 +11,15 @@ pub(crate) const NO_CELL: u8 = 0x80;
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
 pub struct Lanes(pub(crate) [u32; 8]);
+
+/// Where a board's indices count from.
+#[derive(Clone, Copy, Debug)]
+pub struct Origin {
+    /// The first index of its stage.
+    pub(crate) base: u32,
+    /// The first index of the copy that busy entries are [diverted] to.
+    pub(crate) copy: Option<u32>,
+}
 
 /// Eight look-ups. Unused bytes are [`NO_CELL`].
 #[derive(Clone, Debug)]
@@ -82,7 +92,7 @@ impl Lookups {
 
     /// The portable twin of the vector index code.
     #[inline(always)]
-    pub(crate) fn write_plainly(&self, ranks: &[u8], base: u32, out: &mut [Lanes]) {
+    pub(crate) fn write_plainly(&self, ranks: &[u8], origin: Origin, out: &mut [Lanes]) {
         // Low bits in the low half and high bits in the high half, so one sum gathers both.
         let mut halves = [0u32; NO_CELL as usize + 1];
         for (half, &rank) in halves.iter_mut().zip(ranks) {
@@ -98,20 +108,25 @@ impl Lookups {
                     both |= gather(block.back[lane]) << 8;
                 }
                 let within = both & 0xFFFF | (both >> 16) << block.shift[lane];
-                *index = base.wrapping_add(block.offset[lane] + within);
+                *index = origin.base.wrapping_add(block.offset[lane] + within);
             }
         }
-        self.finish(out);
+        self.finish(origin, out);
     }
 
     /// Puts the lower of each two twins first, and makes addresses of the indices.
     #[inline(always)]
-    pub(crate) fn finish(&self, out: &mut [Lanes]) {
+    pub(crate) fn finish(&self, origin: Origin, out: &mut [Lanes]) {
         for Lanes(lanes) in &mut out[self.form.first_mirrored()..] {
             let both = *lanes;
             for lane in 0..4 {
                 (lanes[lane], lanes[lane + 4]) =
                     (both[lane].min(both[lane + 4]), both[lane].max(both[lane + 4]));
+            }
+        }
+        if let Some(first) = origin.copy {
+            for Lanes(lanes) in &mut *out {
+                *lanes = lanes.map(|index| diverted(index, first));
             }
         }
         for Lanes(lanes) in out.iter_mut().filter(|_| self.mixed != 0) {

@@ -6,7 +6,7 @@
 //! over all sets, while the entries of a cache line, and of a page, stay together.
 
 /// An entry stays within its aligned run of this many.
-const RUN: u32 = 1 << RUN_BITS;
+pub(crate) const RUN: u32 = 1 << RUN_BITS;
 /// Sixteen weights fill a cache line.
 const LINE: u32 = 16;
 

@@ -41,8 +41,14 @@ pub(super) struct Ablation<'a, B> {
 }
 
 impl<'a, B: Board> Ablation<'a, B> {
-    pub fn new(network: &'a Network, updates: Updates<'a, B>, board: B, game: u64) -> Self {
-        let judge = Judge::new(network, &network.design().rules);
+    pub fn new(
+        network: &'a Network,
+        room: &Indices,
+        updates: Updates<'a, B>,
+        board: B,
+        game: u64,
+    ) -> Self {
+        let judge = Judge::new(&network.design().rules, room.clone());
         Ablation {
             network,
             updates,

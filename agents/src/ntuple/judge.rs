@@ -14,10 +14,10 @@ pub(super) struct Judge {
 }
 
 impl Judge {
-    pub fn new(network: &Network, rules: &Rules) -> Judge {
+    pub fn new(rules: &Rules, indices: Indices) -> Judge {
         Judge {
             shape: Shape::new(rules.size()),
-            indices: network.indexer.indices(),
+            indices,
             tiles: rules
                 .spawn_table()
                 .ranks()

@@ -3,10 +3,11 @@
 use std::marker::PhantomData;
 
 use g2048_env::Grid;
-use g2048_env::fast::{Board, BoardJob, CodePath, Game, Shape};
+use g2048_env::fast::{Board, BoardJob, CodePath, Game, Indices, Shape};
 
 use super::ablation::Ablation;
 use super::follower::Follower;
+use super::own_copy::OwnCopy;
 use super::trail::Trail;
 use super::updates::{UpdateRule, Updates};
 use super::values::Lookahead;
@@ -66,23 +67,46 @@ pub fn learner<'a>(
     network: &'a Network,
     coherence: Option<&'a Coherence>,
 ) -> Box<dyn Learner + 'a> {
-    struct Build<'a>(&'a Network, Option<&'a Coherence>);
+    build(path, network, coherence, None)
+}
+
+/// The learner for the second of two threads. A network has all of its updates once it is dropped, and
+/// takes one such learner at a time.
+pub fn second_learner<'a>(
+    path: CodePath,
+    network: &'a Network,
+    coherence: Option<&'a Coherence>,
+) -> Box<dyn Learner + 'a> {
+    build(path, network, coherence, OwnCopy::new(network, coherence))
+}
+
+fn build<'a>(
+    path: CodePath,
+    network: &'a Network,
+    coherence: Option<&'a Coherence>,
+    copy: Option<OwnCopy<'a>>,
+) -> Box<dyn Learner + 'a> {
+    struct Build<'a>(&'a Network, Option<&'a Coherence>, Option<OwnCopy<'a>>);
 
     impl<'a> BoardJob for Build<'a> {
         type Output = Box<dyn Learner + 'a>;
 
         fn run<B: Board>(self) -> Self::Output {
-            let Build(network, coherence) = self;
-            Box::new(Pupil::<B> { play: SelfPlay::new(network), coherence })
+            let Build(network, coherence, copy) = self;
+            let room = network.indexer.indices();
+            Box::new(Pupil::<B> { play: SelfPlay::new(network), coherence, room, copy })
         }
     }
 
-    path.run(network.design().rules.size(), Build(network, coherence))
+    path.run(network.design().rules.size(), Build(network, coherence, copy))
 }
 
 struct Pupil<'a, B> {
     play: SelfPlay<'a, B>,
     coherence: Option<&'a Coherence>,
+    /// What all its indices are made from.
+    room: Indices,
+    copy: Option<OwnCopy<'a>>,
 }
 
 impl<B: Board> Learner for Pupil<'_, B> {
@@ -93,10 +117,30 @@ impl<B: Board> Learner for Pupil<'_, B> {
         learning: UpdateRule,
         max_moves: u64,
     ) -> Result<Episode, Diverged> {
+        if let Some(copy) = &mut self.copy {
+            self.room = copy.indices();
+            self.play.ahead = Lookahead::new(&self.room);
+        }
+        let episode = self.learn(start, game, learning, max_moves)?;
+        if let Some(copy) = &mut self.copy {
+            copy.played(episode.moves);
+        }
+        Ok(episode)
+    }
+}
+
+impl<B: Board> Pupil<'_, B> {
+    fn learn(
+        &mut self,
+        start: Option<Grid>,
+        game: u64,
+        learning: UpdateRule,
+        max_moves: u64,
+    ) -> Result<Episode, Diverged> {
         let (network, number, game) = (self.play.network, game, self.play.game(start, game));
-        let updates = || Updates::new(network, self.coherence, learning, game.board);
+        let updates = || Updates::new(network, self.coherence, &self.room, learning, game.board);
         if learning.epsilon > 0.0 || !network.design().has_usual_objective() {
-            let mut ablation = Ablation::new(network, updates(), game.board, number);
+            let mut ablation = Ablation::new(network, &self.room, updates(), game.board, number);
             return B::tuned(
                 #[inline(always)]
                 || self.play.play_out(game, learning.downgrade, max_moves, &mut ablation),
@@ -120,7 +164,12 @@ pub(super) struct SelfPlay<'a, B> {
 impl<'a, B: Board> SelfPlay<'a, B> {
     pub fn new(network: &'a Network) -> Self {
         let shape = Shape::new(network.design().rules.size());
-        SelfPlay { network, shape, ahead: Lookahead::new(network), board: PhantomData }
+        SelfPlay {
+            network,
+            shape,
+            ahead: Lookahead::new(&network.indexer.indices()),
+            board: PhantomData,
+        }
     }
 
     /// A game number, from its opening or from `start`.

@@ -11,7 +11,7 @@ use g2048_env::fast::{Four, Indices, Reads, spread, spread_length};
 
 use g2048_tables::{MemoryError, ensure_memory};
 
-use crate::prefetch::prefetch;
+use crate::prefetch::{prefetch, prefetch_to_write};
 
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -81,6 +81,12 @@ impl<const N: usize> Table<N> {
         &self.entries()[spread(index as u32) as usize]
     }
 
+    /// The entries from an index that is a multiple of `L`, which [`spread`] keeps together up to 16.
+    #[inline(always)]
+    pub fn line<const L: usize>(&self, index: u32) -> &[[Number; N]; L] {
+        &self.entries().as_chunks().0[spread(index) as usize / L]
+    }
+
     /// The entries of [`Reads::singles`], for one bounds check in all.
     #[inline(always)]
     pub fn singles<'a>(&'a self, reads: Reads<'a>) -> impl Iterator<Item = [&'a [Number; N]; 4]> {
@@ -118,22 +124,47 @@ impl<const N: usize> Table<N> {
         )
     }
 
-    /// Starts fetching a board's entries, so that their cache misses overlap.
+    /// Starts fetching the entries of boards, so that their cache misses overlap. The boards take turns:
+    /// those of one move share pages, whose addresses the processor then still has at hand.
     #[inline(always)]
-    pub fn prefetch(&self, indices: &Indices) {
-        let first = self.first.as_ptr().cast_const();
-        indices.read(
+    pub fn prefetch<const K: usize>(&self, boards: &[Indices; K]) {
+        self.fetch(
+            boards,
             #[inline(always)]
-            |reads| {
+            |first, address| prefetch(first.wrapping_add(address)),
+        );
+    }
+
+    /// The same for a board that is about to be updated.
+    #[inline(always)]
+    pub fn prefetch_to_write(&self, indices: &Indices) {
+        self.fetch(std::array::from_ref(indices), prefetch_to_write);
+    }
+
+    #[inline(always)]
+    fn fetch<const K: usize>(
+        &self,
+        boards: &[Indices; K],
+        prefetch: impl Fn(*const [Number; N], usize),
+    ) {
+        let first = self.first.as_ptr().cast_const();
+        Indices::read_all(
+            boards,
+            #[inline(always)]
+            |all| {
                 // In the order of the sum.
-                for [four, _] in reads.pairs() {
-                    for address in four.get() {
-                        prefetch(first.wrapping_add(address));
+                for place in 0..all[0].pairs().len() {
+                    for reads in all {
+                        for address in reads.pairs()[place][0].get() {
+                            prefetch(first, address);
+                        }
                     }
                 }
-                for four in reads.singles() {
-                    for address in four.get() {
-                        prefetch(first.wrapping_add(address));
+                for place in 0..all[0].singles().len() {
+                    for reads in all {
+                        for address in reads.singles()[place].get() {
+                            prefetch(first, address);
+                        }
                     }
                 }
             },

@@ -28,6 +28,7 @@ mod learner;
 mod memory;
 mod network;
 mod objective;
+mod own_copy;
 mod play;
 mod presets;
 mod steering;
@@ -40,6 +41,8 @@ mod values;
 pub use design::{Design, DesignError};
 pub use fold::{folded, lies_within};
 pub use g2048_tables::{MemoryError, ensure_memory, free_memory};
+#[doc(hidden)]
+pub use learner::second_learner;
 pub use learner::{Diverged, Episode, Learner, learner};
 pub(crate) use network::PlainTable;
 pub use network::{Coherence, Network};

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use g2048_env::Direction;
 use g2048_env::fast::{Board, Indexer, Indices};
 
-use super::Design;
 use super::memory::{Number, Table, aside, scalar};
+use super::{Design, own_copy};
 use g2048_tables::MemoryError;
 
 /// An n-tuple network. Threads may read and train it at once. The [module](super) has an example.
@@ -16,6 +16,8 @@ pub struct Network {
     pub(super) weights: Table<1>,
     /// The last stage in use. Boards of later stages read its tables until theirs are promoted.
     last_open: AtomicU32,
+    /// How often a stage has been cleared.
+    clearings: AtomicU32,
 }
 
 /// For each weight, the sum of its errors and the sum of their sizes. They lie apart from the
@@ -25,7 +27,7 @@ pub struct Coherence(pub(super) Table<2>);
 impl Coherence {
     /// Zeroed counters for a network.
     pub fn new(network: &Network) -> Result<Coherence, MemoryError> {
-        Table::new(network.design.weights()).map(Coherence)
+        Table::new(own_copy::entries(&network.design)).map(Coherence)
     }
 
     /// Zeroes the counters, which also makes the system hand over their pages.
@@ -49,8 +51,9 @@ impl Network {
         }
         Ok(Network {
             indexer: Indexer::new(&design.tuples, &design.ranks).spreading(),
-            weights: Table::new(design.weights())?,
+            weights: Table::new(own_copy::entries(&design))?,
             last_open: AtomicU32::new(0),
+            clearings: AtomicU32::new(0),
             design,
         })
     }
@@ -121,6 +124,11 @@ impl Network {
                 coherence.table(self, stage, tuple).fill_by_index(|_| [0.0; 2]);
             }
         }
+        self.clearings.fetch_add(1, Ordering::Release);
+    }
+
+    pub(super) fn clearings(&self) -> u32 {
+        self.clearings.load(Ordering::Acquire)
     }
 
     fn stage(&self, stage: usize) -> impl Iterator<Item = &[Number; 1]> {

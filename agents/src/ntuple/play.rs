@@ -17,7 +17,7 @@ pub fn agent(network: Arc<Network>, rules: Rules, settings: Settings) -> Box<dyn
     if (design.subject, design.reward) == (Subject::Afterstate, Reward::Score) {
         return settings.agent(NetworkEvaluator::new(network), rules);
     }
-    let judge = Judge::new(&network, &rules);
+    let judge = Judge::new(&rules, network.indexer.indices());
     let budget = match (design.subject, settings.budget) {
         (Subject::Action, Budget::Depth { high: ..=1, .. }) => {
             let root = Root::new(design.scoring(), &rules, &settings);

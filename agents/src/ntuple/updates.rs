@@ -89,6 +89,7 @@ impl<'a, B: Board> Updates<'a, B> {
     pub fn new(
         network: &'a Network,
         coherence: Option<&'a Coherence>,
+        room: &Indices,
         learning: UpdateRule,
         blank: B,
     ) -> Self {
@@ -109,7 +110,7 @@ impl<'a, B: Board> Updates<'a, B> {
             recorded: 0,
             pass: 0..0,
             unlearned: 0,
-            indices: [network.indexer.indices(), network.indexer.indices()],
+            indices: [room.clone(), room.clone()],
             adopted: [usize::MAX; 2],
             diverged: false,
         }
@@ -187,10 +188,10 @@ impl<'a, B: Board> Updates<'a, B> {
             self.network.index_move(afterstate, way, indices);
         }
         if self.learning.segment > 1 {
-            self.network.weights.prefetch(indices);
+            self.network.weights.prefetch_to_write(indices);
         }
         if let Some(coherence) = self.coherence {
-            coherence.0.prefetch(indices);
+            coherence.0.prefetch_to_write(indices);
         }
     }
 
@@ -198,9 +199,6 @@ impl<'a, B: Board> Updates<'a, B> {
     #[inline(always)]
     pub fn step(&mut self) {
         let Some(number) = self.pass.next_back() else { return };
-        if !self.pass.is_empty() {
-            self.prepare(number - 1);
-        }
         let target = self.return_after(number);
         let indices = &self.indices[number % 2];
         let error = target - self.network.sum(indices);
@@ -210,6 +208,7 @@ impl<'a, B: Board> Updates<'a, B> {
             let value = self.network.sum(indices);
             let visit = self.visit(number);
             (visit.value, visit.target) = (value, target);
+            self.prepare(number - 1);
         }
     }
 

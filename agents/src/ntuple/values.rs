@@ -16,8 +16,8 @@ const RELAY_LOOKUPS: usize = 32;
 pub(super) struct Lookahead<const N: usize = 4>([Indices; N]);
 
 impl<const N: usize> Lookahead<N> {
-    pub fn new(network: &Network) -> Self {
-        Lookahead(std::array::from_fn(|_| network.indexer.indices()))
+    pub fn new(room: &Indices) -> Self {
+        Lookahead(std::array::from_fn(|_| room.clone()))
     }
 
     /// Starts fetching the boards' weights.
@@ -27,8 +27,15 @@ impl<const N: usize> Lookahead<N> {
             network.index(board, indices);
         }
         // With nothing between them, more of the misses are under way at once.
-        for indices in self.0.iter().take(boards.len()) {
-            network.weights.prefetch(indices);
+        let all = &self.0[..boards.len().min(N)];
+        match (N, all.as_array::<4>(), all.as_array::<3>()) {
+            (4, Some(four), _) => network.weights.prefetch(four),
+            (4, _, Some(three)) => network.weights.prefetch(three),
+            _ => {
+                for indices in all {
+                    network.weights.prefetch(std::array::from_ref(indices));
+                }
+            }
         }
     }
 
@@ -62,12 +69,13 @@ pub struct NetworkEvaluator {
 impl NetworkEvaluator {
     /// An evaluator that reads the network's current weights.
     pub fn new(network: Arc<Network>) -> NetworkEvaluator {
+        let indices = network.indexer.indices();
         NetworkEvaluator {
-            lanes: [Lookahead::new(&network), Lookahead::new(&network)],
-            batch: Box::new(Lookahead::new(&network)),
+            lanes: [Lookahead::new(&indices), Lookahead::new(&indices)],
+            batch: Box::new(Lookahead::new(&indices)),
             scoring: network.design().scoring(),
             lookups: network.design().tuples.lookups() as f32,
-            indices: network.indexer.indices(),
+            indices,
             network,
         }
     }

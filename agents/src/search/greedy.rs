@@ -42,24 +42,26 @@ impl<B: Board, E: Evaluator> Greedy<B, E> {
         self.root.values(&candidates.moves, |way| values[candidates.place(way)])
     }
 
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn move_values(&mut self, turn: &Turn) -> [f32; 4] {
-        B::tuned(
-            #[inline(always)]
-            || {
-                self.begin(0, &turn.board);
-                self.finish(0)
-            },
-        )
+        self.begin(0, &turn.board);
+        self.finish(0)
     }
 }
 
 impl<B: Board, E: Evaluator> Agent for Greedy<B, E> {
     fn choose(&mut self, turn: &Turn) -> Direction {
-        best_move(turn.legal, self.move_values(turn))
+        B::tuned(
+            #[inline(always)]
+            || best_move(turn.legal, self.move_values(turn)),
+        )
     }
 
     fn advise(&mut self, turn: &Turn) -> Advice {
-        let values = self.move_values(turn);
+        let values = B::tuned(
+            #[inline(always)]
+            || self.move_values(turn),
+        );
         self.root.known_advice(&mut self.evaluator, &self.lanes[0].moves, values)
     }
 

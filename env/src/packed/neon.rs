@@ -7,7 +7,7 @@ use std::mem::transmute;
 
 use crate::Grid;
 use crate::board::{Afterstates, Board, Sealed, Shape};
-use crate::lookups::{Lanes, Lookups};
+use crate::lookups::{Lanes, Lookups, Origin};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(16))]
@@ -113,7 +113,7 @@ impl Board for Packed {
 
 impl Sealed for Packed {
     #[inline(always)]
-    fn write_indices(self, lookups: &Lookups, base: u32, out: &mut [Lanes]) {
+    fn write_indices(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
         // SAFETY: NEON is present, and the transmute is between plain integers of equal size.
         unsafe {
             let map = uint8x16x2_t(load(&lookups.halves), load(&lookups.halves[16..]));
@@ -128,13 +128,13 @@ impl Sealed for Packed {
                         vshlq_u32(gather(high, front, back), by),
                     );
                     let start = vaddq_u32(
-                        vdupq_n_u32(base),
+                        vdupq_n_u32(origin.base),
                         vreinterpretq_u32_u8(load(&block.offset[lane..])),
                     );
                     *four = transmute::<uint32x4_t, [u32; 4]>(vaddq_u32(start, within));
                 }
             }
         }
-        lookups.finish(out);
+        lookups.finish(origin, out);
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::Grid;
 use crate::board::{Afterstates, Board, Sealed, Shape};
-use crate::lookups::{Lanes, Lookups};
+use crate::lookups::{Lanes, Lookups, Origin};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(16))]
@@ -36,8 +36,8 @@ fn slide(mut line: u32, reward: &mut u64) -> u32 {
 
 impl Sealed for Packed {
     #[inline(always)]
-    fn write_indices(self, lookups: &Lookups, base: u32, out: &mut [Lanes]) {
-        lookups.write_plainly(self.bytes(), base, out);
+    fn write_indices(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
+        lookups.write_plainly(self.bytes(), origin, out);
     }
 }
 

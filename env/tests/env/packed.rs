@@ -1,7 +1,7 @@
 //! Every code path against the plain board.
 
 use g2048_env::fast::{
-    Board, BoardJob, CodePath, Four, Game, Indexer, Indices, Shape, mix, spread,
+    Board, BoardJob, BusyCopy, CodePath, Four, Game, Indexer, Indices, Shape, mix, spread,
 };
 use g2048_env::{Direction, Env, Grid, RankMap, Rules, Size, Symmetry, Tuples, features, tile_of};
 use proptest::prelude::*;
@@ -158,8 +158,14 @@ impl BoardJob for IndexesAlike<'_> {
         let mut found = all(&indices);
         let is_lower = |[kept, twins]: &[Four; 2]| (0..4).all(|k| kept.get()[k] <= twins.get()[k]);
         assert!(indices.read(|reads| reads.pairs().iter().all(is_lower)));
-        indexer.spreading().index(B::from_grid(&grid), 1, &mut indices);
+        let spreading = indexer.spreading();
+        spreading.index(B::from_grid(&grid), 1, &mut indices);
         assert!(all(&indices).into_iter().eq(found.iter().copied().map(spread)));
+        let copy = BusyCopy::new(1 << 31, 1 << 32);
+        let mut indices = indices.diverted(copy);
+        spreading.index(B::from_grid(&grid), 1, &mut indices);
+        let diverted = found.iter().map(|&index| spread(copy.places(index)[0]));
+        assert!(all(&indices).into_iter().eq(diverted));
         found.sort_unstable();
         expected.sort_unstable();
         assert_eq!(found, expected);
@@ -176,7 +182,7 @@ fn the_usual_networks_index_alike() {
         for digits in [small, large] {
             let tuples = Tuples::new(size, digits.split(' ').map(cells).collect()).unwrap();
             for number in 0..50 {
-                let rank = |cell| (mix(64 * number + cell) % 18) as u8;
+                let rank = |cell| (mix(64 * number + cell) % [18, 9][number as usize % 2]) as u8;
                 let ranks: Vec<u8> = (0..size.cells() as u64).map(rank).collect();
                 let grid = Grid::from_ranks(size, &ranks).unwrap();
                 on_every_path(size, IndexesAlike(grid, &tuples, &RankMap::default()));

@@ -199,6 +199,17 @@ pub struct LearningSection {
     pub formation: Option<String>,
     /// The points that a move costs while they are elsewhere.
     pub steering: f64,
+    /// Whether the second of two threads works on a copy of the busiest weights; by default it does in
+    /// a run that starts with TC and has no optimistic values.
+    pub own_copy: Option<bool>,
+}
+
+impl LearningSection {
+    /// TD, and any optimistic start, lose more learning to the copy.
+    pub(super) fn has_own_copy(&self) -> bool {
+        let is_optimistic = self.initial_value > 0.0 || self.promoted_value > Some(0.0);
+        self.own_copy.unwrap_or(self.rule == Rule::Tc && !is_optimistic)
+    }
 }
 
 impl Default for LearningSection {
@@ -219,6 +230,7 @@ impl Default for LearningSection {
             downgrade: 0,
             formation: None,
             steering: 0.0,
+            own_copy: None,
         }
     }
 }

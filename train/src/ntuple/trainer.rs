@@ -65,20 +65,31 @@ impl NTupleTrainer {
             threads => threads,
         };
         let state = Mutex::new(std::mem::take(&mut self.state));
+        let work = |thread: usize| {
+            let is_second =
+                (thread, threads) == (1, 2) && self.config.method.learning.has_own_copy();
+            let build = if is_second { ntuple::second_learner } else { ntuple::learner };
+            let mut learner = build(self.path, &self.network, self.coherence());
+            self.work(&mut *learner, round, &state).inspect_err(|_| round.stop())
+        };
         let played = std::thread::scope(|scope| {
-            let work = || self.work(round, &state).inspect_err(|_| round.stop());
-            let crew: Vec<_> = (0..threads).map(|_| scope.spawn(work)).collect();
+            let crew: Vec<_> =
+                (0..threads).map(|thread| scope.spawn(move || work(thread))).collect();
             crew.into_iter().try_for_each(|thread| thread.join().expect(PANICKED))
         });
         self.state = state.into_inner().expect(PANICKED);
         played
     }
 
-    fn work(&self, round: &Round, state: &Mutex<State>) -> Result<(), Diverged> {
-        let mut learner = ntuple::learner(self.path, &self.network, self.coherence());
+    fn work(
+        &self,
+        learner: &mut dyn Learner,
+        round: &Round,
+        state: &Mutex<State>,
+    ) -> Result<(), Diverged> {
         let mut next = self.claim(round, &mut state.lock().expect(PANICKED));
         while let Some(task) = next {
-            let episodes = play_with_restarts(&mut *learner, &task, self.config.game.max_moves)?;
+            let episodes = play_with_restarts(learner, &task, self.config.game.max_moves)?;
             let mut state = state.lock().expect(PANICKED);
             self.record(round, &mut state, &task, &episodes);
             next = self.claim(round, &mut state);

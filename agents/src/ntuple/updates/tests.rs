@@ -41,7 +41,7 @@ fn value(network: &Network, rank: u8) -> f32 {
 
 /// Plays boards 1, 2 and 3 for gains of 0, 4 and 8, ends with `future`, and gives their new values.
 fn learn(network: &Network, learning: UpdateRule, future: (f32, f32)) -> [f32; 3] {
-    let mut updates = Updates::new(network, None, learning, board(0));
+    let mut updates = Updates::new(network, None, &network.indexer.indices(), learning, board(0));
     for (rank, gain) in [(1, 0.0), (2, 4.0), (3, 8.0)] {
         updates.step();
         updates.record(board(rank), gain, value(network, rank));
@@ -102,7 +102,13 @@ fn coherence_scales_each_step_before_counting_it() {
     let coherence = Coherence::new(&network).unwrap();
     let learn_towards = |target: f32| {
         let learning = UpdateRule { coherent: true, alpha: 0.25, ..TD };
-        let mut updates = Updates::new(&network, Some(&coherence), learning, board(0));
+        let mut updates = Updates::new(
+            &network,
+            Some(&coherence),
+            &network.indexer.indices(),
+            learning,
+            board(0),
+        );
         updates.record(board(1), 0.0, 0.0);
         updates.finish(board(0), target, 0.0);
     };
@@ -128,7 +134,7 @@ fn a_stage_reads_the_one_before_until_it_is_promoted_from_it() {
     let design = Design { stages: vec![8], ..network(1.0).design().clone() };
     let network = Network::new(design).unwrap();
     let learn_board_three = || {
-        let mut updates = Updates::new(&network, None, TD, board(0));
+        let mut updates = Updates::new(&network, None, &network.indexer.indices(), TD, board(0));
         updates.record(board(3), 0.0, 0.0);
         updates.finish(board(0), 64.0, 0.0);
         [0, 1].map(|stage| 4.0 * network.table(stage, 0).get(3)[0])
@@ -151,8 +157,13 @@ fn mirrored_tuples_learn_as_full_tables_do() {
             let ranks: Vec<u8> = (0..9).map(|cell| (mix(9 * number + cell) % 3) as u8).collect();
             let board = Grid::from_ranks(design.rules.size(), &ranks).unwrap();
             let target = (mix(!number) % 100) as f32;
-            let mut updates =
-                Updates::new(&network, Some(&coherence), UpdateRule { coherent, ..TD }, board);
+            let mut updates = Updates::new(
+                &network,
+                Some(&coherence),
+                &network.indexer.indices(),
+                UpdateRule { coherent, ..TD },
+                board,
+            );
             updates.record(board, 0.0, 0.0);
             updates.finish(board, target, 0.0);
 

@@ -4,8 +4,9 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::load;
-use crate::lookups::{Block, Lanes, Lookups, Sixes};
-use crate::spread::{HASH, RUN_BITS};
+use crate::busy::{FOLD, LARGE};
+use crate::lookups::{Block, Lanes, Lookups, Origin, Sixes};
+use crate::spread::{HASH, RUN, RUN_BITS};
 
 /// Each rank's table entry, with its two low bits at bit 0 and its two high bits at bit 4.
 #[inline(always)]
@@ -24,8 +25,13 @@ pub fn entries(ranks: __m256i, lookups: &Lookups) -> __m256i {
 
 /// `pick` gives the [`entries`] of the cells that it is given the numbers of.
 #[inline(always)]
-pub fn write(lookups: &Lookups, base: u32, out: &mut [Lanes], pick: impl Fn(__m256i) -> __m256i) {
-    let mixed = lookups.mixed;
+pub fn write(
+    lookups: &Lookups,
+    origin: Origin,
+    out: &mut [Lanes],
+    pick: impl Fn(__m256i) -> __m256i,
+) {
+    let (mixed, Origin { base, copy }) = (lookups.mixed, origin);
     lookups.form.unrolled(
         #[inline(always)]
         |form| {
@@ -36,7 +42,7 @@ pub fn write(lookups: &Lookups, base: u32, out: &mut [Lanes], pick: impl Fn(__m2
                         if number >= form.first_mirrored() {
                             indices = lower_first(indices);
                         }
-                        store(indices, mixed, &mut out[number]);
+                        store(indices, copy, mixed, &mut out[number]);
                     }
                 }
                 return;
@@ -44,11 +50,11 @@ pub fn write(lookups: &Lookups, base: u32, out: &mut [Lanes], pick: impl Fn(__m2
             let blocks = &lookups.blocks[..form.blocks()];
             for number in 0..form.first_mirrored() {
                 let singles = indices(&blocks[number], base, form.is_long(), &pick);
-                store(singles, mixed, &mut out[number]);
+                store(singles, copy, mixed, &mut out[number]);
             }
             for number in form.first_mirrored()..form.blocks() {
                 let both = indices(&blocks[number], base, form.is_long(), &pick);
-                store(lower_first(both), mixed, &mut out[number]);
+                store(lower_first(both), copy, mixed, &mut out[number]);
             }
         },
     );
@@ -119,9 +125,27 @@ fn lower_first(both: __m256i) -> __m256i {
     }
 }
 
+/// The twin of [`crate::busy::diverted`].
+#[inline(always)]
+fn diverted(indices: __m256i, first: u32) -> __m256i {
+    // SAFETY: AVX2 is present.
+    unsafe {
+        let large = _mm256_and_si256(indices, _mm256_set1_epi32(LARGE as i32));
+        let is_busy = _mm256_cmpeq_epi32(large, _mm256_setzero_si256());
+        let within = _mm256_and_si256(indices, _mm256_set1_epi32(RUN as i32 - 1));
+        let above = _mm256_srli_epi32::<FOLD>(_mm256_xor_si256(indices, within));
+        let copies =
+            _mm256_add_epi32(_mm256_or_si256(within, above), _mm256_set1_epi32(first as i32));
+        _mm256_blendv_epi8(indices, copies, is_busy)
+    }
+}
+
 /// Stores the [mixed](crate::spread::mixed) indices.
 #[inline(always)]
-fn store(indices: __m256i, bits: u32, lanes: &mut Lanes) {
+fn store(mut indices: __m256i, copy: Option<u32>, bits: u32, lanes: &mut Lanes) {
+    if let Some(first) = copy {
+        indices = diverted(indices, first);
+    }
     // SAFETY: AVX2 is present, and the transmute is between plain integers of equal size.
     unsafe {
         let runs = _mm256_srli_epi32::<RUN_BITS>(indices);

@@ -5,7 +5,7 @@ use std::mem::transmute;
 
 use super::{from_byte, indices, load, nth_bit, tiles, with_features};
 use crate::board::{Afterstates, Board, Sealed, Shape};
-use crate::lookups::{Lanes, Lookups};
+use crate::lookups::{Lanes, Lookups, Origin};
 use crate::{Grid, tile_of};
 
 #[derive(Clone, Copy, Debug)]
@@ -164,13 +164,13 @@ impl Board for Packed {
 
 impl Sealed for Packed {
     #[inline(always)]
-    fn write_indices(self, lookups: &Lookups, base: u32, out: &mut [Lanes]) {
+    fn write_indices(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
         // SAFETY: AVX2 is present.
         unsafe {
             let cells = indices::entries(_mm256_broadcastsi128_si256(self.0), lookups);
             indices::write(
                 lookups,
-                base,
+                origin,
                 out,
                 #[inline(always)]
                 |order| _mm256_shuffle_epi8(cells, order),

@@ -5,7 +5,7 @@ use std::mem::transmute;
 
 use super::{from_byte, indices, load, nth_bit, tiles, with_features};
 use crate::board::{Afterstates, Board, Sealed, Shape};
-use crate::lookups::{Lanes, Lookups};
+use crate::lookups::{Lanes, Lookups, Origin};
 use crate::{Direction, Grid};
 
 /// Aligned to 8 only, so that its length does not cost a third register's room.
@@ -247,13 +247,13 @@ impl Board for Wide {
 
 impl Sealed for Wide {
     #[inline(always)]
-    fn write_indices(self, lookups: &Lookups, base: u32, out: &mut [Lanes]) {
+    fn write_indices(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
         let [low, high] = self.halves();
         let cells = Source::new([indices::entries(low, lookups), indices::entries(high, lookups)]);
         if self.length <= 32 {
             indices::write(
                 lookups,
-                base,
+                origin,
                 out,
                 #[inline(always)]
                 |order| cells.pick_in(0, order),
@@ -261,7 +261,7 @@ impl Sealed for Wide {
         } else {
             indices::write(
                 lookups,
-                base,
+                origin,
                 out,
                 #[inline(always)]
                 |order| cells.pick(order),

@@ -255,3 +255,26 @@ fn an_endless_game_stops_at_its_limit() {
     );
     assert_eq!(round.done().moves, 2100);
 }
+
+#[test]
+fn the_own_copy_is_the_default_only_for_tc_without_optimism() {
+    let has_copy = |keys: &str| {
+        let text = format!("agent = {{ tuples = '2x4', stages = [256] }}\n[learning]\n{keys}");
+        trainer(&text).config.method.learning.has_own_copy()
+    };
+    for keys in ["", "promoted_value = 0", "rule = 'td'\nown_copy = true"] {
+        assert!(has_copy(keys), "{keys}");
+    }
+    for keys in ["own_copy = false", "rule = 'td'", "initial_value = 9", "promoted_value = 9"] {
+        assert!(!has_copy(keys), "{keys}");
+    }
+}
+
+#[test]
+fn two_threads_learn_with_an_own_copy() {
+    let text = "game.size = '3x3'\nagent.tuples = '2x6'\nrun.episodes = 20_000";
+    let mut trainer = trainer(text);
+    trainer.config.run.threads = 2;
+    // A random player makes about 35 moves.
+    assert!(train(trainer).1.done().moves > 20_000 * 120);
+}
