@@ -24,7 +24,10 @@ impl BusyBlock {
 
     /// Those of one table.
     pub fn all() -> impl Iterator<Item = BusyBlock> {
-        let starts = (0..1 << 24).step_by(Self::LENGTH as usize).filter(|start| start & LARGE == 0);
+        // Counting with the carry passed through every other bit.
+        let free = LARGE >> 1;
+        let next = move |&start: &u32| (start != free).then(|| ((start | !free) + 1) & free);
+        let starts = std::iter::successors(Some(0), next);
         starts.map(|start| BusyBlock { start, middling: start.count_ones() })
     }
 }

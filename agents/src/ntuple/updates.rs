@@ -76,7 +76,7 @@ pub(super) struct Updates<'a, B> {
     pass: std::ops::Range<usize>,
     /// The first move that no pass has covered.
     unlearned: usize,
-    /// The indices of the pass's next afterstate, and room for the one after.
+    /// The indices of the pass's next afterstate, and room for those that [`Updates::adopt`] takes.
     indices: [Indices; 2],
     /// The move that each of them was last filled for by [`Updates::adopt`].
     adopted: [usize; 2],
