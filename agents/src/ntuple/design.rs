@@ -121,7 +121,8 @@ impl Design {
     }
 
     /// Whether it learns the points to come, or a goal tile's chance, on afterstates.
-    pub(crate) fn has_usual_objective(&self) -> bool {
+    #[doc(hidden)]
+    pub fn has_usual_objective(&self) -> bool {
         self.subject == Subject::Afterstate && self.is_paid_as_usual()
     }
 

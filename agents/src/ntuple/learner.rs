@@ -1,41 +1,14 @@
-//! One episode of self-play, learned from as it goes.
-
-use std::marker::PhantomData;
+//! A thread that learns from one episode after another.
 
 use g2048_env::Grid;
-use g2048_env::fast::{Board, BoardJob, CodePath, Game, Indices, Shape};
+use g2048_env::fast::{Board, BoardJob, CodePath, Indices};
 
 use super::ablation::Ablation;
-use super::follower::Follower;
 use super::own_copy::OwnCopy;
-use super::trail::Trail;
+use super::self_play::{Diverged, Episode, SelfPlay};
 use super::updates::{UpdateRule, Updates};
 use super::values::Lookahead;
 use super::{Coherence, Network};
-use crate::evaluator::{Candidates, best_move};
-use crate::search::downgraded;
-
-/// What happened in an episode.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Episode {
-    /// The sum of its rewards.
-    pub score: u64,
-    /// Its length.
-    pub moves: u64,
-    /// The board that it ended on.
-    pub last: Grid,
-    /// Whether it ended in death, and not at the move limit or the goal.
-    pub died: bool,
-    /// A board from halfway through.
-    pub midpoint: Grid,
-    /// The first board of each later stage that it reached, with that stage's number.
-    pub entered: Vec<(usize, Grid)>,
-}
-
-/// Values have grown without bound, so the weights are useless.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("learning diverged: values grew without bound")]
-pub struct Diverged;
 
 /// One thread's part in training a network.
 pub trait Learner {
@@ -151,108 +124,5 @@ impl<B: Board> Pupil<'_, B> {
             #[inline(always)]
             || self.play.play_out(game, learning.downgrade, max_moves, &mut updates),
         )
-    }
-}
-
-pub(super) struct SelfPlay<'a, B> {
-    network: &'a Network,
-    shape: Shape,
-    ahead: Lookahead,
-    board: PhantomData<B>,
-}
-
-impl<'a, B: Board> SelfPlay<'a, B> {
-    pub fn new(network: &'a Network) -> Self {
-        let shape = Shape::new(network.design().rules.size());
-        SelfPlay {
-            network,
-            shape,
-            ahead: Lookahead::new(&network.indexer.indices()),
-            board: PhantomData,
-        }
-    }
-
-    /// A game number, from its opening or from `start`.
-    pub fn game(&self, start: Option<Grid>, number: u64) -> Game<B> {
-        let rules = &self.network.design().rules;
-        match start {
-            Some(board) => Game::from_board(rules, B::from_grid(&board), number),
-            None => Game::new(rules, &self.shape, number),
-        }
-    }
-
-    #[inline(always)]
-    pub fn play_out(
-        &mut self,
-        mut game: Game<B>,
-        downgrade: Option<u64>,
-        max_moves: u64,
-        follower: &mut impl Follower<B>,
-    ) -> Result<Episode, Diverged> {
-        let (network, shape) = (self.network, &self.shape);
-        let (scoring, gap) = (network.design().scoring(), network.design().gap());
-        let downgrade = downgrade.filter(|_| network.design().goal.is_none());
-        let foresight = network.design().downgrade_foresight;
-        let mut candidates = Candidates::new(game.board.afterstates(shape));
-        let mut trail = Trail::new();
-        let mut entered = Vec::new();
-        let mut stage =
-            network.design().stage_of(downgraded(game.board, downgrade, gap, foresight));
-
-        let died = loop {
-            trail.offer(game.moves, game.board);
-            let seen = downgraded(game.board, downgrade, gap, foresight);
-            candidates.set(seen.afterstates(shape));
-            let moves = &candidates.moves;
-            if moves.legal.is_empty() {
-                follower.died(seen);
-                break true;
-            }
-            if network.design().stage_of(seen) > stage {
-                stage = network.design().stage_of(seen);
-                entered.push((stage, game.board.to_grid(shape)));
-            }
-
-            self.ahead.fetch_all(network, candidates.boards());
-            // An earlier move's update fills the wait for this move's weights.
-            follower.wait();
-            follower.look(seen, moves);
-            let mut values = [0.0; 4];
-            self.ahead.all_values(network, candidates.boards(), &mut values);
-            let mut direction = best_move(
-                moves.legal,
-                scoring.move_values(moves, |way| values[candidates.place(way)]),
-            );
-            if game.moves < max_moves {
-                direction = follower.choose(direction, &candidates, &mut self.ahead);
-            }
-            let way = direction.index();
-            let (afterstate, value) = (moves.boards[way], values[candidates.place(way)]);
-            if follower.has_diverged(value) {
-                return Err(Diverged);
-            }
-
-            let gain = scoring.move_value(moves.rewards[way], 0.0) - follower.cost(seen, value);
-            if game.moves == max_moves {
-                follower.ended(afterstate, gain, value);
-                break false;
-            }
-            if downgrade.is_some() && seen != game.board {
-                game.play(shape, &game.board.afterstates(shape), direction);
-            } else {
-                game.play(shape, moves, direction);
-            }
-            if network.design().has_won(afterstate) {
-                follower.ended(afterstate, gain, value);
-                break false;
-            }
-            follower.played(afterstate, gain, value, self.ahead.indices(candidates.place(way)));
-        };
-
-        if follower.has_diverged(0.0) {
-            return Err(Diverged);
-        }
-        let (last, midpoint) = (game.board.to_grid(shape), trail.midpoint().to_grid(shape));
-        Ok(Episode { score: game.score, moves: game.moves, last, died, midpoint, entered })
     }
 }

@@ -22,6 +22,7 @@ mod ablation;
 mod design;
 mod fold;
 mod follower;
+mod interleaved;
 mod judge;
 mod learner;
 #[allow(unsafe_code, reason = "table memory: allocation, huge pages and unchecked reads")]
@@ -31,6 +32,7 @@ mod objective;
 mod own_copy;
 mod play;
 mod presets;
+mod self_play;
 mod steering;
 mod trail;
 mod updates;
@@ -42,13 +44,16 @@ pub use design::{Design, DesignError};
 pub use fold::{folded, lies_within};
 pub use g2048_tables::{MemoryError, ensure_memory, free_memory};
 #[doc(hidden)]
+pub use interleaved::{Lesson, learn_interleaved};
+#[doc(hidden)]
 pub use learner::second_learner;
-pub use learner::{Diverged, Episode, Learner, learner};
+pub use learner::{Learner, learner};
 pub(crate) use network::PlainTable;
 pub use network::{Coherence, Network};
 pub use objective::{Reward, Subject};
 pub use play::agent;
 pub use presets::{PresetError, preset};
+pub use self_play::{Diverged, Episode};
 pub use steering::Steering;
 pub use updates::UpdateRule;
 #[cfg(not(target_family = "wasm"))]

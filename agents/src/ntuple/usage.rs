@@ -5,7 +5,7 @@ use g2048_env::fast::{Board, BoardJob, CodePath, Four, mix, spread, spread_lengt
 
 use super::Network;
 use super::follower::Follower;
-use super::learner::SelfPlay;
+use super::self_play::SelfPlay;
 use super::values::Lookahead;
 use crate::evaluator::Candidates;
 

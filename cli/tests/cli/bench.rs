@@ -7,8 +7,12 @@ const SMALL: &str = "bench --tuples 5x4 --episodes 5 --games 2";
 
 #[test]
 fn alone_it_names_the_path_and_times_each_task() {
-    let said = Sandbox::new().run(&format!("{SMALL} --rounds 1 --tasks td,tc,greedy,depth2")).ok();
-    assert_names(&said.stdout, &["path: ", "moves/s", "\ntd ", "\ntc ", "\ngreedy ", "\ndepth2 "]);
+    let said =
+        Sandbox::new().run(&format!("{SMALL} --rounds 1 --tasks td,td2,tc,greedy,depth2")).ok();
+    assert_names(
+        &said.stdout,
+        &["path: ", "moves/s", "\ntd ", "\ntd2 ", "\ntc ", "\ngreedy ", "\ndepth2 "],
+    );
 }
 
 #[test]

@@ -21,8 +21,22 @@ impl Config<NTupleSettings> {
         check_ranges(learning)?;
         let is_used = learning.promoted_value.is_none() || !agent.stages.is_empty();
         Fault::unless(is_used, "learning.promoted_value", "needs `agent.stages`")?;
-        Ok((design(self)?, Schedule::new(&self.method, formation(self)?.as_ref())?))
+        let design = design(self)?;
+        if self.method.learning.interleave {
+            check_interleaving(&self.method, &design)?;
+        }
+        Ok((design, Schedule::new(&self.method, formation(self)?.as_ref())?))
     }
+}
+
+fn check_interleaving(settings: &NTupleSettings, design: &Design) -> Result<(), Fault> {
+    const KEY: &str = "learning.interleave";
+    let NTupleSettings { learning, phase, .. } = settings;
+    let explores = learning.epsilon > 0.0 || phase.iter().any(|phase| phase.epsilon > Some(0.0));
+    Fault::unless(!explores, KEY, "needs an `epsilon` of 0 in every phase")?;
+    Fault::unless(learning.own_copy != Some(true), KEY, "cannot go with `learning.own_copy`")?;
+    let cause = "needs the default `agent.values`, `agent.reward` and `agent.death_penalty`";
+    Fault::unless(design.has_usual_objective(), KEY, cause)
 }
 
 fn formation(config: &Config<NTupleSettings>) -> Result<Option<Pattern>, Fault> {

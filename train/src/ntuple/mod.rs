@@ -5,6 +5,7 @@ mod method;
 mod schedule;
 mod settings;
 mod state;
+mod task;
 mod trainer;
 
 pub use settings::{AgentSection, Goal, LearningSection, NTupleSettings, Phase, Rule, TupleChoice};

@@ -202,6 +202,8 @@ pub struct LearningSection {
     /// Whether the second of two threads works on a copy of the busiest weights; by default it does in
     /// a run that starts with TC and has no optimistic values.
     pub own_copy: Option<bool>,
+    /// Each thread plays two episodes at once, so that one moves while the other waits for memory.
+    pub interleave: bool,
 }
 
 impl LearningSection {
@@ -231,6 +233,7 @@ impl Default for LearningSection {
             formation: None,
             steering: 0.0,
             own_copy: None,
+            interleave: false,
         }
     }
 }

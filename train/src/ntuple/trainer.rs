@@ -2,17 +2,15 @@
 
 use std::sync::{Arc, Mutex};
 
-use g2048_agents::ntuple::{self, Coherence, Diverged, Episode, Learner, Network};
-use g2048_env::Grid;
+use g2048_agents::ntuple::{self, Coherence, Diverged, Episode, Lesson, Network};
 use g2048_env::fast::CodePath;
 
 use super::NTupleSettings;
-use super::schedule::{InForce, Schedule};
+use super::schedule::Schedule;
 use super::state::State;
-use crate::run::{Config, Round, game_number};
+use super::task::Task;
+use crate::run::{Config, Round};
 
-/// An episode shorter than this is not restarted from its midpoint.
-const SHORTEST_RESTART: u64 = 10;
 const PANICKED: &str = "a training thread panicked";
 
 /// The [`Method`](crate::Method) behind `g2048 train`: TD or TC learning of an n-tuple network.
@@ -40,12 +38,6 @@ pub struct NTupleTrainer {
     pub(super) path: CodePath,
 }
 
-struct Task {
-    game: u64,
-    start: Option<Grid>,
-    settings: InForce,
-}
-
 impl NTupleTrainer {
     /// The network that it trains.
     pub fn network(&self) -> &Arc<Network> {
@@ -58,7 +50,7 @@ impl NTupleTrainer {
     }
 
     /// Episodes are never cut off, and nothing but the state carries over, so where rounds end
-    /// changes nothing.
+    /// changes nothing, unless two episodes are under way at once.
     pub(super) fn play(&mut self, round: &Round) -> Result<(), Diverged> {
         let threads = match self.config.run.threads {
             0 => std::thread::available_parallelism().map_or(1, usize::from),
@@ -66,11 +58,7 @@ impl NTupleTrainer {
         };
         let state = Mutex::new(std::mem::take(&mut self.state));
         let work = |thread: usize| {
-            let is_second =
-                (thread, threads) == (1, 2) && self.config.method.learning.has_own_copy();
-            let build = if is_second { ntuple::second_learner } else { ntuple::learner };
-            let mut learner = build(self.path, &self.network, self.coherence());
-            self.work(&mut *learner, round, &state).inspect_err(|_| round.stop())
+            self.work((thread, threads) == (1, 2), round, &state).inspect_err(|_| round.stop())
         };
         let played = std::thread::scope(|scope| {
             let crew: Vec<_> =
@@ -81,20 +69,43 @@ impl NTupleTrainer {
         played
     }
 
-    fn work(
-        &self,
-        learner: &mut dyn Learner,
-        round: &Round,
-        state: &Mutex<State>,
-    ) -> Result<(), Diverged> {
-        let mut next = self.claim(round, &mut state.lock().expect(PANICKED));
-        while let Some(task) = next {
-            let episodes = play_with_restarts(learner, &task, self.config.game.max_moves)?;
-            let mut state = state.lock().expect(PANICKED);
-            self.record(round, &mut state, &task, &episodes);
-            next = self.claim(round, &mut state);
+    fn work(&self, is_second: bool, round: &Round, state: &Mutex<State>) -> Result<(), Diverged> {
+        let (learning, mut tasks) = (&self.config.method.learning, [None, None]);
+        let mut next = |lane: usize, ended| self.next_lesson(round, state, &mut tasks[lane], ended);
+        if learning.interleave {
+            return ntuple::learn_interleaved(
+                self.path,
+                &self.network,
+                self.coherence(),
+                &mut next,
+            );
+        }
+        let has_copy = is_second && learning.has_own_copy();
+        let build = if has_copy { ntuple::second_learner } else { ntuple::learner };
+        let (mut learner, mut ended) = (build(self.path, &self.network, self.coherence()), None);
+        while let Some(Lesson { start, game, learning, max_moves }) = next(0, ended) {
+            ended = Some(learner.play(start, game, learning, max_moves)?);
         }
         Ok(())
+    }
+
+    /// The restart of the task's episode that has ended, or else the start of a new task.
+    fn next_lesson(
+        &self,
+        round: &Round,
+        state: &Mutex<State>,
+        task: &mut Option<Task>,
+        ended: Option<Episode>,
+    ) -> Option<Lesson> {
+        let restart = task.as_mut().zip(ended).and_then(|(task, ended)| task.restart(ended));
+        restart.or_else(|| {
+            let mut state = state.lock().expect(PANICKED);
+            if let Some(task) = task {
+                self.record(round, &mut state, task);
+            }
+            *task = self.claim(round, &mut state);
+            task.as_ref().map(|task| task.lesson)
+        })
     }
 
     fn claim(&self, round: &Round, state: &mut State) -> Option<Task> {
@@ -107,12 +118,15 @@ impl NTupleTrainer {
         let (stages, turns) =
             (self.network.open_stages(), self.config.method.learning.carousel_turns);
         let carousel = || state.carousel(next.done.episodes, game, stages, turns);
-        Some(Task { game, start: settings.carousel.then(carousel).flatten(), settings })
+        let start = settings.carousel.then(carousel).flatten();
+        let (learning, max_moves) = (settings.learning, self.config.game.max_moves);
+        Some(Task::new(Lesson { start, game, learning, max_moves }, settings.restarts))
     }
 
-    fn record(&self, round: &Round, state: &mut State, task: &Task, episodes: &[Episode]) {
+    fn record(&self, round: &Round, state: &mut State, task: &Task) {
+        let episodes = &task.episodes;
         round.count(1, episodes.iter().map(|episode| episode.moves).sum());
-        if task.start.is_none() {
+        if task.is_whole_game {
             round.score(episodes[0].score, episodes[0].last.max_tile());
         }
         for &(stage, board) in episodes.iter().flat_map(|episode| &episode.entered) {
@@ -129,28 +143,6 @@ impl NTupleTrainer {
             }
         }
     }
-}
-
-/// An episode, and then its restarts, each from the midpoint of the one before. Together they keep
-/// to the move limit.
-fn play_with_restarts(
-    learner: &mut dyn Learner,
-    task: &Task,
-    max_moves: u64,
-) -> Result<Vec<Episode>, Diverged> {
-    let (mut start, mut game, mut moves_left) = (task.start, task.game, max_moves);
-    let mut episodes = Vec::new();
-    for _ in 0..=task.settings.restarts {
-        let episode = learner.play(start, game, task.settings.learning, moves_left)?;
-        (start, game, moves_left) =
-            (Some(episode.midpoint), game_number(game, 0), moves_left - episode.moves);
-        let again = episode.died && episode.moves >= SHORTEST_RESTART && moves_left > 0;
-        episodes.push(episode);
-        if !again {
-            break;
-        }
-    }
-    Ok(episodes)
 }
 
 #[cfg(test)]

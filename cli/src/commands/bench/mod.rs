@@ -31,7 +31,7 @@ pub struct Arguments {
     /// How long to train first
     #[arg(long, value_name = "N", default_value = "20000", value_parser = super::count, conflicts_with = "model")]
     episodes: u64,
-    /// What to time
+    /// What to time; there is also td2, which is TD with two episodes interleaved
     #[arg(long, value_delimiter = ',', default_value = "td,tc,greedy,depth2,depth3", value_parser = task)]
     tasks: Vec<Task>,
     /// The thread counts to time, such as 1,2

@@ -48,7 +48,7 @@ impl Peer {
         seed: u64,
     ) -> Outcome<f64> {
         let recipe = match task {
-            Task::Td => format!("-a 0.1 fixed -t {threads}x{games}"),
+            Task::Td | Task::InterleavedTd => format!("-a 0.1 fixed -t {threads}x{games}"),
             Task::Tc => format!("-a 1.0 coherence -l 0.5 -t {threads}x{games}"),
             Task::Play(depth) => format!("-d {depth}p -e {threads}x{games}"),
         };

@@ -5,6 +5,8 @@
 pub enum Task {
     /// TD(0) training with alpha 0.1.
     Td,
+    /// The same with `learning.interleave`.
+    InterleavedTd,
     /// TC(0.5) training with alpha 1, from zeroed counters.
     Tc,
     /// Play at a depth, with no pruning that changes a value. Depth 1 is greedy.
@@ -13,8 +15,9 @@ pub enum Task {
 
 impl Task {
     /// The tasks by their names.
-    pub const ALL: [(&str, Task); 5] = [
+    pub const ALL: [(&str, Task); 6] = [
         ("td", Task::Td),
+        ("td2", Task::InterleavedTd),
         ("tc", Task::Tc),
         ("greedy", Task::Play(1)),
         ("depth2", Task::Play(2)),

@@ -172,7 +172,8 @@ fn time_ours(
     let NTupleSettings { agent, learning, .. } = &mut config.method;
     agent.tuples = TupleChoice::Cells(cells.to_vec());
     (learning.rule, learning.lambda) =
-        if task == Task::Td { (Rule::Td, 0.0) } else { (Rule::Tc, 0.5) };
+        if task == Task::Tc { (Rule::Tc, 0.5) } else { (Rule::Td, 0.0) };
+    learning.interleave = task == Task::InterleavedTd;
     (config.run.episodes, config.run.threads, config.run.seed) =
         (Some(games), threads, 100 + round);
     let mut trainer = NTupleTrainer::new(&mut config)?;

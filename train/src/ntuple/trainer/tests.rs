@@ -1,5 +1,4 @@
 use g2048_agents::formats::{self, Format, Training};
-use g2048_agents::ntuple::UpdateRule;
 use g2048_files::config::ConfigFile;
 
 use super::*;
@@ -153,53 +152,6 @@ fn steering_keeps_the_large_tiles_in_formation() {
     assert!(steered > free + 0.2, "{steered} against {free}");
 }
 
-/// Halves its episode's length each time, and notes how it was called.
-struct Scripted(Vec<(Option<Grid>, u64)>);
-
-fn marked(moves: u64) -> Grid {
-    Grid::empty(Default::default()).with_rank(0, moves.ilog2() as u8)
-}
-
-impl Learner for Scripted {
-    fn play(
-        &mut self,
-        start: Option<Grid>,
-        _: u64,
-        _: UpdateRule,
-        max_moves: u64,
-    ) -> Result<Episode, Diverged> {
-        let length = 64 >> self.0.len();
-        self.0.push((start, max_moves));
-        let (moves, died) = (length.min(max_moves), length <= max_moves);
-        Ok(Episode {
-            score: 0,
-            moves,
-            last: marked(1),
-            died,
-            midpoint: marked(length),
-            entered: Vec::new(),
-        })
-    }
-}
-
-#[test]
-fn restarts_go_from_midpoint_to_midpoint_within_their_limits() {
-    let calls = |restarts, max_moves| {
-        let settings =
-            InForce { restarts, ..trainer("agent.tuples = '5x4'").schedule.at(&Amount::default()) };
-        let mut learner = Scripted(Vec::new());
-        play_with_restarts(&mut learner, &Task { game: 0, start: None, settings }, max_moves)
-            .unwrap();
-        learner.0
-    };
-    let all =
-        [(None, 1000), (Some(marked(64)), 936), (Some(marked(32)), 904), (Some(marked(16)), 888)];
-    assert_eq!(calls(99, 1000), all, "the fourth episode is too short to restart");
-    assert_eq!(calls(1, 1000), all[..2]);
-    assert_eq!(calls(0, 1000), all[..1]);
-    assert_eq!(calls(99, 70), [(None, 70), (Some(marked(64)), 6)]);
-}
-
 /// Trains one episode on 2x2 from `start`, at the full step size, and gives the moves' values there.
 fn values_after_one_episode(
     agent: &str,
@@ -277,4 +229,49 @@ fn two_threads_learn_with_an_own_copy() {
     trainer.config.run.threads = 2;
     // A random player makes about 35 moves.
     assert!(train(trainer).1.done().moves > 20_000 * 120);
+}
+
+#[test]
+fn interleaving_plays_the_same_games_and_learns_as_much() {
+    let both = |keys: &str| {
+        let text = "game.size = '3x3'\nagent.tuples = 'lines'\nlearning.rule = 'td'";
+        [false, true].map(|interleave| {
+            trained(&format!("{text}\nlearning.interleave = {interleave}\n{keys}")).1.done()
+        })
+    };
+    // With a step that rounds to nothing, a game does not depend on the others.
+    let [alone, together] =
+        both("learning.alpha = 1e-45\nlearning.restarts = 2\nrun.episodes = 501");
+    assert_eq!((together.episodes, together.moves), (501, alone.moves));
+
+    // Seeds differ by up to a fifth.
+    let runs = [1, 2, 3, 4, 5, 6, 7, 8].map(|seed| {
+        both(&format!("learning.lambda = 0\nrun = {{ episodes = 5000, seed = {seed} }}"))
+    });
+    let [alone, together] = [0, 1].map(|kind| runs.iter().map(|run| run[kind].moves).sum::<u64>());
+    assert!((1..alone / 10).contains(&together.abs_diff(alone)), "{together} against {alone}");
+}
+
+#[test]
+fn interleaving_opens_stages_and_follows_phases() {
+    let (trainer, round) = trained(&format!("{EVERY_OPTION}\ninterleave = true"));
+    assert_eq!((round.done().episodes, trainer.network.open_stages()), (300, 3));
+    assert!((100..150).contains(&round.window().games), "{}", round.window().games);
+}
+
+#[test]
+fn interleaving_names_what_it_does_not_go_with() {
+    for (keys, cause) in [
+        ("learning.own_copy = true", "own_copy"),
+        ("learning.epsilon = 0.1", "epsilon"),
+        ("phase = [{ after_episodes = 5, epsilon = 0.1 }]", "epsilon"),
+        ("agent.values = 'state'", "values"),
+        ("agent.death_penalty = 5", "death_penalty"),
+    ] {
+        let file =
+            ConfigFile::parse("test", &format!("learning.interleave = true\n{keys}")).unwrap();
+        let fault =
+            Config::<NTupleSettings>::read(&file).unwrap().check().err().unwrap().to_string();
+        assert!(fault.contains("learning.interleave") && fault.contains(cause), "{fault}");
+    }
 }
