@@ -1,10 +1,10 @@
 //! A thread that learns from two episodes at once. While one's weights come from memory, the other moves.
 
 use g2048_env::Grid;
-use g2048_env::fast::{Board, BoardJob, CodePath};
+use g2048_env::fast::{Board, BoardJob, CodePath, Shape};
 
 use super::follower::Follower;
-use super::self_play::{Diverged, Episode, SelfPlay, Underway};
+use super::self_play::{Diverged, Episode, Underway, game_from};
 use super::updates::{UpdateRule, Updates};
 use super::values::Lookahead;
 use super::{Coherence, Network};
@@ -74,14 +74,15 @@ impl BoardJob for Lanes<'_, '_> {
 
     fn run<B: Board>(self) -> Self::Output {
         let Lanes { network, coherence, teacher } = self;
-        let (play, room) = (SelfPlay::<B>::new(network), network.indexer.indices());
+        let rules = &network.design().rules;
+        let (shape, room) = (Shape::new(rules.size()), network.indexer.indices());
         let mut next = |lane, ended| {
             let Lesson { start, game, learning, max_moves } = teacher(lane, ended)?;
             assert!(learning.epsilon == 0.0, "episodes that explore are not interleaved");
-            let game = play.game(start, game);
+            let game = game_from::<B>(rules, &shape, start, game);
             Some(Lane {
                 updates: Updates::new(network, coherence, &room, learning, game.board),
-                episode: Underway::new(network, &play.shape, game, learning.downgrade, max_moves),
+                episode: Underway::new(network, &shape, game, learning.downgrade, max_moves),
                 ahead: Lookahead::new(&room),
                 has_moves: false,
             })

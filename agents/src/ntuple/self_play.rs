@@ -2,8 +2,8 @@
 
 use std::marker::PhantomData;
 
-use g2048_env::Grid;
 use g2048_env::fast::{Board, Game, Shape};
+use g2048_env::{Grid, Rules};
 
 use super::Network;
 use super::follower::Follower;
@@ -35,6 +35,19 @@ pub struct Episode {
 #[error("learning diverged: values grew without bound")]
 pub struct Diverged;
 
+/// A game number, from its opening or from `start`.
+pub(super) fn game_from<B: Board>(
+    rules: &Rules,
+    shape: &Shape,
+    start: Option<Grid>,
+    number: u64,
+) -> Game<B> {
+    match start {
+        Some(board) => Game::from_board(rules, B::from_grid(&board), number),
+        None => Game::new(rules, shape, number),
+    }
+}
+
 pub(super) struct SelfPlay<'a, B> {
     pub network: &'a Network,
     pub shape: Shape,
@@ -53,13 +66,8 @@ impl<'a, B: Board> SelfPlay<'a, B> {
         }
     }
 
-    /// A game number, from its opening or from `start`.
     pub fn game(&self, start: Option<Grid>, number: u64) -> Game<B> {
-        let rules = &self.network.design().rules;
-        match start {
-            Some(board) => Game::from_board(rules, B::from_grid(&board), number),
-            None => Game::new(rules, &self.shape, number),
-        }
+        game_from(&self.network.design().rules, &self.shape, start, number)
     }
 
     #[inline(always)]
@@ -89,6 +97,7 @@ pub(super) struct Underway<'a, B> {
     shape: &'a Shape,
     scoring: Scoring,
     downgrade: Option<u64>,
+    gap: u64,
     max_moves: u64,
     game: Game<B>,
     /// The board as the network sees it.
@@ -113,6 +122,7 @@ impl<'a, B: Board> Underway<'a, B> {
             shape,
             scoring: network.design().scoring(),
             downgrade: downgrade.filter(|_| network.design().goal.is_none()),
+            gap: network.design().gap(),
             max_moves,
             seen: game.board,
             candidates: Candidates::new(game.board.afterstates(shape)),
@@ -127,11 +137,8 @@ impl<'a, B: Board> Underway<'a, B> {
 
     #[inline(always)]
     fn downgraded(&self) -> B {
-        let design = self.network.design();
-        match self.downgrade {
-            None => self.game.board,
-            from => downgraded(self.game.board, from, design.gap(), design.downgrade_foresight),
-        }
+        let foresight = self.network.design().downgrade_foresight;
+        downgraded(self.game.board, self.downgrade, self.gap, foresight)
     }
 
     /// Finds the board's moves, and says whether there are any.
