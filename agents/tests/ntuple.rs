@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use g2048_agents::ntuple::{Design, Network, NetworkEvaluator, UpdateRule, learner};
-use g2048_env::fast::CodePath;
+use g2048_agents::Evaluator;
+use g2048_agents::ntuple::{Design, Network, NetworkEvaluator, UpdateRule, learner, preset};
+use g2048_env::fast::{Board, BoardJob, CodePath, mix};
 use g2048_env::{Grid, RankMap, Rules, Size, Tuples, features};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -50,6 +51,56 @@ fn training_plays_with_the_spawns_of_the_design() {
     for game in 0..20 {
         let episode = learner.play(None, game, UpdateRule::td(0.1), u64::MAX).unwrap();
         assert_eq!(episode.last.tile_sum(), 16 * (episode.moves + 2));
+    }
+}
+
+/// Teaches a network boards of every stage, and asks for them in one call.
+struct Together(Design);
+
+impl BoardJob for Together {
+    type Output = ();
+
+    fn run<B: Board>(self) {
+        let size = self.0.rules.size();
+        let network = Network::new(self.0).unwrap();
+        network.design().stages.iter().for_each(|_| network.promote());
+        let mut network = NetworkEvaluator::new(network.into());
+        let board = |number: u64| {
+            let rank = |cell| (mix(64 * number + cell) % (4 + mix(number) % 6)) as u8;
+            let ranks: Vec<u8> = (0..size.cells() as u64).map(rank).collect();
+            B::from_grid(&Grid::from_ranks(size, &ranks).unwrap())
+        };
+        let boards: Vec<B> = (0..70).map(board).collect();
+        for (target, &board) in (2..).zip(&boards) {
+            network.update(board, target as f32, 0.5);
+        }
+        let alone: Vec<f32> = boards.iter().map(|&board| network.value(board)).collect();
+        assert!(alone.contains(&1.0) && alone.iter().any(|&value| value > 10.0));
+        let mut together = vec![0.0; boards.len()];
+        network.values(&boards, &mut together);
+        assert_eq!(together, alone);
+        for count in 1..=4 {
+            let boards = &boards[count..][..count];
+            network.announce(1, boards);
+            network.announced_values(1, boards, &mut together);
+            assert_eq!(together[..count], alone[count..][..count]);
+        }
+    }
+}
+
+#[test]
+fn boards_are_worth_the_same_together_as_alone() {
+    let cells = vec![vec![0, 1, 2], vec![0, 1, 4, 5], vec![1, 2], vec![4, 5], vec![6]];
+    let mut all = vec![preset("4x6", Size::CLASSIC).unwrap()];
+    for size in ["3x3", "5x5", "6x6"].map(|size| size.parse().unwrap()) {
+        all.push(Tuples::new(size, cells.clone()).unwrap());
+        all.push(Tuples::without_symmetry(size, cells.clone()).unwrap());
+    }
+    for tuples in all {
+        let design = Design { stages: vec![32], goal: Some(256), ..Design::new(tuples) };
+        for path in CodePath::available() {
+            path.run(design.rules.size(), Together(design.clone()));
+        }
     }
 }
 

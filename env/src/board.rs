@@ -82,9 +82,9 @@ impl<B: Board> Afterstates<B> {
 }
 
 /// Keeps [`Board`] to this crate's types, since unchecked table reads rely on their indices.
-pub trait Sealed {
-    /// Writes the board's table indices, counted from `origin`.
-    fn write_indices(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]);
+pub trait Sealed: Sized {
+    /// Writes the boards' table indices, counted from `origin`, one board after another.
+    fn write_indices(boards: &[Self], lookups: &Lookups, origin: Origin, out: &mut [Lanes]);
 }
 
 /// A board with one byte a cell. [`CodePath::run`](crate::fast::CodePath::run) picks the fastest type
@@ -191,8 +191,10 @@ pub trait Board: Sealed + Copy + Eq + Debug + Send + Sync + 'static {
 
 impl Sealed for Grid {
     #[inline(always)]
-    fn write_indices(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
-        lookups.write_plainly(self.bytes(), origin, out);
+    fn write_indices(boards: &[Self], lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
+        for (place, board) in boards.iter().enumerate() {
+            lookups.write_plainly(board.bytes(), origin, lookups.form.lanes_of(place, out));
+        }
     }
 }
 

@@ -32,6 +32,8 @@
 //! assert_eq!(score, FirstLegal(rules).run::<Grid>());
 //! ```
 
+#[doc(hidden)]
+pub use crate::batch::{Batch, BatchReads};
 pub use crate::board::{Afterstates, Board, Shape};
 #[doc(hidden)]
 pub use crate::busy::{BusyBlock, BusyCopy};

@@ -60,6 +60,12 @@ impl Form {
         self.first_mirrored() + usize::from((self.0 >> 16) as u16)
     }
 
+    /// One board's part of the lanes of several.
+    #[inline(always)]
+    pub fn lanes_of<T>(self, place: usize, all: &mut [T]) -> &mut [T] {
+        &mut all[place * self.blocks()..][..self.blocks()]
+    }
+
     /// The [odd](crate::odd_lookups) look-ups.
     #[inline(always)]
     pub fn odd(self) -> usize {

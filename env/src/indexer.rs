@@ -8,10 +8,11 @@
 //! entries get the same updates, so memory keeps only the one at the lower place, and it counts double.
 //! That spares an eighth of the look-ups of the 4x6 network (12% faster).
 
+use crate::batch::Batch;
 use crate::board::Board;
 use crate::form::{Form, Lengths};
 use crate::indices::Indices;
-use crate::lookups::{Block, Lookups, NO_CELL, Origin};
+use crate::lookups::{Block, Lanes, Lookups, NO_CELL, Origin};
 use crate::odd_lookups::{OddLookups, place};
 use crate::spread::{MIXED, mixed, spread_length};
 use crate::{Direction, RankMap, Size, Tuples};
@@ -110,35 +111,73 @@ impl Indexer {
     /// The same for a board and a move from it, which matters to tuples [by move](Tuples::by_move).
     #[inline(always)]
     pub fn index_move<B: Board>(&self, board: B, way: Direction, stage: u32, out: &mut Indices) {
-        assert!(out.form() == self.lookups.form, "the indices are another network's");
+        out.bound = self.write(&[board], way, stage, 0, out);
+    }
+
+    /// The same for several afterstates of one stage, which take the places from `first` on.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn index_all<B: Board, const N: usize>(
+        &self,
+        boards: &[B],
+        stage: u32,
+        first: usize,
+        Batch(out): &mut Batch<N>,
+    ) {
+        assert!(first <= N && boards.len() <= N - first, "the batch is too small");
+        // The other places keep their indices.
+        out.bound = self.write(boards, Direction::Up, stage, first, out).max(out.bound);
+    }
+
+    /// Returns a number above the indices that it wrote.
+    #[inline(always)]
+    fn write<B: Board>(
+        &self,
+        boards: &[B],
+        way: Direction,
+        stage: u32,
+        first: usize,
+        out: &mut Indices,
+    ) -> u64 {
+        let form = self.lookups.form;
+        assert!(out.form() == form, "the indices are another network's");
         let base = u64::from(stage) * self.length;
-        out.bound = spread_length(base + self.length);
-        if out.bound <= out.copy.below {
-            self.divert(board, base as u32, out);
+        let mut bound = spread_length(base + self.length);
+        let lanes = &mut out.lanes[first * form.blocks()..];
+        if bound <= out.copy.below {
+            bound = bound.max(out.copy.end());
+            self.divert(boards, base as u32, out.copy.first, lanes);
         } else {
-            let origin = Origin { base: base as u32, copy: None };
-            board.write_indices(&self.lookups, origin, &mut out.lanes);
+            B::write_indices(
+                boards,
+                &self.lookups,
+                Origin { base: base as u32, copy: None },
+                lanes,
+            );
         }
-        if !out.odd.is_empty() {
-            // A copy, so that the usual path keeps the board in its register.
-            let copy = board;
-            self.odd.write(copy.bytes(), way, base as u32, &mut out.odd);
-            out.odd.iter_mut().for_each(|index| *index = mixed(*index, self.lookups.mixed));
+        if form.odd() > 0 {
+            self.write_odd(boards, way, base as u32, &mut out.odd[first * form.odd()..]);
         }
+        bound
     }
 
     /// Out of line, so that the usual path is as short as without it.
     #[cold]
     #[inline(never)]
-    fn divert<B: Board>(&self, board: B, base: u32, out: &mut Indices) {
-        out.bound = out.bound.max(out.copy.end());
+    fn divert<B: Board>(&self, boards: &[B], base: u32, copy: u32, out: &mut [Lanes]) {
         B::tuned(
             #[inline(always)]
-            || {
-                let origin = Origin { base, copy: Some(out.copy.first) };
-                board.write_indices(&self.lookups, origin, &mut out.lanes);
-            },
+            || B::write_indices(boards, &self.lookups, Origin { base, copy: Some(copy) }, out),
         );
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn write_odd<B: Board>(&self, boards: &[B], way: Direction, base: u32, out: &mut [u32]) {
+        for (board, odd) in boards.iter().zip(out.chunks_mut(self.odd.count())) {
+            self.odd.write(board.bytes(), way, base, odd);
+            odd.iter_mut().for_each(|index| *index = mixed(*index, self.lookups.mixed));
+        }
     }
 
     /// The index, within a tuple's table, of the entry whose plain index is `plain`. Each bit

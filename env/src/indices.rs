@@ -1,5 +1,7 @@
 //! The indices of one board.
 
+use std::slice::from_raw_parts;
+
 use crate::busy::BusyCopy;
 use crate::form::Form;
 use crate::lookups::Lanes;
@@ -8,7 +10,7 @@ use crate::lookups::Lanes;
 #[derive(Clone, Debug)]
 pub struct Indices {
     form: Form,
-    /// One for each of the form's blocks.
+    /// One for each of the form's blocks. In a [batch](crate::batch), the next board's follow.
     pub(crate) lanes: Box<[Lanes]>,
     pub(crate) odd: Box<[u32]>,
     pub(crate) bound: u64,
@@ -42,6 +44,14 @@ impl Indices {
         Indices { copy, ..self }
     }
 
+    pub(crate) fn repeated(&self, boards: usize) -> Indices {
+        Indices {
+            lanes: self.lanes.repeat(boards).into(),
+            odd: self.odd.repeat(boards).into(),
+            ..*self
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn form(&self) -> Form {
         self.form
@@ -50,42 +60,35 @@ impl Indices {
     /// Shows the indices to `work`. Make it `#[inline(always)]`, and its loops are unrolled for the
     /// usual networks.
     #[inline(always)]
+    #[allow(unsafe_code, reason = "spares a check of each slice")]
     pub fn read<R>(&self, work: impl FnOnce(Reads<'_>) -> R) -> R {
-        Indices::read_all(
-            std::array::from_ref(self),
+        self.form.unrolled(
             #[inline(always)]
-            |[reads]| work(reads),
+            // SAFETY: the form is their own, and there is room for a board.
+            |form| work(unsafe { self.reads(form, 0) }),
         )
     }
 
-    /// The same for one board or more, all of one network.
-    #[doc(hidden)]
+    /// # Safety
+    /// `form` is that of these indices, and they have room for more boards than `place`.
     #[inline(always)]
     #[allow(unsafe_code, reason = "views aligned rows as one slice")]
-    pub fn read_all<const K: usize, R>(
-        all: &[Indices; K],
-        work: impl FnOnce([Reads<'_>; K]) -> R,
-    ) -> R {
-        all[0].form.unrolled(
-            #[inline(always)]
-            |form| {
-                let mut reads = [Reads { singles: &[], pairs: &[], odd: &[], bound: 0 }; K];
-                for (reads, indices) in reads.iter_mut().zip(all) {
-                    assert!(indices.form == form, "the indices are of two networks");
-                    // SAFETY: there are lanes for every block, and each is two fours without padding.
-                    let fours: &[Four] = unsafe {
-                        std::slice::from_raw_parts(indices.lanes.as_ptr().cast(), 2 * form.blocks())
-                    };
-                    *reads = Reads {
-                        singles: &fours[..form.single_fours()],
-                        pairs: fours[2 * form.first_mirrored()..].as_chunks().0,
-                        odd: &indices.odd[..form.odd()],
-                        bound: indices.bound,
-                    };
-                }
-                work(reads)
-            },
-        )
+    pub(crate) unsafe fn reads(&self, form: Form, place: usize) -> Reads<'_> {
+        let (blocks, odd) = (form.blocks(), form.odd());
+        // SAFETY: each board has lanes for every block, which are two fours without padding, and its odd
+        // indices.
+        let (fours, odd): (&[Four], _) = unsafe {
+            (
+                from_raw_parts(self.lanes.as_ptr().add(place * blocks).cast(), 2 * blocks),
+                from_raw_parts(self.odd.as_ptr().add(place * odd), odd),
+            )
+        };
+        Reads {
+            singles: &fours[..form.single_fours()],
+            pairs: fours[2 * form.first_mirrored()..].as_chunks().0,
+            odd,
+            bound: self.bound,
+        }
     }
 }
 

@@ -14,6 +14,7 @@
 //! assert!(env.undo());
 //! ```
 
+mod batch;
 mod board;
 mod busy;
 mod count;

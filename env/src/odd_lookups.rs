@@ -70,8 +70,6 @@ impl OddLookups {
     }
 
     /// Writes the indices of a board and a move, each raised by `base`.
-    #[cold]
-    #[inline(never)]
     pub fn write(&self, ranks: &[u8], way: Direction, base: u32, out: &mut [u32]) {
         for (lookup, index) in self.lookups.iter().zip(out) {
             let within = match &lookup.source {

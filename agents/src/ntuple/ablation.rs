@@ -114,7 +114,7 @@ impl<B: Board> Follower<B> for Ablation<'_, B> {
     }
 
     #[inline(always)]
-    fn choose(&mut self, _: Direction, _: &Candidates<B>, _: &mut Lookahead) -> Direction {
+    fn choose(&mut self, _: Direction, _: &Candidates<B>, _: &Lookahead) -> Direction {
         self.random = mix(self.random);
         let (draw, legal) = ((self.random >> 40) as f32 / (1 << 24) as f32, self.moves.legal);
         let picked = legal.iter().nth(self.random as u32 as usize % legal.len());
@@ -128,7 +128,7 @@ impl<B: Board> Follower<B> for Ablation<'_, B> {
     }
 
     #[inline(always)]
-    fn played(&mut self, _: B, _: f32, _: f32, _: &mut Indices) {
+    fn played(&mut self, _: B, _: f32, _: f32, _: &Lookahead, _: usize) {
         if !self.is_learned {
             let (board, gain, value) = self.link();
             self.updates.record(board, gain, value);

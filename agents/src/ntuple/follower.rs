@@ -1,7 +1,7 @@
 //! What follows a game of self-play: the update rule in training, and the counter in pruning.
 
 use g2048_env::Direction;
-use g2048_env::fast::{Afterstates, Board, Indices};
+use g2048_env::fast::{Afterstates, Board};
 
 use super::updates::{Updates, VALUE_LIMIT};
 use super::values::Lookahead;
@@ -18,7 +18,7 @@ pub(super) trait Follower<B> {
 
     /// The move to play, given the best one.
     #[inline(always)]
-    fn choose(&mut self, best: Direction, _: &Candidates<B>, _: &mut Lookahead) -> Direction {
+    fn choose(&mut self, best: Direction, _: &Candidates<B>, _: &Lookahead) -> Direction {
         best
     }
 
@@ -28,9 +28,9 @@ pub(super) trait Follower<B> {
         0.0
     }
 
-    /// A move was played. It may keep the indices, in exchange for others.
+    /// A move was played. Its afterstate was fetched in this place.
     #[inline(always)]
-    fn played(&mut self, _afterstate: B, _gain: f32, _value: f32, _: &mut Indices) {}
+    fn played(&mut self, _afterstate: B, _gain: f32, _value: f32, _: &Lookahead, _place: usize) {}
 
     /// The game is over, and this is the future of its last move.
     #[inline(always)]
@@ -64,8 +64,8 @@ impl<B: Board> Follower<B> for Updates<'_, B> {
     }
 
     #[inline(always)]
-    fn played(&mut self, afterstate: B, gain: f32, value: f32, indices: &mut Indices) {
-        self.adopt(indices);
+    fn played(&mut self, afterstate: B, gain: f32, value: f32, ahead: &Lookahead, place: usize) {
+        self.adopt(&ahead.0, place);
         self.record(afterstate, gain, value);
     }
 

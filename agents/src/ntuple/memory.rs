@@ -7,7 +7,7 @@ use std::alloc::{Layout, alloc_zeroed, dealloc};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use g2048_env::fast::{Four, Indices, Reads, spread, spread_length};
+use g2048_env::fast::{Batch, Four, Indices, Reads, spread, spread_length};
 
 use g2048_tables::{MemoryError, ensure_memory};
 
@@ -124,52 +124,63 @@ impl<const N: usize> Table<N> {
         )
     }
 
-    /// Starts fetching the entries of boards, so that their cache misses overlap. The boards take turns:
-    /// those of one move share pages, whose addresses the processor then still has at hand.
+    /// Starts fetching the entries of a batch's first boards, so that their cache misses overlap. A move's
+    /// boards take turns: they share pages, whose addresses the processor then still has at hand.
     #[inline(always)]
-    pub fn prefetch<const K: usize>(&self, boards: &[Indices; K]) {
-        self.fetch(
-            boards,
+    pub fn prefetch<const ROOM: usize>(&self, batch: &Batch<ROOM>, boards: usize) {
+        batch.read(
             #[inline(always)]
-            |first, address| prefetch(first.wrapping_add(address)),
+            |all| match (ROOM, boards) {
+                (4, 4) => {
+                    self.fetch([all.board(0), all.board(1), all.board(2), all.board(3)], to_read)
+                }
+                (4, 3) => self.fetch([all.board(0), all.board(1), all.board(2)], to_read),
+                _ => {
+                    for place in 0..boards {
+                        self.fetch([all.board(place)], to_read);
+                    }
+                }
+            },
         );
     }
 
     /// The same for a board that is about to be updated.
     #[inline(always)]
     pub fn prefetch_to_write(&self, indices: &Indices) {
-        self.fetch(std::array::from_ref(indices), prefetch_to_write);
+        indices.read(
+            #[inline(always)]
+            |reads| self.fetch([reads], prefetch_to_write),
+        );
     }
 
+    /// In the order of the sum.
     #[inline(always)]
     fn fetch<const K: usize>(
         &self,
-        boards: &[Indices; K],
+        all: [Reads<'_>; K],
         prefetch: impl Fn(*const [Number; N], usize),
     ) {
         let first = self.first.as_ptr().cast_const();
-        Indices::read_all(
-            boards,
-            #[inline(always)]
-            |all| {
-                // In the order of the sum.
-                for place in 0..all[0].pairs().len() {
-                    for reads in all {
-                        for address in reads.pairs()[place][0].get() {
-                            prefetch(first, address);
-                        }
-                    }
+        for place in 0..all[0].pairs().len() {
+            for reads in all {
+                for address in reads.pairs()[place][0].get() {
+                    prefetch(first, address);
                 }
-                for place in 0..all[0].singles().len() {
-                    for reads in all {
-                        for address in reads.singles()[place].get() {
-                            prefetch(first, address);
-                        }
-                    }
+            }
+        }
+        for place in 0..all[0].singles().len() {
+            for reads in all {
+                for address in reads.singles()[place].get() {
+                    prefetch(first, address);
                 }
-            },
-        );
+            }
+        }
     }
+}
+
+#[inline(always)]
+fn to_read<T>(first: *const T, address: usize) {
+    prefetch(first.wrapping_add(address));
 }
 
 /// The same number. The compiler cannot see that, so it does not gather several sums' entries into

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use g2048_env::Direction;
-use g2048_env::fast::{Board, Indexer, Indices};
+use g2048_env::fast::{Batch, Board, Indexer, Indices, Reads};
 
 use super::memory::{Number, Table, aside, scalar};
 use super::{Design, own_copy};
@@ -146,6 +146,27 @@ impl Network {
         self.indexer.index_move(board, way, self.stage_of(board) as u32, indices);
     }
 
+    /// Boards that lie a move or two apart, and so are nearly always of one stage.
+    #[inline(always)]
+    pub(super) fn index_all<B: Board, const N: usize>(&self, boards: &[B], batch: &mut Batch<N>) {
+        let Some(&first) = boards.first() else { return };
+        let stage = self.stage_of(first);
+        self.indexer.index_all(boards, stage as u32, 0, batch);
+        if !self.design.stages.is_empty() {
+            for (place, &board) in boards.iter().enumerate().skip(1) {
+                let own = self.stage_of(board);
+                if own != stage {
+                    aside(|| {
+                        B::tuned(
+                            #[inline(always)]
+                            || self.indexer.index_all(&[board], own as u32, place, batch),
+                        );
+                    });
+                }
+            }
+        }
+    }
+
     /// The stage whose tables a board reads.
     #[inline(always)]
     pub fn stage_of<B: Board>(&self, board: B) -> usize {
@@ -155,58 +176,54 @@ impl Network {
         self.design.stage_of(board).min(self.open_stages() - 1)
     }
 
-    /// The sum of a board's weights. Every path adds them in this one order.
+    /// The sum of a board's weights.
     #[inline(always)]
     pub(super) fn sum(&self, indices: &Indices) -> f32 {
-        let chain =
-            |[[a], [b], [c], [d]]: [&[Number; 1]; 4]| scalar(a.get() + b.get() + c.get() + d.get());
         indices.read(
             #[inline(always)]
-            |reads| {
-                let (pairs, singles) = (self.weights.pairs(reads), self.weights.singles(reads));
-                let mut sum = 0.0;
-                for four in pairs {
-                    sum += chain(four);
-                }
-                sum *= 2.0;
-                for four in singles {
-                    sum += chain(four);
-                }
-                if !reads.odd().is_empty() {
-                    sum += aside(move || {
-                        self.weights.odd(reads).map(|[weight]| weight.get()).sum::<f32>()
-                    });
-                }
-                sum
-            },
+            |reads| self.sum_of(reads),
         )
+    }
+
+    /// Every path adds them in this one order.
+    #[inline(always)]
+    pub(super) fn sum_of(&self, reads: Reads<'_>) -> f32 {
+        let chain =
+            |[[a], [b], [c], [d]]: [&[Number; 1]; 4]| scalar(a.get() + b.get() + c.get() + d.get());
+        let (pairs, singles) = (self.weights.pairs(reads), self.weights.singles(reads));
+        let mut sum = 0.0;
+        for four in pairs {
+            sum += chain(four);
+        }
+        sum *= 2.0;
+        for four in singles {
+            sum += chain(four);
+        }
+        if !reads.odd().is_empty() {
+            sum += aside(move || self.weights.odd(reads).map(|[weight]| weight.get()).sum::<f32>());
+        }
+        sum
     }
 
     /// Adds `step` for each look-up, so a weight that is looked up twice gains twice.
     #[inline(always)]
-    pub(super) fn add(&self, indices: &Indices, step: f32) {
+    pub(super) fn add(&self, reads: Reads<'_>, step: f32) {
         let add = move |[weight]: &[Number; 1]| weight.set(weight.get() + step);
-        indices.read(
-            #[inline(always)]
-            |reads| {
-                let (pairs, singles) = (self.weights.pairs(reads), self.weights.singles(reads));
-                for four in singles {
-                    four.into_iter().for_each(add);
-                }
-                for (four, [kept, twins]) in pairs.zip(reads.pairs()) {
-                    let (kept, twins) = (kept.get(), twins.get());
-                    for k in 0..4 {
-                        // An entry that is its own twin gains twice. Minus zero changes no number.
-                        let ([weight], again) =
-                            (four[k], [-0.0, step][usize::from(kept[k] == twins[k])]);
-                        weight.set(weight.get() + step + again);
-                    }
-                }
-                if !reads.odd().is_empty() {
-                    aside(move || self.weights.odd(reads).for_each(add));
-                }
-            },
-        );
+        let (pairs, singles) = (self.weights.pairs(reads), self.weights.singles(reads));
+        for four in singles {
+            four.into_iter().for_each(add);
+        }
+        for (four, [kept, twins]) in pairs.zip(reads.pairs()) {
+            let (kept, twins) = (kept.get(), twins.get());
+            for k in 0..4 {
+                // An entry that is its own twin gains twice. Minus zero changes no number.
+                let ([weight], again) = (four[k], [-0.0, step][usize::from(kept[k] == twins[k])]);
+                weight.set(weight.get() + step + again);
+            }
+        }
+        if !reads.odd().is_empty() {
+            aside(move || self.weights.odd(reads).for_each(add));
+        }
     }
 
     /// A copy of one table of an open stage, in the plain order of files.

@@ -83,7 +83,7 @@ impl<'a, B: Board> SelfPlay<'a, B> {
             episode.fetch(&mut self.ahead);
             // An earlier move's update fills the wait for this move's weights.
             follower.wait();
-            if !episode.play(&mut self.ahead, follower)? {
+            if !episode.play(&self.ahead, follower)? {
                 break;
             }
         }
@@ -170,7 +170,7 @@ impl<'a, B: Board> Underway<'a, B> {
     #[inline(always)]
     pub fn play(
         &mut self,
-        ahead: &mut Lookahead,
+        ahead: &Lookahead,
         follower: &mut impl Follower<B>,
     ) -> Result<bool, Diverged> {
         let Underway { network, shape, seen, max_moves, .. } = *self;
@@ -203,7 +203,7 @@ impl<'a, B: Board> Underway<'a, B> {
             follower.ended(afterstate, gain, value);
             return Ok(false);
         }
-        follower.played(afterstate, gain, value, ahead.indices(candidates.place(way)));
+        follower.played(afterstate, gain, value, ahead, candidates.place(way));
         Ok(true)
     }
 

@@ -4,7 +4,7 @@
 //! while play goes on. TD(0) is a segment of one. Memory depends on the segment, not on the game.
 
 use g2048_env::Direction;
-use g2048_env::fast::{Board, Indices};
+use g2048_env::fast::{Batch, Board, Indices, Reads};
 
 use super::memory::{Number, aside};
 use super::{Coherence, Network, Steering};
@@ -130,11 +130,11 @@ impl<'a, B: Board> Updates<'a, B> {
     }
 
     /// Offers the indices of the afterstate that is recorded next. TD(0) updates it one move later, so
-    /// it takes them and need not compute them again.
+    /// it copies them and need not compute them again.
     #[inline(always)]
-    pub fn adopt(&mut self, indices: &mut Indices) {
+    pub fn adopt(&mut self, batch: &Batch<4>, place: usize) {
         if self.learning.segment == 1 && self.learning.steps.is_none() {
-            std::mem::swap(&mut self.indices[self.recorded % 2], indices);
+            batch.copy_to(place, &mut self.indices[self.recorded % 2]);
             self.adopted[self.recorded % 2] = self.recorded;
         }
     }
@@ -201,9 +201,15 @@ impl<'a, B: Board> Updates<'a, B> {
         let Some(number) = self.pass.next_back() else { return };
         let target = self.return_after(number);
         let indices = &self.indices[number % 2];
-        let error = target - self.network.sum(indices);
+        let error = indices.read(
+            #[inline(always)]
+            |reads| {
+                let error = target - self.network.sum_of(reads);
+                self.adjust(reads, error);
+                error
+            },
+        );
         self.diverged |= error.is_nan() | (error.abs() > VALUE_LIMIT);
-        self.adjust(indices, error);
         if !self.pass.is_empty() {
             let value = self.network.sum(indices);
             let visit = self.visit(number);
@@ -233,39 +239,34 @@ impl<'a, B: Board> Updates<'a, B> {
 
     /// Moves each weight in turn, so one that is looked up twice is updated twice.
     #[inline(always)]
-    fn adjust(&self, indices: &Indices, error: f32) {
+    fn adjust(&self, reads: Reads<'_>, error: f32) {
         let (weights, step) = (&self.network.weights, error * self.rate);
         let Some(Coherence(counters)) = self.coherence else {
-            return self.network.add(indices, step);
+            return self.network.add(reads, step);
         };
-        indices.read(
-            #[inline(always)]
-            |reads| {
-                for (weights, counters) in weights.singles(reads).zip(counters.singles(reads)) {
-                    for (weight, counters) in weights.into_iter().zip(counters) {
-                        adjust_coherently(weight, counters, step, error);
-                    }
+        for (weights, counters) in weights.singles(reads).zip(counters.singles(reads)) {
+            for (weight, counters) in weights.into_iter().zip(counters) {
+                adjust_coherently(weight, counters, step, error);
+            }
+        }
+        for ((weights, counters), [kept, twins]) in
+            weights.pairs(reads).zip(counters.pairs(reads)).zip(reads.pairs())
+        {
+            let (kept, twins) = (kept.get(), twins.get());
+            for k in 0..4 {
+                adjust_coherently(weights[k], counters[k], step, error);
+                if kept[k] == twins[k] {
+                    adjust_coherently(weights[k], counters[k], step, error);
                 }
-                for ((weights, counters), [kept, twins]) in
-                    weights.pairs(reads).zip(counters.pairs(reads)).zip(reads.pairs())
-                {
-                    let (kept, twins) = (kept.get(), twins.get());
-                    for k in 0..4 {
-                        adjust_coherently(weights[k], counters[k], step, error);
-                        if kept[k] == twins[k] {
-                            adjust_coherently(weights[k], counters[k], step, error);
-                        }
-                    }
+            }
+        }
+        if !reads.odd().is_empty() {
+            aside(move || {
+                for (weight, counters) in weights.odd(reads).zip(counters.odd(reads)) {
+                    adjust_coherently(weight, counters, step, error);
                 }
-                if !reads.odd().is_empty() {
-                    aside(move || {
-                        for (weight, counters) in weights.odd(reads).zip(counters.odd(reads)) {
-                            adjust_coherently(weight, counters, step, error);
-                        }
-                    });
-                }
-            },
-        );
+            });
+        }
     }
 }
 

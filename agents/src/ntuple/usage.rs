@@ -88,11 +88,12 @@ impl<B: Board> Follower<B> for Counter {
         &mut self,
         best: Direction,
         candidates: &Candidates<B>,
-        ahead: &mut Lookahead,
+        ahead: &Lookahead,
     ) -> Direction {
         for candidate in 0..candidates.boards().len() {
             let times = if candidate == candidates.place(best.index()) { CHOSEN } else { 1 };
-            ahead.indices(candidate).read(|reads| {
+            ahead.0.read(|all| {
+                let reads = all.board(candidate);
                 let kept = reads.pairs().iter().map(|[kept, _]| kept);
                 for address in reads.singles().iter().chain(kept).flat_map(Four::get) {
                     self.visits[address] = self.visits[address].saturating_add(times);

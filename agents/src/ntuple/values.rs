@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use g2048_env::fast::{Board, Indices};
+use g2048_env::fast::{Batch, Board, Indices};
 
 use super::Network;
 use crate::{Evaluator, Scoring};
@@ -13,44 +13,39 @@ const BATCH: usize = 32;
 const RELAY_LOOKUPS: usize = 32;
 
 /// Up to `N` boards whose weights are on their way from memory.
-pub(super) struct Lookahead<const N: usize = 4>([Indices; N]);
+pub(super) struct Lookahead<const N: usize = 4>(pub Batch<N>);
 
 impl<const N: usize> Lookahead<N> {
     pub fn new(room: &Indices) -> Self {
-        Lookahead(std::array::from_fn(|_| room.clone()))
+        Lookahead(Batch::new(room))
     }
 
     /// Starts fetching the boards' weights.
     #[inline(always)]
     pub fn fetch_all<B: Board>(&mut self, network: &Network, boards: &[B]) {
-        for (indices, &board) in self.0.iter_mut().zip(boards) {
-            network.index(board, indices);
-        }
+        network.index_all(boards, &mut self.0);
         // With nothing between them, more of the misses are under way at once.
-        let all = &self.0[..boards.len().min(N)];
-        match (N, all.as_array::<4>(), all.as_array::<3>()) {
-            (4, Some(four), _) => network.weights.prefetch(four),
-            (4, _, Some(three)) => network.weights.prefetch(three),
-            _ => {
-                for indices in all {
-                    network.weights.prefetch(std::array::from_ref(indices));
-                }
-            }
-        }
+        network.weights.prefetch(&self.0, boards.len());
     }
 
     /// The values of those boards.
     #[inline(always)]
     pub fn all_values<B: Board>(&self, network: &Network, boards: &[B], values: &mut [f32]) {
-        for ((indices, &board), value) in self.0.iter().zip(boards).zip(values) {
-            *value = if network.design().has_won(board) { 1.0 } else { network.sum(indices) };
+        self.0.read(
+            #[inline(always)]
+            |all| {
+                for (place, value) in values.iter_mut().enumerate().take(boards.len()) {
+                    *value = network.sum_of(all.board(place));
+                }
+            },
+        );
+        if network.design().goal.is_some() {
+            for (&board, value) in boards.iter().zip(values) {
+                if network.design().has_won(board) {
+                    *value = 1.0;
+                }
+            }
         }
-    }
-
-    /// The indices of a board that was fetched.
-    #[inline(always)]
-    pub fn indices(&mut self, place: usize) -> &mut Indices {
-        &mut self.0[place % N]
     }
 }
 
@@ -59,7 +54,7 @@ impl<const N: usize> Lookahead<N> {
 pub struct NetworkEvaluator {
     network: Arc<Network>,
     lanes: [Lookahead; 2],
-    batch: Box<Lookahead<BATCH>>,
+    batch: Lookahead<BATCH>,
     scoring: Scoring,
     lookups: f32,
     /// Room for a board that is read or updated on its own.
@@ -72,7 +67,7 @@ impl NetworkEvaluator {
         let indices = network.indexer.indices();
         NetworkEvaluator {
             lanes: [Lookahead::new(&indices), Lookahead::new(&indices)],
-            batch: Box::new(Lookahead::new(&indices)),
+            batch: Lookahead::new(&indices),
             scoring: network.design().scoring(),
             lookups: network.design().tuples.lookups() as f32,
             indices,
@@ -93,7 +88,10 @@ impl NetworkEvaluator {
     pub fn update<B: Board>(&mut self, afterstate: B, target: f32, alpha: f32) -> f32 {
         let error = target - self.value(afterstate);
         if !self.scoring.has_won(afterstate) {
-            self.network.add(&self.indices, error * (alpha / self.lookups));
+            self.indices.read(
+                #[inline(always)]
+                |reads| self.network.add(reads, error * (alpha / self.lookups)),
+            );
         }
         error
     }

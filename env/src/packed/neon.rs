@@ -113,7 +113,16 @@ impl Board for Packed {
 
 impl Sealed for Packed {
     #[inline(always)]
-    fn write_indices(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
+    fn write_indices(boards: &[Self], lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
+        for (place, board) in boards.iter().enumerate() {
+            board.index(lookups, origin, lookups.form.lanes_of(place, out));
+        }
+    }
+}
+
+impl Packed {
+    #[inline(always)]
+    fn index(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
         // SAFETY: NEON is present, and the transmute is between plain integers of equal size.
         unsafe {
             let map = uint8x16x2_t(load(&lookups.halves), load(&lookups.halves[16..]));

@@ -36,8 +36,10 @@ fn slide(mut line: u32, reward: &mut u64) -> u32 {
 
 impl Sealed for Packed {
     #[inline(always)]
-    fn write_indices(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
-        lookups.write_plainly(self.bytes(), origin, out);
+    fn write_indices(boards: &[Self], lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
+        for (place, board) in boards.iter().enumerate() {
+            lookups.write_plainly(board.bytes(), origin, lookups.form.lanes_of(place, out));
+        }
     }
 }
 

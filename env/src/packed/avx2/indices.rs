@@ -5,6 +5,7 @@ use std::mem::transmute;
 
 use super::load;
 use crate::busy::{FOLD, LARGE};
+use crate::form::Form;
 use crate::lookups::{Block, Lanes, Lookups, Origin, Sixes};
 use crate::spread::{HASH, RUN, RUN_BITS};
 
@@ -23,41 +24,63 @@ pub fn entries(ranks: __m256i, lookups: &Lookups) -> __m256i {
     }
 }
 
-/// `pick` gives the [`entries`] of the cells that it is given the numbers of.
+/// `pick` gives the [`entries`] of the cells that it is given the numbers of, out of a board's `cells`.
 #[inline(always)]
-pub fn write(
+pub fn write<B, C>(
+    boards: &[B],
     lookups: &Lookups,
     origin: Origin,
     out: &mut [Lanes],
-    pick: impl Fn(__m256i) -> __m256i,
+    cells: impl Fn(&B) -> C,
+    pick: impl Fn(&C, __m256i) -> __m256i,
 ) {
-    let (mixed, Origin { base, copy }) = (lookups.mixed, origin);
     lookups.form.unrolled(
         #[inline(always)]
         |form| {
-            let out = &mut out[..form.blocks()];
-            if form.is_sixes() {
-                for (group, sixes) in lookups.sixes[..form.blocks() / 4].iter().enumerate() {
-                    for (number, mut indices) in (4 * group..).zip(of_sixes(sixes, base, &pick)) {
-                        if number >= form.first_mirrored() {
-                            indices = lower_first(indices);
-                        }
-                        store(indices, copy, mixed, &mut out[number]);
-                    }
-                }
-                return;
-            }
-            let blocks = &lookups.blocks[..form.blocks()];
-            for number in 0..form.first_mirrored() {
-                let singles = indices(&blocks[number], base, form.is_long(), &pick);
-                store(singles, copy, mixed, &mut out[number]);
-            }
-            for number in form.first_mirrored()..form.blocks() {
-                let both = indices(&blocks[number], base, form.is_long(), &pick);
-                store(lower_first(both), copy, mixed, &mut out[number]);
+            for (place, board) in boards.iter().enumerate() {
+                let cells = cells(board);
+                write_one(
+                    lookups,
+                    form,
+                    origin,
+                    form.lanes_of(place, out),
+                    #[inline(always)]
+                    |order| pick(&cells, order),
+                );
             }
         },
     );
+}
+
+#[inline(always)]
+fn write_one(
+    lookups: &Lookups,
+    form: Form,
+    Origin { base, copy }: Origin,
+    out: &mut [Lanes],
+    pick: impl Fn(__m256i) -> __m256i,
+) {
+    let mixed = lookups.mixed;
+    if form.is_sixes() {
+        for (group, sixes) in lookups.sixes[..form.blocks() / 4].iter().enumerate() {
+            for (number, mut indices) in (4 * group..).zip(of_sixes(sixes, base, &pick)) {
+                if number >= form.first_mirrored() {
+                    indices = lower_first(indices);
+                }
+                store(indices, copy, mixed, &mut out[number]);
+            }
+        }
+        return;
+    }
+    let blocks = &lookups.blocks[..form.blocks()];
+    for number in 0..form.first_mirrored() {
+        let singles = indices(&blocks[number], base, form.is_long(), &pick);
+        store(singles, copy, mixed, &mut out[number]);
+    }
+    for number in form.first_mirrored()..form.blocks() {
+        let both = indices(&blocks[number], base, form.is_long(), &pick);
+        store(lower_first(both), copy, mixed, &mut out[number]);
+    }
 }
 
 #[inline(always)]

@@ -164,16 +164,18 @@ impl Board for Packed {
 
 impl Sealed for Packed {
     #[inline(always)]
-    fn write_indices(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
+    fn write_indices(boards: &[Self], lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
         // SAFETY: AVX2 is present.
         unsafe {
-            let cells = indices::entries(_mm256_broadcastsi128_si256(self.0), lookups);
             indices::write(
+                boards,
                 lookups,
                 origin,
                 out,
                 #[inline(always)]
-                |order| _mm256_shuffle_epi8(cells, order),
+                |board| indices::entries(_mm256_broadcastsi128_si256(board.0), lookups),
+                #[inline(always)]
+                |&cells, order| _mm256_shuffle_epi8(cells, order),
             );
         }
     }

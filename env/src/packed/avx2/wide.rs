@@ -113,6 +113,12 @@ fn slide<const LONGEST: usize>(lines: __m256i) -> (__m256i, __m256i) {
 
 impl Wide {
     #[inline(always)]
+    fn entries(&self, lookups: &Lookups) -> Source {
+        let [low, high] = self.halves();
+        Source::new([indices::entries(low, lookups), indices::entries(high, lookups)])
+    }
+
+    #[inline(always)]
     fn halves(&self) -> Halves {
         [load(&self.ranks), load(&self.ranks[32..])]
     }
@@ -247,24 +253,28 @@ impl Board for Wide {
 
 impl Sealed for Wide {
     #[inline(always)]
-    fn write_indices(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
-        let [low, high] = self.halves();
-        let cells = Source::new([indices::entries(low, lookups), indices::entries(high, lookups)]);
-        if self.length <= 32 {
+    fn write_indices(boards: &[Self], lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
+        if boards.iter().all(|board| board.length <= 32) {
             indices::write(
+                boards,
                 lookups,
                 origin,
                 out,
                 #[inline(always)]
-                |order| cells.pick_in(0, order),
+                |board| board.entries(lookups),
+                #[inline(always)]
+                |cells, order| cells.pick_in(0, order),
             );
         } else {
             indices::write(
+                boards,
                 lookups,
                 origin,
                 out,
                 #[inline(always)]
-                |order| cells.pick(order),
+                |board| board.entries(lookups),
+                #[inline(always)]
+                |cells, order| cells.pick(order),
             );
         }
     }
