@@ -1,7 +1,15 @@
-//! Policies on the `wgpu` back end, beside the CPU. `scripts/test-gpu` runs these.
+//! Policies on each GPU back end of the build, beside the CPU. `scripts/test-gpu` runs these for `wgpu`.
 
 use crate::policy::{DISTILL, PPO, TD, sandbox};
 use crate::support::{Sandbox, number};
+
+/// Each back end, and what it needs.
+const GPUS: &[(&str, &str)] = &[
+    #[cfg(feature = "wgpu")]
+    ("wgpu", "Vulkan"),
+    #[cfg(feature = "cuda")]
+    ("cuda", "CUDA"),
+];
 
 /// The values of the three legal moves of a board.
 fn values(sandbox: &Sandbox, agent: &str) -> [f64; 3] {
@@ -24,16 +32,19 @@ fn distance(one: &[f32], other: &[f32]) -> f32 {
 #[test]
 fn play_agrees_with_the_cpu() {
     let sandbox = sandbox();
-    for depth in [1, 2] {
-        let on = |device| values(&sandbox, &format!("stored:depth={depth},device={device}"));
-        let (cpu, gpu) = (on("cpu"), on("wgpu"));
-        assert!(cpu.iter().zip(gpu).all(|(cpu, gpu)| (cpu - gpu).abs() < 0.01), "{cpu:?} {gpu:?}");
-    }
     let games = |device: &str| {
         sandbox.run(&format!("eval stored:device={device},name=a --games 1-60 --csv a.csv")).ok();
         sandbox.text("a.csv")
     };
-    assert_eq!(games("cpu"), games("wgpu"));
+    for (device, _) in GPUS {
+        for depth in [1, 2] {
+            let on = |device| values(&sandbox, &format!("stored:depth={depth},device={device}"));
+            let (cpu, gpu) = (on("cpu"), on(device));
+            let is_close = cpu.iter().zip(gpu).all(|(cpu, gpu)| (cpu - gpu).abs() < 0.01);
+            assert!(is_close, "{device}: {cpu:?} {gpu:?}");
+        }
+        assert_eq!(games("cpu"), games(device), "{device}");
+    }
 }
 
 #[test]
@@ -48,22 +59,24 @@ fn training_agrees_with_the_cpu() {
         };
         let start = trained("start", "learning.alpha=0");
         let cpu = trained("cpu", "learning.device=cpu");
-        let gpu = trained("gpu", "learning.device=wgpu");
-        let (moved, apart) = (distance(&start, &cpu), distance(&cpu, &gpu));
-        println!("{method}: the weights moved by {moved}, and lie {apart} apart");
-        assert!(apart < 0.02 * moved, "{method}");
+        for (device, _) in GPUS {
+            let gpu = trained(device, &format!("learning.device={device}"));
+            let (moved, apart) = (distance(&start, &cpu), distance(&cpu, &gpu));
+            println!("{device} {method}: the weights moved by {moved}, and lie {apart} apart");
+            assert!(apart < 0.02 * moved, "{device} {method}");
+        }
     }
 }
 
 #[test]
 fn a_run_resumes_on_the_other_device() {
-    let sandbox = sandbox();
-    for (device, moves) in [("wgpu", 2560), ("cpu", 3072)] {
-        let flags = format!("--set learning.device={device} --set run.moves={moves}");
-        assert_eq!(
-            sandbox.run(&format!("train stored --resume {flags} --json")).json()["moves"],
-            moves
-        );
+    for &(gpu, _) in GPUS {
+        let sandbox = sandbox();
+        for (device, moves) in [(gpu, 2560), ("cpu", 3072)] {
+            let flags = format!("--set learning.device={device} --set run.moves={moves}");
+            let resumed = sandbox.run(&format!("train stored --resume {flags} --json"));
+            assert_eq!(resumed.json()["moves"], moves);
+        }
     }
 }
 
@@ -71,9 +84,13 @@ fn a_run_resumes_on_the_other_device() {
 #[cfg(target_os = "linux")]
 fn a_missing_device_is_named_before_anything_is_written() {
     let sandbox = sandbox();
-    let no_drivers = "env VK_ICD_FILENAMES=none __EGL_VENDOR_LIBRARY_FILENAMES=none";
-    for line in ["train policy.toml --set learning.device=wgpu", "eval stored:device=wgpu"] {
-        sandbox.start_under(no_drivers, line).finish().refused(&["no device was found", "Vulkan"]);
+    let no_drivers = "env VK_DRIVER_FILES=none VK_ICD_FILENAMES=none \
+        __EGL_VENDOR_LIBRARY_FILENAMES=none CUDA_VISIBLE_DEVICES=-1";
+    for (device, needs) in GPUS {
+        for line in ["train policy.toml --set learning.device=", "eval stored:device="] {
+            let mut run = sandbox.start_under(no_drivers, &format!("{line}{device}"));
+            run.finish().refused(&["no device was found", needs]);
+        }
     }
     assert!(!sandbox.has("runs"));
 }

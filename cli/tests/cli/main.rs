@@ -13,7 +13,7 @@ mod configs;
 mod dataset;
 mod eval;
 mod exact;
-#[cfg(feature = "wgpu")]
+#[cfg(any(feature = "wgpu", feature = "cuda"))]
 mod gpu;
 mod hint;
 mod models;
