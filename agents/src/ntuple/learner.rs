@@ -1,13 +1,15 @@
 //! A thread that learns from one episode after another.
 
+use std::time::Instant;
+
 use g2048_env::Grid;
 use g2048_env::fast::{Board, BoardJob, CodePath, Indices};
 
 use super::ablation::Ablation;
 use super::own_copy::OwnCopy;
 use super::self_play::{Diverged, Episode, SelfPlay};
+use super::trial::Trial;
 use super::updates::{UpdateRule, Updates};
-use super::values::Lookahead;
 use super::{Coherence, Network};
 
 /// One thread's part in training a network.
@@ -66,8 +68,7 @@ fn build<'a>(
 
         fn run<B: Board>(self) -> Self::Output {
             let Build(network, coherence, copy) = self;
-            let room = network.indexer.indices();
-            Box::new(Pupil::<B> { play: SelfPlay::new(network), coherence, room, copy })
+            Box::new(Pupil::<B>::new(network, coherence, copy))
         }
     }
 
@@ -80,6 +81,7 @@ struct Pupil<'a, B> {
     /// What all its indices are made from.
     room: Indices,
     copy: Option<OwnCopy<'a>>,
+    trial: Trial,
 }
 
 impl<B: Board> Learner for Pupil<'_, B> {
@@ -92,9 +94,15 @@ impl<B: Board> Learner for Pupil<'_, B> {
     ) -> Result<Episode, Diverged> {
         if let Some(copy) = &mut self.copy {
             self.room = copy.indices();
-            self.play.ahead = Lookahead::new(&self.room);
+            self.play.set_room(&self.room);
         }
+        // WebAssembly has no clock, and no prefetch to gain from.
+        let began = (!cfg!(target_family = "wasm")).then(Instant::now);
+        self.play.guesses = self.trial.guesses();
         let episode = self.learn(start, game, learning, max_moves)?;
+        if let Some(began) = began {
+            self.trial.played(began.elapsed().as_secs_f64() / episode.moves as f64);
+        }
         if let Some(copy) = &mut self.copy {
             copy.played(episode.moves);
         }
@@ -102,7 +110,16 @@ impl<B: Board> Learner for Pupil<'_, B> {
     }
 }
 
-impl<B: Board> Pupil<'_, B> {
+impl<'a, B: Board> Pupil<'a, B> {
+    fn new(
+        network: &'a Network,
+        coherence: Option<&'a Coherence>,
+        copy: Option<OwnCopy<'a>>,
+    ) -> Self {
+        let room = network.indexer.indices();
+        Pupil { play: SelfPlay::new(network), coherence, room, copy, trial: Trial::default() }
+    }
+
     fn learn(
         &mut self,
         start: Option<Grid>,
@@ -124,5 +141,43 @@ impl<B: Board> Pupil<'_, B> {
             #[inline(always)]
             || self.play.play_out(game, learning.downgrade, max_moves, &mut updates),
         )
+    }
+}
+
+#[test]
+fn guessing_changes_no_episode_and_no_weight() {
+    use super::{Design, preset};
+
+    struct Learn(Design, UpdateRule, bool);
+
+    impl BoardJob for Learn {
+        type Output = (Vec<Episode>, Vec<f32>);
+
+        fn run<B: Board>(self) -> Self::Output {
+            let Learn(design, rule, guesses) = self;
+            let network = Network::new(design).unwrap();
+            network.design().stages.iter().for_each(|_| network.promote());
+            let coherence = Coherence::new(&network).unwrap();
+            let mut pupil = Pupil::<B>::new(&network, Some(&coherence), None);
+            pupil.play.guesses = guesses;
+            let limit = |game| if game % 3 == 0 { game } else { 2000 };
+            let play = |game| pupil.learn(None, game, rule, limit(game)).unwrap();
+            ((0..30).map(play).collect(), network.open_weights().collect())
+        }
+    }
+
+    let td = UpdateRule::td(0.1);
+    let tc = UpdateRule { coherent: true, lambda: 0.5, segment: 8, downgrade: Some(128), ..td };
+    for path in CodePath::available() {
+        for (size, goal, stages) in
+            [("3x3", None, vec![]), ("4x4", Some(64), vec![]), ("4x5", None, vec![64])]
+        {
+            let size = size.parse().unwrap();
+            let design = Design { goal, stages, ..Design::new(preset("lines", size).unwrap()) };
+            for rule in [td, tc, UpdateRule { epsilon: 0.1, ..td }] {
+                let learned = |guesses| path.run(size, Learn(design.clone(), rule, guesses));
+                assert!(learned(false) == learned(true), "{size} {rule:?}");
+            }
+        }
     }
 }

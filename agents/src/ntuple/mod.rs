@@ -22,6 +22,7 @@ mod ablation;
 mod design;
 mod fold;
 mod follower;
+mod habits;
 mod interleaved;
 mod judge;
 mod learner;
@@ -35,6 +36,7 @@ mod presets;
 mod self_play;
 mod steering;
 mod trail;
+mod trial;
 mod updates;
 #[cfg(not(target_family = "wasm"))]
 mod usage;

@@ -2,11 +2,12 @@
 
 use std::marker::PhantomData;
 
-use g2048_env::fast::{Board, Game, Shape};
-use g2048_env::{Grid, Rules};
+use g2048_env::fast::{Board, Game, Indices, Shape};
+use g2048_env::{Direction, Grid, Rules};
 
 use super::Network;
 use super::follower::Follower;
+use super::habits::Habits;
 use super::trail::Trail;
 use super::values::Lookahead;
 use crate::Scoring;
@@ -51,7 +52,11 @@ pub(super) fn game_from<B: Board>(
 pub(super) struct SelfPlay<'a, B> {
     pub network: &'a Network,
     pub shape: Shape,
-    pub ahead: Lookahead,
+    /// Whether each move starts fetching for the next one too, on a guess at its own direction.
+    pub guesses: bool,
+    habits: Habits,
+    /// For a move and for the next.
+    ahead: [Lookahead; 2],
     board: PhantomData<B>,
 }
 
@@ -61,9 +66,16 @@ impl<'a, B: Board> SelfPlay<'a, B> {
         SelfPlay {
             network,
             shape,
-            ahead: Lookahead::new(&network.indexer.indices()),
+            guesses: false,
+            habits: Habits::new(),
+            ahead: [(); 2].map(|()| Lookahead::new(&network.indexer.indices())),
             board: PhantomData,
         }
+    }
+
+    /// Makes all indices from this room.
+    pub fn set_room(&mut self, room: &Indices) {
+        self.ahead = [(); 2].map(|()| Lookahead::new(room));
     }
 
     pub fn game(&self, start: Option<Grid>, number: u64) -> Game<B> {
@@ -79,11 +91,24 @@ impl<'a, B: Board> SelfPlay<'a, B> {
         follower: &mut impl Follower<B>,
     ) -> Result<Episode, Diverged> {
         let mut episode = Underway::new(self.network, &self.shape, game, downgrade, max_moves);
+        let [mut now, mut next] = self.ahead.each_mut();
+        let (mut foreseen, mut later) = (None, episode.candidates);
         while episode.look(follower) {
-            episode.fetch(&mut self.ahead);
-            // An earlier move's update fills the wait for this move's weights.
+            if foreseen == Some(episode.seen) {
+                (now, next) = (next, now);
+            } else {
+                episode.fetch(now);
+            }
+            // An earlier move's update fills the wait for this move's weights, and so does the guess.
             follower.wait();
-            if !episode.play(&self.ahead, follower)? {
+            if self.guesses {
+                let board =
+                    episode.after(self.habits.guess(episode.last, &episode.candidates.moves));
+                later.set(board.afterstates(&self.shape));
+                next.fetch_all(self.network, later.boards());
+                foreseen = Some(board);
+            }
+            if !episode.play(now, follower)? {
                 break;
             }
         }
@@ -103,6 +128,8 @@ pub(super) struct Underway<'a, B> {
     /// The board as the network sees it.
     seen: B,
     candidates: Candidates<B>,
+    /// The move before.
+    last: Direction,
     trail: Trail<B>,
     stage: usize,
     entered: Vec<(usize, Grid)>,
@@ -127,25 +154,40 @@ impl<'a, B: Board> Underway<'a, B> {
             seen: game.board,
             candidates: Candidates::new(game.board.afterstates(shape)),
             game,
+            last: Direction::Up,
             trail: Trail::new(),
             stage: 0,
             entered: Vec::new(),
         };
-        episode.stage = network.design().stage_of(episode.downgraded());
+        episode.stage = network.design().stage_of(episode.downgraded(episode.game.board));
         episode
     }
 
     #[inline(always)]
-    fn downgraded(&self) -> B {
+    fn downgraded(&self, board: B) -> B {
         let foresight = self.network.design().downgrade_foresight;
-        downgraded(self.game.board, self.downgrade, self.gap, foresight)
+        downgraded(board, self.downgrade, self.gap, foresight)
+    }
+
+    /// The board that the network would see after a legal move.
+    #[inline(always)]
+    fn after(&self, direction: Direction) -> B {
+        let mut game = self.game.clone();
+        let is_downgraded = self.is_downgraded();
+        advance(&mut game, self.shape, &self.candidates, is_downgraded, direction);
+        self.downgraded(game.board)
+    }
+
+    #[inline(always)]
+    fn is_downgraded(&self) -> bool {
+        self.downgrade.is_some() && self.seen != self.game.board
     }
 
     /// Finds the board's moves, and says whether there are any.
     #[inline(always)]
     pub fn look(&mut self, follower: &mut impl Follower<B>) -> bool {
         self.trail.offer(self.game.moves, self.game.board);
-        let seen = self.downgraded();
+        let seen = self.downgraded(self.game.board);
         self.seen = seen;
         self.candidates.set(seen.afterstates(self.shape));
         if self.candidates.moves.legal.is_empty() {
@@ -174,6 +216,7 @@ impl<'a, B: Board> Underway<'a, B> {
         follower: &mut impl Follower<B>,
     ) -> Result<bool, Diverged> {
         let Underway { network, shape, seen, max_moves, .. } = *self;
+        let is_downgraded = self.is_downgraded();
         let Underway { game, candidates, scoring, .. } = self;
         let moves = &candidates.moves;
         follower.look(seen, moves);
@@ -194,11 +237,8 @@ impl<'a, B: Board> Underway<'a, B> {
             follower.ended(afterstate, gain, value);
             return Ok(false);
         }
-        if self.downgrade.is_some() && seen != game.board {
-            game.play(shape, &game.board.afterstates(shape), direction);
-        } else {
-            game.play(shape, moves, direction);
-        }
+        advance(game, shape, candidates, is_downgraded, direction);
+        self.last = direction;
         if network.design().has_won(afterstate) {
             follower.ended(afterstate, gain, value);
             return Ok(false);
@@ -221,5 +261,21 @@ impl<'a, B: Board> Underway<'a, B> {
             midpoint: self.trail.midpoint().to_grid(self.shape),
             entered: self.entered,
         })
+    }
+}
+
+/// Makes a move. The candidates of a downgraded board are not the game's own.
+#[inline(always)]
+fn advance<B: Board>(
+    game: &mut Game<B>,
+    shape: &Shape,
+    candidates: &Candidates<B>,
+    is_downgraded: bool,
+    direction: Direction,
+) {
+    if is_downgraded {
+        game.play(shape, &game.board.afterstates(shape), direction);
+    } else {
+        game.play(shape, &candidates.moves, direction);
     }
 }
