@@ -1,4 +1,4 @@
-// The native binary, which `cargo build --release` has to have built.
+// The native binary, which `cargo build` has to have built, unless `G2048_BINARY` names another.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -8,7 +8,8 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 export const ROOT = resolve(import.meta.dirname, "../../..");
-const BINARY = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "release/g2048");
+const BINARY =
+  process.env.G2048_BINARY ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/g2048");
 
 /**
  * Runs a command with `--json`.
