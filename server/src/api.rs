@@ -103,7 +103,7 @@ impl Api {
 }
 
 async fn enter_result(State(api): Shared, request: Request) -> Result<Json<Standing>, Refusal> {
-    let result = api.sent::<Claim>(request).await?.verify(api.today())?;
+    let result = api.sent::<Claim>(request).await?.verify((api.clock)())?;
     api.store.run(move |database| ranking::enter(database, &result)).await.map(Json)
 }
 
@@ -119,7 +119,7 @@ async fn show_day(
 ) -> Result<Json<Standing>, Refusal> {
     let day: Day = day?.parse().map_err(Refusal::malformed)?;
     let (score, today) = (placing?.score, api.today());
-    if day > today || day <= today.less(RANKING_DAYS) {
+    if day > Day::latest_open((api.clock)()) || day <= today.less(RANKING_DAYS) {
         let cause =
             format!("there is no ranking of {day}: the {RANKING_DAYS} days to {today} are kept");
         return Err(Refusal::new(StatusCode::NOT_FOUND, cause));

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use chrono::{DateTime, Datelike, Days, NaiveDate, TimeDelta, Utc};
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
@@ -15,6 +15,9 @@ pub type Clock = Arc<dyn Fn() -> SystemTime + Send + Sync>;
 /// Japan has no summer time.
 const AHEAD_OF_UTC: TimeDelta = TimeDelta::hours(9);
 
+/// A day opens this early, for the players whose clocks are fast.
+const HEAD_START: Duration = Duration::from_secs(600);
+
 /// A date in Japan, written `2027-01-31`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Day(NaiveDate);
@@ -23,6 +26,11 @@ impl Day {
     /// The day of a moment.
     pub fn at(time: SystemTime) -> Day {
         Day((DateTime::<Utc>::from(time) + AHEAD_OF_UTC).date_naive())
+    }
+
+    /// The latest day whose ranking is open at a moment.
+    pub(crate) fn latest_open(time: SystemTime) -> Day {
+        Day::at(time + HEAD_START)
     }
 
     /// An earlier day.

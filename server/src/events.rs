@@ -10,7 +10,7 @@ const MOST_EVENTS: usize = 100;
 
 /// Each field of an event with its values, in the order of a chart. `size` takes any board size.
 pub const EVENT_FIELDS: [(&str, &[&str]); 11] = [
-    ("event", &["load", "failure", "start", "hint", "end"]),
+    ("event", &["load", "failure", "start", "hint", "win", "end"]),
     ("device", &["phone", "tablet", "desktop"]),
     ("browser", &["chrome", "edge", "firefox", "safari", "other"]),
     ("loading", &["<1 s", "1-3 s", "3-10 s", "10+ s"]),
@@ -29,6 +29,7 @@ fn fields_of(event: &str) -> &'static [&'static str] {
         "load" => &["loading"],
         "failure" => &["part"],
         "start" | "hint" => &["size", "mode"],
+        "win" => &["size", "mode", "hints"],
         _ => &["size", "mode", "result", "moves", "time", "hints"],
     }
 }

@@ -1,5 +1,7 @@
 //! A daily game as it is sent, and as its replay leaves it.
 
+use std::time::SystemTime;
+
 use axum::http::StatusCode;
 use g2048_env::{Record, Rules};
 use serde::Deserialize;
@@ -34,7 +36,7 @@ pub struct Verified {
 }
 
 impl Claim {
-    pub fn verify(&self, today: Day) -> Result<Verified, Refusal> {
+    pub fn verify(&self, now: SystemTime) -> Result<Verified, Refusal> {
         let day: Day = self.day.parse().map_err(Refusal::malformed)?;
         if self.seconds < 0.0 {
             return Err(Refusal::malformed("`seconds` is below 0"));
@@ -46,9 +48,9 @@ impl Claim {
             let cause = format!("a ranked game has at most {MAX_MOVES} moves");
             return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, cause));
         }
-        if day != today && day != today.less(1) {
-            let cause = format!("the ranking of {day} is not open: it is {today} in Japan");
-            return Err(Refusal::unacceptable(cause));
+        let today = Day::at(now);
+        if !(today.less(1)..=Day::latest_open(now)).contains(&day) {
+            return Err(Refusal::not_open(day, today));
         }
         let mut record = Record::new(Rules::default(), day.game());
         record.play(&self.moves).map_err(Refusal::unacceptable)?;

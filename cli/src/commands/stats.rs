@@ -27,7 +27,7 @@ pub struct Arguments {
 }
 
 /// A title, and the field of an event that it counts by.
-const BREAKDOWNS: [(&str, &str, &str); 11] = [
+const BREAKDOWNS: [(&str, &str, &str); 13] = [
     ("Visits by device", "load", "device"),
     ("Visits by browser", "load", "browser"),
     ("Loading time", "load", "loading"),
@@ -35,20 +35,33 @@ const BREAKDOWNS: [(&str, &str, &str); 11] = [
     ("Failures by browser", "failure", "browser"),
     ("Games started, by size", "start", "size"),
     ("Games started, by mode", "start", "mode"),
-    ("Games finished, by result", "end", "result"),
+    ("Games won, by size", "win", "size"),
+    ("Games won, by hints", "win", "hints"),
+    ("Games, by result", "end", "result"),
     ("Games finished, by moves", "end", "moves"),
     ("Games finished, by time", "end", "time"),
     ("Games finished, by hints", "end", "hints"),
 ];
 
 /// A column of the table of days, and the event that it counts.
-const COLUMNS: [(&str, &str); 5] = [
+const COLUMNS: [(&str, &str); 6] = [
     ("visits", "load"),
     ("failures", "failure"),
     ("started", "start"),
     ("hinted", "hint"),
     ("finished", "end"),
+    ("won", "win"),
 ];
+
+/// An event, field, value and count. Many a won game is never ended, so the result `won` is counted
+/// from `win`.
+fn as_shown(one: &EventCount) -> Option<(&str, &str, &str, i64)> {
+    match (&*one.event, &*one.field, &*one.value) {
+        ("end", "result", "won") => None,
+        ("win", "event", _) => Some(("end", "result", "won", one.count)),
+        (event, field, value) => Some((event, field, value, one.count)),
+    }
+}
 
 struct Figures {
     daily: Vec<DailyTotals>,
@@ -75,6 +88,12 @@ impl Figures {
             .then(|| self.events.iter().find(is_it).map_or(0, |one| one.count))
     }
 
+    /// The day's wins, against the games that were started on it.
+    fn win_rate(&self, day: Day) -> Option<f64> {
+        let started = self.on(day, "start").filter(|&started| started > 0)?;
+        Some(self.on(day, "win")? as f64 / started as f64)
+    }
+
     fn challenge(&self, day: Day) -> Option<&DailyTotals> {
         self.daily.iter().find(|one| one.day == day)
     }
@@ -86,8 +105,10 @@ impl Figures {
         let place =
             |value: &str| (order.iter().position(|&known| known == value), value.to_owned());
         let mut sums: BTreeMap<_, f64> = order.iter().map(|value| (place(value), 0.0)).collect();
-        for one in self.events.iter().filter(|one| one.event == event && one.field == field) {
-            *sums.entry(place(&one.value)).or_default() += one.count as f64;
+        for (_, _, value, count) in
+            self.events.iter().filter_map(as_shown).filter(|one| (one.0, one.1) == (event, field))
+        {
+            *sums.entry(place(value)).or_default() += count as f64;
         }
         sums.into_iter().map(|((_, value), sum)| (value, sum)).collect()
     }
@@ -105,6 +126,7 @@ impl Figures {
             let cell = |&day: &Day| or_dash(self.on(day, event).map(|count| grouped(count as f64)));
             table.column(title, &days, cell);
         }
+        table.column("win rate", &days, |&day| or_dash(self.win_rate(day).map(percent)));
         let ranked: Vec<_> = days.iter().map(|&day| self.challenge(day)).collect();
         table.column("ranked", &ranked, |day| grouped(day.map_or(0, |day| day.players).into()));
         table.column("reached 2048", &ranked, |day| {
@@ -138,6 +160,7 @@ impl Figures {
         let mut charts = vec![
             over_days("Visits a day", &|day| self.on(day, "load")),
             over_days("Games started a day", &|day| self.on(day, "start")),
+            over_days("Games won a day", &|day| self.on(day, "win")),
             over_days("Players ranked a day", &players),
         ];
         charts.retain(|counts| counts.total() > 0.0);

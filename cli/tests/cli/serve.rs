@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use g2048_env::{Record, Rules};
 use g2048_server::Day;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::server::Server;
@@ -61,6 +61,30 @@ fn few_descriptors_are_shared_out() {
         Server::ready(sandbox.start_under(limited, "serve --port 0 --json --rate-limit 0"));
     let _idle: Vec<Client> = (0..300).map(|_| Client::new(&server.address)).collect();
     assert_eq!(Client::new(&server.address).get("/api/health").json()["status"], "ok");
+}
+
+#[test]
+fn a_win_counts_when_it_happens_and_a_rare_one_shows() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, "--database site.db");
+    let mut client = Client::new(&server.address);
+    let mut send = |mut event: Value, times: usize| {
+        let usual = json!({"device": "phone", "browser": "edge", "size": "4x4", "mode": "normal"});
+        event.as_object_mut().unwrap().extend(usual.as_object().unwrap().clone());
+        for batch in vec![event; times].chunks(100) {
+            client.post("/api/events", &json!({"events": batch})).json();
+        }
+    };
+    let shown = || sandbox.run("stats --database site.db").ok().stdout;
+    let win = json!({"event": "win", "hints": "without"});
+    send(json!({"event": "start"}), 2503);
+    send(win.clone(), 1);
+    assert_names(&shown(), &["2,503", "<0.1%", "won: 1\n"]);
+
+    let end = json!({"event": "end", "result": "won", "moves": "1k-3k", "time": "20+ min", "hints": "without"});
+    send(end, 1);
+    send(win, 2501);
+    assert_names(&shown(), &[">99.9%", "won: 2,502\n"]);
 }
 
 #[test]

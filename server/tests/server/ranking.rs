@@ -65,6 +65,34 @@ fn today_and_yesterday_in_japan_are_open() {
 }
 
 #[test]
+fn a_day_opens_ten_minutes_early_and_a_refusal_says_which_day_it_is() {
+    let server = Running::new();
+    let moves = games::play("2027-01-02".parse().unwrap(), 0, 9).letters();
+    let early = json!({"day": "2027-01-02", "moves": moves, "seconds": 60});
+    server.set_clock(DAY - 601);
+    let refusal = server.send(&early);
+    refusal.refused(422, "is not open");
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&refusal.body).unwrap()["today"], TODAY);
+    server.client().get("/api/daily/2027-01-02").refused(404, "no ranking");
+
+    server.set_clock(DAY - 600);
+    assert_eq!(server.send(&early).json()["players"], 1);
+    assert_eq!(server.client().get("/api/daily/2027-01-02").json()["players"], 1);
+    server.set_clock(DAY);
+    assert_eq!(server.send(&early).json()["players"], 1);
+}
+
+#[test]
+fn a_closed_day_still_gives_a_score_its_place() {
+    let server = Running::new();
+    let scores = [20, 40, 60, 80].map(|moves| server.send(&result(moves)).json()["score"].take());
+    server.set_clock(5 * DAY);
+    let between = scores[2].as_u64().unwrap() + 4;
+    let late = server.client().get(&format!("/api/daily/{TODAY}?score={between}")).json();
+    assert_eq!((&late["players"], &late["top_percent"]), (&json!(4), &json!(50.0)));
+}
+
+#[test]
 fn a_false_result_is_refused_with_its_cause() {
     let server = Running::new();
     let changed = |key, value: serde_json::Value| server.send(&with(result(9), key, value));
