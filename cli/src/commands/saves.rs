@@ -5,6 +5,7 @@ use std::{env, fs, io};
 
 use g2048_env::Record;
 use g2048_files::{AtomicFile, at, record_text};
+use serde_json::{Map, Value};
 
 use crate::failure::{Failure, Outcome};
 
@@ -26,8 +27,36 @@ pub struct Keeper {
     command: &'static str,
     /// The name that was asked for.
     wanted: Option<PathBuf>,
-    /// The game's file, and the text that this process last read or wrote there.
-    held: Option<(PathBuf, String)>,
+    held: Option<Save>,
+}
+
+/// A game's file.
+struct Save {
+    path: PathBuf,
+    /// What this process last read or wrote there.
+    text: String,
+    /// The keys that are no part of the record, such as a note that the user added.
+    extras: Map<String, Value>,
+}
+
+impl Save {
+    /// `None` unless the text is this game's record as we write it. A review, or another program's
+    /// log, may hold the same game, and much else that saving would destroy.
+    fn of(path: &Path, text: String, record: &Record) -> Option<Save> {
+        let (mut extras, own) = (serde_json::from_str::<Map<_, _>>(&text).ok()?, record.json());
+        let is_save = extras.contains_key("game") && extras.get("moves") == own.get("moves");
+        extras.retain(|key, _| own.get(key).is_none());
+        is_save.then(|| Save { path: path.to_owned(), text, extras })
+    }
+
+    fn is_untouched(&self) -> bool {
+        text_of(&self.path).is_ok_and(|now| now == self.text)
+    }
+}
+
+/// How a command ends whose game could not be saved.
+pub fn unsaved(cause: io::Error) -> Failure {
+    Failure::job(format!("the game is not saved: {cause}"))
 }
 
 fn folder(command: &str) -> io::Result<PathBuf> {
@@ -80,8 +109,7 @@ impl SaveFlags {
         let record: Record =
             text.parse().map_err(|error| Failure::input(format!("{}: {error}", path.display())))?;
         // A record in another form stays as it is, and the game goes on in a file beside it.
-        let is_ours = serde_json::from_str::<serde_json::Map<_, _>>(&text).is_ok();
-        (keeper.wanted, keeper.held) = (Some(path.clone()), is_ours.then_some((path, text)));
+        (keeper.held, keeper.wanted) = (Save::of(&path, text, &record), Some(path));
         Ok((keeper, Some(record)))
     }
 }
@@ -89,7 +117,7 @@ impl SaveFlags {
 impl Keeper {
     /// The file that holds the game, if it has been saved.
     pub fn path(&self) -> Option<&Path> {
-        self.held.as_ref().map(|held| held.0.as_path())
+        self.held.as_ref().map(|held| held.path.as_path())
     }
 
     /// Leaves the present file as it is. The next game gets another.
@@ -99,13 +127,21 @@ impl Keeper {
 
     /// Saves a game that has begun. If another process has changed its file, it takes a new one.
     pub fn save(&mut self, record: &Record) -> io::Result<()> {
-        let text = format!("{}\n", record.json());
-        let is_untouched =
-            |(path, held): &&(PathBuf, String)| text_of(path).is_ok_and(|now| now == *held);
-        let path = match (self.held.as_ref().filter(is_untouched), &self.wanted) {
-            _ if self.held.as_ref().is_some_and(|held| held.1 == text) => return Ok(()),
+        let extras = self.held.as_ref().map(|held| held.extras.clone()).unwrap_or_default();
+        let mut object = record.json();
+        for (key, value) in &extras {
+            if object.get(key).is_none() {
+                object[key] = value.clone();
+            }
+        }
+        let text = format!("{object}\n");
+        // A game that another process has carried on needs no copy of its earlier state.
+        if self.held.as_ref().is_some_and(|held| held.text == text && held.path.exists()) {
+            return Ok(());
+        }
+        let path = match (self.held.as_ref().filter(|held| held.is_untouched()), &self.wanted) {
+            (Some(held), _) => held.path.clone(),
             (None, _) if record.moves().is_empty() && record.start().is_none() => return Ok(()),
-            (Some((path, _)), _) => path.clone(),
             (None, Some(wanted)) => free_name(wanted),
             (None, None) => {
                 let folder = folder(self.command)?;
@@ -115,7 +151,7 @@ impl Keeper {
             }
         };
         AtomicFile::create(&path)?.commit_with(text.as_bytes())?;
-        self.held = Some((path, text));
+        self.held = Some(Save { path, text, extras });
         Ok(())
     }
 }

@@ -25,6 +25,7 @@ mod reach;
 mod records;
 mod replay;
 mod resume;
+mod saves;
 mod serve;
 mod server;
 mod site;

@@ -167,3 +167,15 @@ fn the_printed_command_repeats_a_game_with_other_spawns() {
     let tiles = serde_json::from_value::<Vec<Vec<u64>>>(board).unwrap().concat();
     assert!(tiles.iter().all(|tile| tile % 8 == 0), "{tiles:?}");
 }
+
+#[test]
+fn a_game_that_cannot_be_saved_is_a_failure() {
+    let (mut window, device) = terminal();
+    let sandbox = Sandbox::new();
+    sandbox.write("games", "a file, where the folder should be");
+    let game = play(&sandbox, &device, &["--moves", "LD"]);
+    read_until(&window, "q quit");
+    window.write_all(b"q").unwrap();
+    read_until(&window, "To repeat this game");
+    assert_eq!(status(game), Some(1));
+}

@@ -1,5 +1,6 @@
 //! `hint --follow`: the user plays each hint elsewhere, and reports only the new tile.
 
+use std::io;
 use std::path::Path;
 
 use g2048_env::{Direction, Grid, NewTile, Record, SpawnTable, rank_of, tile_of};
@@ -7,7 +8,7 @@ use g2048_env::{Direction, Grid, NewTile, Record, SpawnTable, rank_of, tile_of};
 use super::answer::{Adviser, print};
 use super::input::Input;
 use super::reader::Reader;
-use crate::commands::saves::Keeper;
+use crate::commands::saves::{Keeper, unsaved};
 use crate::failure::{Failure, Outcome};
 use crate::output::{note, program, quoted};
 
@@ -26,10 +27,14 @@ struct Followed {
     record: Record,
     earlier: Vec<Record>,
     keeper: Option<Keeper>,
+    /// Why the present part is not saved, and why an earlier one never was.
+    failed: Option<io::Error>,
+    lost: Option<io::Error>,
 }
 
 impl Followed {
     fn go_on_with(&mut self, record: Record) -> Record {
+        self.lost = self.lost.take().or(self.failed.take());
         self.keeper.iter_mut().for_each(Keeper::turn_page);
         std::mem::replace(&mut self.record, record)
     }
@@ -52,12 +57,13 @@ impl Followed {
         }
     }
 
-    /// A file that fails does not stop the hints.
+    /// A file that fails does not stop the hints, since the next move may be saved again.
     fn save(&mut self) {
         let Some(keeper) = &mut self.keeper else { return };
         let before = keeper.path().map(Path::to_owned);
-        match (keeper.save(&self.record), keeper.path()) {
-            (Err(error), _) => note(format!("warning: the game is not saved: {error}")),
+        self.failed = keeper.save(&self.record).err();
+        match (&self.failed, keeper.path()) {
+            (Some(error), _) => note(format!("warning: the game is not saved: {error}")),
             (_, Some(path)) if Some(path) != before.as_deref() => {
                 let (program, path) = (program(), quoted(path.display()));
                 note(format!("To carry on later: {program} hint --follow --resume {path}"));
@@ -72,11 +78,22 @@ pub fn run(
     keeper: Option<Keeper>,
     input: &mut Input,
     reader: &Reader,
-    mut adviser: Adviser,
+    adviser: Adviser,
     json: bool,
 ) -> Outcome {
     note(HELP);
-    let mut game = Followed { record, earlier: Vec::new(), keeper };
+    let mut game = Followed { record, earlier: Vec::new(), keeper, failed: None, lost: None };
+    let followed = follow(&mut game, input, reader, adviser, json);
+    game.lost.or(game.failed).map_or(followed, |cause| Err(unsaved(cause)))
+}
+
+fn follow(
+    game: &mut Followed,
+    input: &mut Input,
+    reader: &Reader,
+    mut adviser: Adviser,
+    json: bool,
+) -> Outcome {
     loop {
         let board = *game.record.env().board();
         let earlier: u64 = game.earlier.iter().map(|part| part.env().moves() + 1).sum();

@@ -21,9 +21,9 @@ use self::state::Ending;
 pub use self::state::{DEFAULT_DELAY_MS, State, next_turn};
 pub use self::terminal::is_interactive;
 use super::games::GameFlags;
-use super::saves::{Keeper, SaveFlags};
+use super::saves::{Keeper, SaveFlags, unsaved};
 use crate::failure::{Failure, Outcome};
-use crate::output::{note, say, say_json};
+use crate::output::{say, say_json};
 
 /// Random game numbers go up to this, so that they are easy to pass on.
 const RANDOM_GAMES: u64 = 999_999;
@@ -80,12 +80,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     } else {
         say(summary::farewell(&state.record, keeper.path().filter(|_| saved.is_ok())))
     };
-    let is_asked_for = arguments.saving.save.is_some() || arguments.saving.resume.is_some();
-    match saved.map_err(|error| format!("the game is not saved: {error}")) {
-        Err(message) if is_asked_for => return Err(Failure::Job(message)),
-        Err(message) => note(format!("warning: {message}")),
-        Ok(()) => {}
-    }
+    saved.map_err(unsaved)?;
     if ending == Ending::Interrupted { Err(Failure::Interrupted) } else { told }
 }
 
