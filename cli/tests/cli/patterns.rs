@@ -110,3 +110,33 @@ fn solved_patterns_are_distilled_together() {
     assert_eq!([&facts["tables"][0]["goal"], &facts["tables"][1]["goal"]], ["16", "32"]);
     sandbox.run("tables distil 16.table --out 16.table").refused(&["would replace the table"]);
 }
+
+#[test]
+fn a_table_of_another_endgame_is_not_built_over_whether_or_not_it_is_finished() {
+    let sandbox = solved();
+    let (whole, other) = (sandbox.bytes("rows.table"), format!("solve {ROWS} --slack 4 --out"));
+    sandbox.run(&format!("{other} rows.table")).refused(&["rows.table holds the table of"]);
+    sandbox.run(&format!("{other} tiny.toml")).refused(&["tiny.toml holds something else"]);
+    assert!(sandbox.bytes("rows.table") == whole);
+
+    let half = &whole[..whole.len() / 2];
+    sandbox.write("next.table.building", half);
+    sandbox
+        .run(&format!("{other} next.table"))
+        .refused(&["next.table.building", "unfinished table"]);
+    assert!(sandbox.bytes("next.table.building") == half);
+    sandbox.run(&format!("solve {ROWS} --out next.table")).ends(0, &["Carrying on"]);
+    assert!(sandbox.bytes("next.table") == whole);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_table_that_is_cut_short_while_in_use_is_named() {
+    let sandbox = solved();
+    let board = "'4096 2048 1024 512/32 64 128 256/8192 16384 8 2/16 0 0 2'";
+    let agent = "expectimax:depth=1,tables=rows.table";
+    let mut run = sandbox.start(&format!("eval {agent} --board {board} --games 1e12 --csv g.csv"));
+    run.wait_until(|| sandbox.partial(".", "g.csv").is_some());
+    sandbox.write("rows.table", "");
+    run.finish().ends(1, &["error: rows.table", "cut short"]);
+}

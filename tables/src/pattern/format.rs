@@ -123,21 +123,28 @@ pub fn tail(index: &[Entry], start: u64) -> Vec<u8> {
     [&framed(&encode(&index))[..], &start.to_le_bytes(), MAGIC].concat()
 }
 
+/// Reads a file's head, whether or not it is finished.
+pub fn described(file: &[u8]) -> Result<(Endgame, Scale), TableError> {
+    check_opening(file, MAGIC)?;
+    let description: Description = decode(&file[record(file, OPENING as u64)?])?;
+    if description.rules_version > Rules::LATEST_VERSION {
+        return Err(TableError::OtherRules(description.rules_version));
+    }
+    let endgame = description.endgame().ok_or(TableError::Damaged("it describes no endgame"))?;
+    require(description.levels > 0, "its chances have no scale")?;
+    Ok((endgame, Scale { levels: description.levels }))
+}
+
 /// Reads a finished file's head and tail.
 pub fn read(file: &[u8]) -> Result<(Endgame, Scale, Vec<Entry>), TableError> {
     check_opening(file, MAGIC)?;
     let before_magic = file[OPENING..].strip_suffix(MAGIC).ok_or(TableError::CutShort)?;
     let index_start = before_magic.last_chunk().ok_or(TableError::CutShort)?;
 
-    let description: Description = decode(&file[record(file, OPENING as u64)?])?;
-    if description.rules_version > Rules::LATEST_VERSION {
-        return Err(TableError::OtherRules(description.rules_version));
-    }
-    let endgame = description.endgame().ok_or(TableError::Damaged("it describes no endgame"))?;
+    let (endgame, scale) = described(file)?;
     let index: Vec<Entry> = decode(&file[record(file, u64::from_le_bytes(*index_start))?])?;
     require(index.len() == endgame.layers(), "its layers do not suit its endgame")?;
-    require(description.levels > 0, "its chances have no scale")?;
-    Ok((endgame, Scale { levels: description.levels }, index))
+    Ok((endgame, scale, index))
 }
 
 impl Description {

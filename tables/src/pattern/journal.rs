@@ -4,7 +4,11 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::format::{self, FRAME, MAGIC};
+use super::format::{self, FRAME};
+use crate::TableError;
+
+/// No endgame takes as many bytes to describe.
+const LONGEST_HEAD: u64 = 1 << 16;
 
 /// The file in which the table at `out` is built.
 pub fn building_path(out: &Path) -> PathBuf {
@@ -22,7 +26,8 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Takes up the file if it starts with `head`, with at most `most` records, or else starts anew.
+    /// Takes up the file if it starts with `head`, with at most `most` records. Only one whose own head
+    /// is damaged or cut short, and so can never be finished, is started anew.
     pub fn open(out: &Path, head: &[u8], most: usize) -> io::Result<Journal> {
         let path = building_path(out);
         let file =
@@ -32,12 +37,19 @@ impl Journal {
             return Err(io::Error::other("another process is building this table"));
         }
         let mut found = Vec::new();
-        (&file).take(head.len() as u64).read_to_end(&mut found)?;
-        if found.iter().zip(MAGIC).any(|(found, expected)| found != expected) {
-            return Err(io::Error::other(format!("{} is in the way", path.display())));
+        (&file).take(LONGEST_HEAD).read_to_end(&mut found)?;
+        let in_the_way =
+            |cause| io::Error::other(format!("{} is in the way: {cause}", path.display()));
+        match format::described(&found) {
+            Ok((other, _)) if !found.starts_with(head) => {
+                let remedy = "finish that with its own settings, or delete it";
+                return Err(in_the_way(format!("it is an unfinished table of {other}; {remedy}")));
+            }
+            Ok(_) | Err(TableError::Empty | TableError::CutShort | TableError::Damaged(_)) => {}
+            Err(cause) => return Err(in_the_way(cause.to_string())),
         }
         let mut journal = Journal { file, path, records: Vec::new(), end: 0 };
-        if found == head {
+        if found.starts_with(head) {
             journal.end = head.len() as u64;
             while journal.records.len() < most
                 && let Ok(contents) = journal.read_at(journal.end)

@@ -9,6 +9,8 @@ pub(crate) mod format;
 #[cfg(not(target_family = "wasm"))]
 mod journal;
 mod layer;
+#[cfg(not(target_family = "wasm"))]
+mod mapped;
 mod notation;
 mod outlook;
 mod table;

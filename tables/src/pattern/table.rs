@@ -31,17 +31,15 @@ impl PatternTable {
     /// The first bytes of a table's file.
     pub const MAGIC: &[u8; 8] = format::MAGIC;
 
-    /// Maps a file into memory.
+    /// Maps a file into memory. If another program then cuts it short, the process ends with a message
+    /// that names it.
     #[cfg(not(target_family = "wasm"))]
-    #[allow(unsafe_code, reason = "a memory map")]
     pub fn open(path: &std::path::Path) -> Result<PatternTable, TableError> {
         // Opening a pipe would wait for a writer.
         if !path.metadata().map_err(TableError::Io)?.is_file() {
             return Err(TableError::NotATable);
         }
-        let file = std::fs::File::open(path).map_err(TableError::Io)?;
-        // SAFETY: g2048 replaces a table by renaming another file over it, and never writes into one.
-        PatternTable::from_bytes(unsafe { memmap2::Mmap::map(&file) }.map_err(TableError::Io)?)
+        PatternTable::from_bytes(super::mapped::Mapped::open(path).map_err(TableError::Io)?)
     }
 
     /// The table in a file's bytes.

@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use g2048_eval::report::numbers::grouped;
-use g2048_tables::{BuildError, Endgame, Estimate, PatternTable, build, building_path, check_room};
+use g2048_tables::{
+    BuildError, Endgame, Estimate, PatternTable, TableError, build, building_path, check_room,
+};
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Outcome};
@@ -12,6 +14,7 @@ use crate::interrupt::Interrupt;
 use crate::output::{Meter, bytes, note, program, quoted, say, say_json};
 
 pub fn run(endgame: &Endgame, out: &Path, json: bool) -> Outcome {
+    check_target(endgame, out)?;
     announce(&[(endgame, out)])?;
     build_all(&[(endgame, out)])?;
     let table = PatternTable::open(out).map_err(Failure::job)?;
@@ -21,6 +24,20 @@ pub fn run(endgame: &Endgame, out: &Path, json: bool) -> Outcome {
     let (afterstates, size) = (grouped(table.afterstates() as f64), bytes(table.bytes()));
     say(format!("{} holds {afterstates} afterstates in {size}.", out.display()))?;
     say(format!("\nNext:\n  {} hint BOARD --agent {}", program(), quoted(out.display())))
+}
+
+/// A table can take hours, so only one of the same endgame, or a damaged one, is built over.
+fn check_target(endgame: &Endgame, out: &Path) -> Outcome {
+    let held = match PatternTable::open(out) {
+        Ok(table) if table.endgame() != endgame => format!("the table of {}", table.endgame()),
+        Err(TableError::NewerVersion(_) | TableError::OtherRules(_)) => "a newer table".to_owned(),
+        Err(TableError::NotATable) if out.is_file() => "something else".to_owned(),
+        _ => return Ok(()),
+    };
+    Err(Failure::input(format!(
+        "{} holds {held}: delete it, or choose another name",
+        out.display()
+    )))
 }
 
 pub fn facts(table: &PatternTable) -> Value {
@@ -53,11 +70,11 @@ pub fn build_all(tables: &[(&Endgame, &Path)]) -> Outcome {
     let (total, mut done) = (tables.iter().map(|table| work(table.0)).sum::<f64>(), 0.0);
     let (interrupt, mut meter) = (Interrupt::catch()?, Meter::new());
     for &(endgame, out) in tables {
-        if building_path(out).exists() {
-            meter.note(format!("Carrying on from {}.", building_path(out).display()));
-        }
-        let (own, mut has_begun) = (work(endgame), false);
+        let (own, mut has_begun, carries_on) = (work(endgame), false, building_path(out).exists());
         let built = build(endgame, out, &mut |share| {
+            if carries_on && !has_begun {
+                meter.note(format!("Carrying on from {}.", building_path(out).display()));
+            }
             has_begun = true;
             meter.show((done + share * own) / total, || out.display().to_string());
             if interrupt.is_set() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

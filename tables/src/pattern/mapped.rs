@@ -1,0 +1,82 @@
+//! A table's file, mapped into memory.
+//!
+//! g2048 replaces a table by renaming another file over it, and never writes into one. But `cp` does,
+//! and a drive can be pulled out. Reading a page that is gone raises SIGBUS in the middle of a look-up,
+//! from which there is no way back. So the process says what happened before it ends.
+#![allow(unsafe_code, reason = "a memory map, and its signal")]
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use memmap2::Mmap;
+
+pub struct Mapped {
+    /// It is dropped first, so it never watches memory that has gone to another use.
+    #[cfg(unix)]
+    _watch: watch::Watch,
+    map: Mmap,
+}
+
+impl Mapped {
+    pub fn open(path: &Path) -> io::Result<Mapped> {
+        // SAFETY: no file can be kept from changing. Every place read from it is checked, and a page
+        // that is gone ends the process.
+        let map = unsafe { Mmap::map(&File::open(path)?) }?;
+        Ok(Mapped {
+            #[cfg(unix)]
+            _watch: watch::Watch::new(&map, path)?,
+            map,
+        })
+    }
+}
+
+impl AsRef<[u8]> for Mapped {
+    fn as_ref(&self) -> &[u8] {
+        &self.map
+    }
+}
+
+#[cfg(unix)]
+mod watch {
+    use std::io;
+    use std::path::Path;
+    use std::sync::Once;
+
+    use libc::{SIG_DFL, SIGBUS, STDERR_FILENO, siginfo_t};
+    use signal_hook_registry::{SigId, register, register_sigaction, unregister};
+
+    pub struct Watch(SigId);
+
+    impl Watch {
+        pub fn new(bytes: &[u8], path: &Path) -> io::Result<Watch> {
+            static FALLBACK: Once = Once::new();
+            // SAFETY: `signal` may be called in a handler. A fault that no watch claims then comes
+            // again, and ends the process as it always did.
+            FALLBACK.call_once(|| {
+                drop(unsafe { register(SIGBUS, || _ = libc::signal(SIGBUS, SIG_DFL)) })
+            });
+
+            let addresses = bytes.as_ptr().addr()..bytes.as_ptr().addr() + bytes.len();
+            let cause = "the table was cut short or became unreadable while it was in use";
+            let message = format!("error: {}: {cause}\n", path.display());
+            let report = move |fault: &siginfo_t| {
+                // SAFETY: a SIGBUS has an address, and `write` and `_exit` may be called in a handler.
+                unsafe {
+                    if addresses.contains(&fault.si_addr().addr()) {
+                        libc::write(STDERR_FILENO, message.as_ptr().cast(), message.len());
+                        libc::_exit(1);
+                    }
+                }
+            };
+            // SAFETY: the action neither allocates nor locks.
+            unsafe { register_sigaction(SIGBUS, report) }.map(Watch)
+        }
+    }
+
+    impl Drop for Watch {
+        fn drop(&mut self) {
+            unregister(self.0);
+        }
+    }
+}
