@@ -12,7 +12,7 @@ use crate::Agent;
 use crate::baselines::Heuristic;
 use crate::compact::{CompactEvaluator, CompactNetwork};
 use crate::endgames::joined_if;
-use crate::formats::NetworkFile;
+use crate::formats::{NetworkFile, Source};
 use crate::ntuple::Network;
 use crate::search::{Options, Settings};
 use crate::transposed::fitted;
@@ -22,13 +22,13 @@ static FILES: &[(&str, &[u8])] = &[];
 #[cfg(not(feature = "builtin"))]
 static ENDGAMES: &[(&str, &[u8])] = &[];
 
-/// The distilled tables that the model for a game is joined to, as an `.endgames` file.
+/// The distilled tables that the model for a game's board is joined to, as an `.endgames` file.
 pub fn endgames_file(rules: Rules) -> Option<&'static [u8]> {
     endgames_place(rules).map(|place| ENDGAMES[place].1)
 }
 
 fn endgames_place(rules: Rules) -> Option<usize> {
-    ENDGAMES.iter().position(|(size, _)| size.parse().is_ok_and(|size| rules == Rules::new(size)))
+    ENDGAMES.iter().position(|(size, _)| size.parse() == Ok(rules.size()))
 }
 
 /// Those tables, or none. They are unpacked on first use.
@@ -60,7 +60,7 @@ pub fn agent(
     let defaults = model.as_ref().map_or(Heuristic::settings(), |model| model.settings());
     let made_for = model.as_ref().map_or(rules, |model| model.design().rules).size();
     fitted(made_for, rules, |rules| {
-        joined_if(tables, options.over(defaults), |settings| {
+        joined_if(tables, rules, options.over(defaults), |settings| {
             search(model.as_ref(), rules, (settings, options))
         })
     })
@@ -99,7 +99,8 @@ pub(crate) fn unpacked(size: Size) -> Option<Result<Arc<Network>, String>> {
 }
 
 /// The file of the model for a size. Opening it takes too long to be done for each agent.
-pub(crate) fn file(size: Size) -> Option<NetworkFile<Cursor<&'static [u8]>>> {
+pub fn file(size: Size) -> Option<NetworkFile<Box<dyn Source>>> {
     let (_, file) = FILES[place(size)?];
-    Some(NetworkFile::open(Cursor::new(file)).expect("a test opens every built-in model"))
+    let file: Box<dyn Source> = Box::new(Cursor::new(file));
+    Some(NetworkFile::open(file).expect("a test opens every built-in model"))
 }

@@ -47,6 +47,21 @@ impl Unit {
         }
     }
 
+    /// What arrays call each kind of unit, by its [code](Unit::code).
+    pub const KINDS: [&str; 6] =
+        ["", "points", "chance", "chance_at_least", "heuristic", "downgraded_points"];
+
+    /// Its place among the [`Unit::KINDS`]. 0 is left for a row that has no values.
+    pub fn code(self) -> u8 {
+        match self {
+            Unit::Points => 1,
+            Unit::Chance { .. } => 2,
+            Unit::ChanceAtLeast { .. } => 3,
+            Unit::Heuristic => 4,
+            Unit::DowngradedPoints { .. } => 5,
+        }
+    }
+
     /// The tile that values are the chance of, if they are chances.
     pub fn goal(self) -> Option<u64> {
         match self {

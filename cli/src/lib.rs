@@ -9,8 +9,6 @@ use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
-#[doc(hidden)]
-pub use crate::commands::byte_count;
 use crate::commands::{
     analyse, bench, bot, dataset, eval, export, hint, inspect, play, plot, read, replay, serve,
     site, solve, stats, sweep, tables, train,

@@ -176,7 +176,7 @@ pub(crate) fn add_up(
     }
     entrants.iter().try_for_each(|entrant| entrant.check(plan))?;
     let mut tallies: Vec<Tally> = entrants.iter().map(|_| Tally::new()).collect();
-    let mut pairs = Pairs::new(entrants.len(), plan.stop_at);
+    let mut pairs = Pairs::new(entrants.len(), plan);
     for games in (0..).map_while(|part| plan.games.part(part, GAMES_AT_ONCE)) {
         let mut played = Vec::new();
         for (number, (entrant, tally)) in entrants.iter().zip(&mut tallies).enumerate() {

@@ -18,6 +18,7 @@ mod evaluate;
 pub use g2048_files as files;
 #[doc(hidden)]
 pub mod game_csv;
+mod game_range;
 mod pairs;
 mod plan;
 mod reach;
@@ -33,7 +34,8 @@ mod timing;
 
 pub use comparison::{Comparison, Merit, Standing};
 pub use evaluate::{Entrant, EvalError, Observer, evaluate};
-pub use plan::{GameRange, GameRangeError, MAX_THREADS, Plan};
+pub use game_range::{GameRange, GameRangeError};
+pub use plan::{MAX_THREADS, Plan};
 pub use reach::{Chance, Reach, ReachError};
 pub use runner::{Ending, GameResult};
 pub use statistics::{Estimate, Rate};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use g2048_agents::stored::{self, Stored};
 use g2048_agents::{Player, PlayerError};
-use g2048_env::notation::{self, Options};
+use g2048_env::notation::{self, HexOrder, Options};
 use g2048_env::{Grid, Size, SpawnTable, rank_of};
 use g2048_files::config::{ConfigError, ConfigFile, Fault, Shelf};
 use serde::Deserialize;
@@ -33,6 +33,8 @@ pub struct Request {
     pub agents: Vec<String>,
     pub size: Option<Size>,
     pub board: Option<String>,
+    pub exponents: Option<bool>,
+    pub hex_order: Option<HexOrder>,
     pub games: Option<GameRange>,
     pub four_probability: Option<f64>,
     pub spawns: Option<SpawnTable>,
@@ -75,6 +77,8 @@ impl Request {
             agents: if self.agents.is_empty() { other.agents.clone() } else { self.agents.clone() },
             size: self.size.or(other.size),
             board: self.board.clone().or(other.board.clone()),
+            exponents: self.exponents.or(other.exponents),
+            hex_order: self.hex_order.or(other.hex_order),
             games: self.games.or(other.games),
             four_probability: tiles.four_probability,
             spawns: tiles.spawns,
@@ -144,7 +148,8 @@ impl Request {
 
     fn start(&self) -> Result<Option<Grid>, Fault> {
         let mut options = Options::default();
-        options.size = self.size;
+        (options.size, options.hex_order) = (self.size, self.hex_order);
+        options.exponents = self.exponents.unwrap_or_default();
         let board = self.board.as_ref().map(|text| notation::parse(text, &options));
         let board = board.transpose().map_err(|error| Fault::new("board", error))?;
         let is_alive = board.is_none_or(|board| !board.legal().is_empty());

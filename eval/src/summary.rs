@@ -125,7 +125,9 @@ pub struct FirstGoal {
 pub struct Difference {
     /// In score.
     pub score: Estimate,
-    /// In the share of games that reach the goal tile.
+    /// The tile at which games were stopped, or else the goal tile.
+    pub tile: u64,
+    /// In the share of games that reach that tile.
     pub goal_rate: Estimate,
 }
 

@@ -2,6 +2,7 @@
 //! never in the place of an input or of another output ([`Claims`]). A fault in a [`config`] is named
 //! with its file, line and key.
 
+pub mod amounts;
 mod atomic;
 mod claims;
 pub mod config;

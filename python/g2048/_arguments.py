@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 StrPath = str | os.PathLike[str]
 Json = dict[str, Any]
+Games = int | str | range
 Spawns = str | Mapping[int, float] | Mapping[str, float]
 
 
@@ -65,14 +66,12 @@ def path_texts(paths: StrPath | Sequence[StrPath] | None) -> list[str]:
     return [os.fspath(path) for path in paths or []]
 
 
-def games_text(games: str | range | None) -> str | None:
+def games_text(games: Games | None) -> str | None:
     if isinstance(games, range):
         if games.step != 1 or not games:
             raise ValueError(f"games must be a rising range without gaps, not {games}")
         return f"{games[0]}-{games[-1]}"
-    if not isinstance(games, str | None):
-        raise TypeError('give games as a range, or as text such as "1-1000"')
-    return games
+    return games if isinstance(games, str | None) else str(whole("games", games, 1))
 
 
 def to_json(value: object) -> str:

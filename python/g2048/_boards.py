@@ -45,12 +45,24 @@ class Adviser(ABC):
     def _advise(self, boards: NDArray[np.uint8]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         """The actions and the move values of boards along one axis."""
 
+    @abstractmethod
+    def _units(self, boards: NDArray[np.uint8]) -> ArrayLike:
+        """The unit of each board's move values."""
+
     def moves(self, ranks: ArrayLike) -> NDArray[np.int64]:
         """The action for each board of ranks, shaped (..., rows, columns); -1 where none is legal."""
         boards, batch = flattened(ranks)
         return self._advise(boards)[0].reshape(batch)
 
     def move_values(self, ranks: ArrayLike) -> NDArray[np.float32]:
-        """The four values of a hint for each board; NaN where a hint has none."""
+        """The four values of a hint for each board; NaN where a hint has none.
+
+        One player's boards may differ in their unit, which `move_units` gives.
+        """
         boards, batch = flattened(ranks)
         return self._advise(boards)[1].reshape(*batch, 4)
+
+    def move_units(self, ranks: ArrayLike) -> NDArray[np.str_]:
+        """What each board's `move_values` measure, as a dataset's `unit_names` call it."""
+        boards, batch = flattened(ranks)
+        return np.asarray(self._units(boards), np.str_).reshape(batch)

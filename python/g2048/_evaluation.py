@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import (
+    Games,
     Json,
     Spawns,
     StrPath,
@@ -22,13 +23,13 @@ from ._arguments import (
     to_json,
     whole,
 )
-from ._players import Player, load
+from ._players import HexOrder, Player, load
 
 Policy = Callable[[NDArray[np.uint8], NDArray[np.bool_]], ArrayLike]
 Agent = StrPath | Player | Policy
 
 
-def request(games: str | range | None, **settings: object) -> str:
+def request(games: Games | None, **settings: object) -> str:
     """The settings of an evaluation, as the native module takes them."""
     return to_json(given({"games": games_text(games), **settings}))
 
@@ -56,9 +57,11 @@ def _batched(
 
 def evaluate(
     *agents: Agent,
-    games: str | range = "1-1000",
+    games: Games = "1-1000",
     size: str | int | None = None,
     board: ArrayLike | None = None,
+    exponents: bool = False,
+    hex_order: HexOrder | None = None,
     four_probability: float | None = None,
     spawns: Spawns | None = None,
     max_moves: int | None = None,
@@ -87,6 +90,8 @@ def evaluate(
         games,
         size=size,
         board=board if isinstance(board, str | None) else to_json(board),
+        exponents=exponents,
+        hex_order=hex_order,
         four_probability=four_probability,
         spawns=spawns_text(spawns),
         max_moves=max_moves,

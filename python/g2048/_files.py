@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from . import _native
-from ._arguments import Json, StrPath, from_json, games_text, path_texts, to_json, whole
+from ._arguments import Games, Json, StrPath, from_json, games_text, path_texts, to_json, whole
+
+Part = Literal["rows", "downgrading"]
 
 
 def export(
@@ -15,9 +17,10 @@ def export(
     *,
     format: Literal["hint", "safetensors", "tdl2048"] | None = None,
     max_size: int | str | None = None,
-    games: str | range | None = None,
+    games: Games | None = None,
     nodes: int | None = None,
     rows: StrPath | None = None,
+    drop: Part | Sequence[Part] = (),
 ) -> Json:
     """Does what `g2048 export` does, and returns its JSON. `max_size` is bytes, or such as "2MB"."""
     arguments = {
@@ -28,6 +31,7 @@ def export(
         "games": games_text(games),
         "nodes": None if nodes is None else whole("nodes", nodes, 1),
         "rows": rows,
+        "drop": [drop] if isinstance(drop, str) else list(drop),
     }
     return from_json(_native.export(to_json(arguments)))
 

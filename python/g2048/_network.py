@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,10 +20,12 @@ class Network:
     It never changes: `with_weights` gives another.
     """
 
-    def __init__(self, model: StrPath | _native.Network) -> None:
-        self._native = (
-            model if isinstance(model, _native.Network) else _native.Network(os.fspath(model))
-        )
+    def __init__(
+        self, model: StrPath | _native.Network, *, drop: Literal["rows"] | None = None
+    ) -> None:
+        if not isinstance(model, _native.Network):
+            model = _native.Network(os.fspath(model), drop == "rows")
+        self._native = model
 
     @classmethod
     def zeros(

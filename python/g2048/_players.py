@@ -68,6 +68,9 @@ class Player(Adviser):
     def _advise(self, boards: NDArray[np.uint8]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         return self._native.advise(boards, NewTiles(None, None))
 
+    def _units(self, boards: NDArray[np.uint8]) -> ArrayLike:
+        return self._native.units(boards)
+
     def __reduce__(self) -> tuple[object, ...]:
         """A pickle holds the model itself, so it also opens where the file is not."""
         native = self._native

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._arguments import NewTiles, Spawns, spawns_text, whole
-from ._boards import Adviser
+from ._boards import Adviser, afterstates
 
 DEEPEST = 5
 
@@ -40,6 +40,7 @@ class Search(Adviser):
         if death is not None and not abs(death) < 1e30:
             raise ValueError("death must be a finite number")
         self._value = value
+        self._unit = "points" if death is None else "heuristic"
         self._new_tiles = NewTiles(four_probability, spawns_text(spawns))
         self._settings = (
             whole("depth", depth, 1, DEEPEST),
@@ -62,6 +63,9 @@ class Search(Adviser):
 
     def _advise(self, boards: NDArray[np.uint8]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         return _native.Search(*self._settings).advise(self._checked_values, boards, self._new_tiles)
+
+    def _units(self, boards: NDArray[np.uint8]) -> ArrayLike:
+        return np.where(afterstates(boards).legal.any(axis=1), self._unit, "")
 
     def __call__(self, ranks: ArrayLike, _masks: object = None) -> NDArray[np.int64]:
         return self.moves(ranks)

@@ -7,7 +7,7 @@ use pyo3::PyErr;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 
 /// The libraries' advice, and the same for a caller in Python. Whole commands stay as they are.
-const KEYWORDS: [(&str, &str); 22] = [
+const KEYWORDS: [(&str, &str); 24] = [
     (", or add --batch and give one a line", ""),
     ("as set on the command line", "as set by a keyword"),
     ("leave out --resume", "leave out resume"),
@@ -22,6 +22,8 @@ const KEYWORDS: [(&str, &str); 22] = [
     (" --hex-order", " hex_order"),
     (" --keep model", " set={\"run.keep\": \"model\"}"),
     (" --max-size", " max_size"),
+    (" --drop rows", " drop=\"rows\""),
+    (" --drop downgrading", " drop=\"downgrading\""),
     (" --format", " format"),
     (" --set cannot", " set cannot"),
     ("--set ", "set: "),

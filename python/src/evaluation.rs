@@ -144,7 +144,7 @@ impl Evaluation {
             Contestant::Player(player) => player.notice_for(self.plan.rules.size()),
             Contestant::Callable(..) => None,
         };
-        self.contestants.iter().filter_map(notice).chain(self.plan.games.notice()).collect()
+        self.contestants.iter().filter_map(notice).collect()
     }
 
     /// `elsewhere` is a number of slices, and a callable from an agent's number and ranges of games

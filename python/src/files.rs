@@ -27,20 +27,23 @@ struct Arguments {
     games: Option<GameRange>,
     nodes: Option<u64>,
     rows: Option<PathBuf>,
+    drop: Vec<String>,
 }
 
 /// From the arguments as JSON to the JSON of `g2048 export`.
 #[pyfunction]
 pub fn export(py: Python, arguments: &str) -> PyResult<String> {
-    let Arguments { model, out, format, max_size, games, nodes, rows } =
+    let Arguments { model, out, format, max_size, games, nodes, rows, drop } =
         serde_json::from_str(arguments).map_err(refused)?;
     let formats =
         [Format::Hint, Format::Safetensors, Format::Tdl2048].map(|format| (format.name(), format));
     let format = format.map(|name| named(&name, &formats)).transpose();
-    let max_bytes = max_size.as_deref().map(g2048_cli::byte_count).transpose();
+    let max_bytes = max_size.as_deref().map(g2048_files::amounts::byte_count).transpose();
     let mut export = Export::new(model, out);
     export.format = format.map_err(|cause| refused(format!("format: {cause}")))?;
     export.max_bytes = max_bytes.map_err(|cause| refused(format!("max_size: {cause}")))?;
+    let drop = drop.iter().map(|part| part.parse()).collect::<Result<_, _>>();
+    export.drop = drop.map_err(|cause| refused(format!("drop: {cause}")))?;
     (export.games, export.nodes, export.rows) = (games, nodes, rows);
     wait_for(py, OnInterrupt::Wait, move |mut caller| {
         let (exported, strength) = export.run(&mut caller).map_err(|error| match error {

@@ -74,9 +74,13 @@ impl Network {
 #[pymethods]
 impl Network {
     #[new]
-    fn new(py: Python, path: PathBuf) -> PyResult<Network> {
+    fn new(py: Python, path: PathBuf, drops_rows: bool) -> PyResult<Network> {
         py.detach(|| {
             let file = stored::open_network(&path).map_err(refused)?;
+            if file.has_rows() && !drops_rows {
+                let cause = "it also holds a row network, and a Network is one; drop=\"rows\" leaves that out";
+                return Err(refused(format!("{}: {cause}", path.display())));
+            }
             let training = file.training.clone();
             let network =
                 file.load().map_err(|error| refused(stored::LoadError::new(&path, error)))?;

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use g2048_agents::{Answer, Spec, stored};
+use g2048_agents::{Answer, Spec, Turn, Unit, stored};
 use g2048_env::notation::{self, HexOrder, Options};
 use numpy::PyReadonlyArray3;
 use pyo3::prelude::*;
@@ -87,6 +87,19 @@ impl Player {
             Ok(parts.flat_map(|boards| agent.advise_all(boards)).collect::<Vec<_>>())
         })?;
         Ok(advised(py, &advice))
+    }
+
+    /// The [kind](Unit::KINDS) of each board's values.
+    fn units(&self, py: Python, ranks: PyReadonlyArray3<u8>) -> PyResult<Vec<&'static str>> {
+        let ((size, boards), player) = (grids(&ranks)?, self.0.clone());
+        wait_for(py, OnInterrupt::Wait, move |caller| {
+            let mut agent = player.agent(player.rules_on(size)).map_err(refused)?;
+            let kind = |&board| {
+                let unit = Turn::new(board, 0, 0).and_then(|turn| agent.unit(&turn));
+                Unit::KINDS[usize::from(unit.map_or(0, Unit::code))]
+            };
+            Ok(boards.iter().take_while(|_| !caller.stopped()).map(kind).collect())
+        })
     }
 
     #[getter]

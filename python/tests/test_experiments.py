@@ -71,9 +71,17 @@ def test_results_outlive_a_page_that_cannot_be_written():
     assert raised.value.report["agents"][0]["games"] == 5 and Path("g.csv").exists()
 
 
-def test_a_lone_game_number_gets_a_warning():
-    with pytest.warns(UserWarning, match="write 1-100"):
-        assert g2048.evaluate("corner", games="100")["agents"][0]["games"] == 1
+def test_one_number_is_that_many_games():
+    for games in [100, "100"]:
+        assert g2048.evaluate("corner", games=games)["game_range"] == "1-100"
+
+
+def test_games_start_from_an_observation_with_the_keyword_that_the_refusal_names():
+    ranks = np.array([[1, 3, 0], [0, 5, 0], [0, 0, 0]], np.uint8)
+    with pytest.raises(ValueError, match="exponents=True"):
+        g2048.evaluate("corner", board=ranks)
+    report = g2048.evaluate("corner", games=1, board=ranks, exponents=True)
+    assert report["start"] == [[2, 8, 0], [0, 32, 0], [0, 0, 0]]
 
 
 def test_a_callable_is_judged_on_the_same_games_and_on_the_calling_thread():

@@ -145,3 +145,26 @@ def test_step_takes_a_hints_move():
         assert info["legal"] and (envs.step([move])[0][0] == board).all()
     with pytest.raises(ValueError, match="no action"):
         env.step("north")
+
+
+def test_each_board_has_the_unit_of_its_move_values():
+    boards = [
+        [[1, 0, 0, 0], [0, 2, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]],
+        [[14, 13, 3, 0], [1, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]],
+        [[14, 13, 12, 1], [11, 10, 9, 2], [1, 3, 2, 0], [0, 0, 1, 0]],
+        [[1, 2, 1, 2], [2, 1, 2, 1], [1, 2, 1, 2], [2, 1, 2, 1]],
+    ]
+    units = g2048.load("builtin:depth=1").move_units(boards).tolist()
+    assert units == ["points", "downgraded_points", "chance_at_least", ""]
+    search = g2048.Search(lambda ranks: ranks.sum(axis=(1, 2)), death=-1)
+    assert search.move_units(boards).tolist() == ["heuristic"] * 3 + [""]
+
+
+def test_a_row_network_is_left_out_only_where_that_is_asked_for():
+    g2048.Network.zeros("lines", "3x3").save("zeros.safetensors")
+    g2048.export("zeros.safetensors", "rows.hint")
+    g2048.export("zeros.safetensors", "both.hint", rows="rows.hint")
+    for call in [g2048.Network, lambda model, **drop: g2048.export(model, "x.safetensors", **drop)]:
+        with pytest.raises(ValueError, match='drop="rows"'):
+            call("both.hint")
+        call("both.hint", drop="rows")

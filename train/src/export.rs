@@ -35,8 +35,14 @@ pub enum ExportError {
     Unsupported { path: PathBuf, cause: String },
     #[error("{0} applies only to the hint format")]
     HintOnly(&'static str),
-    #[error("a row network goes from one .hint into another, unpruned: export both as .hint first")]
+    #[error("a row network is a .hint, and goes only into a .hint: export it as .hint first")]
     Rows,
+    #[error("{}: the {format} format has no place for its {}; --drop {} leaves that out", path.display(), part.words(), part.name())]
+    WouldDrop { path: PathBuf, format: &'static str, part: Part },
+    #[error(
+        "{limit} bytes are too few: the row network, which is kept whole, and an empty network take {least}; --drop rows leaves it out"
+    )]
+    TooSmallForRows { limit: u64, least: u64 },
     #[error("{limit} bytes are too few: this network takes {least} with every weight pruned")]
     TooSmall { limit: u64, least: u64 },
     #[error("interrupted")]
@@ -45,6 +51,37 @@ pub enum ExportError {
     Measure(EvalError),
     #[error(transparent)]
     Write(#[from] FormatError),
+}
+
+/// A part of a model that not every format holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// The [row network](CompactNetwork::rows), which only a `.hint` holds.
+    Rows,
+    /// The downgrading threshold, which a `.w` does not hold.
+    Downgrading,
+}
+
+impl Part {
+    fn name(self) -> &'static str {
+        match self {
+            Part::Rows => "rows",
+            Part::Downgrading => "downgrading",
+        }
+    }
+
+    fn words(self) -> &'static str {
+        if self == Part::Rows { "row network" } else { self.name() }
+    }
+}
+
+impl std::str::FromStr for Part {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Part, String> {
+        g2048_env::named(text, &[Part::Rows, Part::Downgrading].map(|part| (part.name(), part)))
+    }
 }
 
 /// What was written. It serialises to the JSON of `g2048 export`.
@@ -101,6 +138,8 @@ pub struct Export {
     pub games: Option<GameRange>,
     /// A hint model to pack into another, as its [row network](CompactNetwork::rows).
     pub rows: Option<PathBuf>,
+    /// What to leave out. An export that would lose any other part is refused.
+    pub drop: Vec<Part>,
 }
 
 /// Writes the model or run folder at `model` to `out`, with redundant tuples summed into the others.
@@ -125,15 +164,19 @@ impl Export {
         let mut file = self.destination()?;
         // A pipe cannot seek, and would otherwise be found out only after the work.
         file.stream_position().map_err(ExportError::Destination)?;
+        let model = stored::load(&self.model)?;
+        let rows = self.row_network(&model, format)?;
         let mut strength = None;
-        match (stored::load(&self.model)?, format, self.max_bytes) {
+        match (model, format, self.max_bytes) {
+            // Its weights stay as they are.
             (Stored::Compact(network, training), Format::Hint, None)
-                if self.rows.is_some() || network.rows().is_some() =>
+                if !self.drop.contains(&Part::Downgrading) =>
             {
-                formats::write_hint(&self.with_rows(*network)?, &training, &mut file)?;
+                let nodes = self.nodes.unwrap_or(network.nodes());
+                let network = self.packed(network.with_nodes(nodes).without_rows(), rows)?;
+                formats::write_hint(&network, &training, &mut file)?;
             }
-            _ if self.rows.is_some() => return Err(ExportError::Rows),
-            (model, ..) => strength = self.convert(model, format, &mut file, monitor)?,
+            (model, ..) => strength = self.convert(model, rows, format, &mut file, monitor)?,
         }
         let bytes = file.seek(SeekFrom::End(0)).map_err(FormatError::from)?;
         file.commit().map_err(FormatError::from)?;
@@ -143,63 +186,86 @@ impl Export {
         ))
     }
 
-    fn with_rows(&self, network: CompactNetwork) -> Result<CompactNetwork, ExportError> {
-        let nodes = self.nodes.unwrap_or(network.nodes());
-        let network = network.with_nodes(nodes);
-        let Some(path) = &self.rows else { return Ok(network) };
-        if stored::open_network(path)?.format() != Format::Hint {
-            return Err(ExportError::Rows);
-        }
-        let packed =
-            std::fs::read(path).map_err(FormatError::from).and_then(|file| network.with_rows(file));
-        Ok(packed.map_err(|error| LoadError::new(path, error))?)
+    fn would_drop(&self, part: Part, format: Format) -> ExportError {
+        ExportError::WouldDrop { path: self.model.clone(), format: format.name(), part }
     }
 
-    /// Writes a model's first network, and leaves any row network out.
+    /// The file of the row network that goes into the export: the one that is given, or the model's.
+    fn row_network(&self, model: &Stored, format: Format) -> Result<Option<Vec<u8>>, ExportError> {
+        if let Some(path) = &self.rows {
+            if format != Format::Hint || stored::open_network(path)?.format() != Format::Hint {
+                return Err(ExportError::Rows);
+            }
+            let file = std::fs::read(path).map_err(|error| LoadError::new(path, error.into()))?;
+            return Ok(Some(file));
+        }
+        let Stored::Compact(network, _) = model else { return Ok(None) };
+        match network.rows_file().filter(|_| !self.drop.contains(&Part::Rows)) {
+            Some(_) if format != Format::Hint => Err(self.would_drop(Part::Rows, format)),
+            own => Ok(own.map(<[u8]>::to_vec)),
+        }
+    }
+
+    fn packed(
+        &self,
+        network: CompactNetwork,
+        rows: Option<Vec<u8>>,
+    ) -> Result<CompactNetwork, ExportError> {
+        let packed = rows.into_iter().try_fold(network, CompactNetwork::with_rows);
+        Ok(packed
+            .map_err(|error| LoadError::new(self.rows.as_ref().unwrap_or(&self.model), error))?)
+    }
+
     fn convert(
         &self,
         model: Stored,
+        rows: Option<Vec<u8>>,
         format: Format,
-        mut file: &mut AtomicFile,
+        file: &mut AtomicFile,
         monitor: &mut dyn ExportMonitor,
     ) -> Result<Option<Report>, ExportError> {
-        let (network, training, stored_nodes) = self.unpack(model)?;
+        let (mut network, training, stored_nodes) = self.unpack(model)?;
         let nodes = self.nodes.or(stored_nodes).unwrap_or(USUAL_NODES);
-
-        let mut strength = None;
-        let admitted = format.admit(network.design());
-        let written = match (format, self.max_bytes) {
-            _ if admitted.is_err() => admitted,
-            (Format::Hint, Some(limit)) => {
-                let plan = self.plan(&network, &training);
-                let mut go_on = |fraction| {
-                    monitor.progress(fraction);
-                    !monitor.stopped()
-                };
-                let shrunk =
-                    formats::shrunk(&network, &training, nodes, limit, plan.max_moves, &mut go_on);
-                let shrunk = shrunk.map_err(|error| match error {
-                    ShrinkError::TooSmall(least) => ExportError::TooSmall { limit, least },
-                    ShrinkError::Interrupted => ExportError::Interrupted,
-                    ShrinkError::Format(error) => error.into(),
-                })?;
-                let mut bytes = Vec::new();
-                formats::write_hint(&shrunk, &training, &mut bytes)?;
-                strength = Some(compare(network, CompactNetwork::read(&bytes)?, &plan, monitor)?);
-                io::Write::write_all(&mut file, &bytes).map_err(FormatError::from)
-            }
-            (Format::Hint, None) => {
-                let whole = compact::quantised(&network, nodes);
-                formats::write_hint(&whole, &training, &mut file).map(drop)
-            }
-            _ => formats::write(format, &network, &training, &mut file),
-        };
-        match written {
-            Err(FormatError::Unsupported(cause)) => {
-                Err(ExportError::Unsupported { path: self.model.clone(), cause })
-            }
-            written => Ok(written.map(|()| strength)?),
+        if self.drop.contains(&Part::Downgrading) {
+            network = network.without_downgrading();
+        } else if format == Format::Tdl2048 && network.design().downgrade.is_some() {
+            return Err(self.would_drop(Part::Downgrading, format));
         }
+        let refusal = |error| match error {
+            FormatError::Unsupported(cause) => {
+                ExportError::Unsupported { path: self.model.clone(), cause }
+            }
+            error => error.into(),
+        };
+        format.admit(network.design()).map_err(refusal)?;
+        if format != Format::Hint {
+            return formats::write(format, &network, &training, file)
+                .map(|()| None)
+                .map_err(refusal);
+        }
+        let Some(limit) = self.max_bytes else {
+            let whole = self.packed(compact::quantised(&network, nodes), rows)?;
+            return formats::write_hint(&whole, &training, file).map(|_| None).map_err(refusal);
+        };
+
+        let plan = self.plan(&network, &training);
+        let mut go_on = |fraction| {
+            monitor.progress(fraction);
+            !monitor.stopped()
+        };
+        let kept = (nodes, rows.as_deref());
+        let shrunk = formats::shrunk(&network, &training, kept, limit, plan.max_moves, &mut go_on);
+        let shrunk = shrunk.map_err(|error| match error {
+            ShrinkError::TooSmall(least) if rows.is_some() => {
+                ExportError::TooSmallForRows { limit, least }
+            }
+            ShrinkError::TooSmall(least) => ExportError::TooSmall { limit, least },
+            ShrinkError::Interrupted => ExportError::Interrupted,
+            ShrinkError::Format(error) => refusal(error),
+        })?;
+        formats::write_hint(&shrunk, &training, file).map_err(refusal)?;
+        // Pruning changes only the first network, so that is what is compared.
+        compare(network, shrunk.without_rows(), &plan, monitor).map(Some)
     }
 
     fn checked_format(&self) -> Result<Format, ExportError> {
@@ -249,7 +315,7 @@ impl Export {
     fn plan(&self, network: &Network, training: &Training) -> Plan {
         let file = ConfigFile::parse("the model's config", &training.config);
         let config = file.and_then(|file| Config::read_shared(&file)).unwrap_or_default();
-        let games = self.games.unwrap_or(GameRange::new(1, 200).expect("the range rises"));
+        let games = self.games.unwrap_or(GameRange::of_count(200));
         let mut plan = Plan::new(network.design().rules, games);
         plan.max_moves = config.game.max_moves.max(1);
         plan.stop_at = unless_zero(config.evaluation.stop_at).or(network.design().goal);

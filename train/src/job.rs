@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::run::folder::{self, CONFIG, Folder};
 use crate::run::{Difference, RunSection};
-use crate::setup::Setup;
+use crate::setup::{Settings, Setup};
 use crate::{Amount, Checkpoint, Keep, Run, TrainError};
 
 pub const BUDGET_KEYS: [&str; 3] = ["run.episodes", "run.moves", "run.minutes"];
@@ -109,9 +109,15 @@ impl Job {
     /// Checks the job and estimates its memory and its files, writing nothing.
     pub fn dry_run(&self) -> Result<DryRun, TrainError> {
         let given = self.given()?;
-        let setup = if self.resume { self.resumed(&given)?.setup } else { given };
+        let (config, setup) = if self.resume {
+            let setup = self.resumed(&given)?.setup;
+            (setup.resolved().settings(), setup)
+        } else {
+            given.check_inputs()?;
+            (given.resolved().to_string(), given)
+        };
         Ok(DryRun {
-            config: setup.resolved().to_string(),
+            config,
             out: self.folder().display().to_string(),
             weights: setup.weights,
             memory_bytes: setup.memory,
@@ -127,10 +133,10 @@ impl Job {
             (None, Some(run)) => ConfigFile::read(&run.join(CONFIG))?,
             (None, None) => ConfigFile::find(&self.config, g2048_configs::TRAINING)?,
         };
-        Ok(self.overriding(file)?)
+        Ok(Setup::after_its_model(self.overriding(file)?)?)
     }
 
-    fn overriding(&self, mut file: ConfigFile) -> Result<Setup, ConfigError> {
+    fn overriding(&self, mut file: ConfigFile) -> Result<ConfigFile, ConfigError> {
         // A stored config spells out the step size that came with its rule. Another brings its own.
         let sets_rule = self.set.iter().any(|assignment| key_of(assignment) == "learning.rule");
         if self.resume && sets_rule && Setup::new(&file).is_ok_and(|old| old.has_usual_alpha()) {
@@ -147,7 +153,7 @@ impl Job {
         for assignment in self.set.iter().chain(flags.iter().flatten()) {
             assign(&mut file, assignment)?;
         }
-        Setup::new(&file)
+        Ok(file)
     }
 
     /// The folder's own config under the overrides, so that flags need not be repeated. A run that
@@ -157,7 +163,7 @@ impl Job {
         let file = ConfigFile::read(&Folder::stored_config(&folder)?)?;
         let stored = Setup::new(&file)?;
         stored.admit(given, &folder)?;
-        let mut setup = self.overriding(file)?;
+        let mut setup = Setup::new(&self.overriding(file)?)?;
         let done = match folder::checkpoint(&folder)? {
             Some(checkpoint) => Checkpoint::at(&checkpoint).amount()?,
             None => Amount::default(),
@@ -169,7 +175,38 @@ impl Job {
             let RunSection { episodes, moves, minutes, .. } = given.config.run;
             setup.config.run = RunSection { episodes, moves, minutes, ..setup.config.run };
         }
-        Ok(Resumed { stored, setup })
+        let differences = setup.resolved().differences(&given.resolved());
+        let kept = differences.into_iter().filter_map(kept).collect();
+        let notices = self.overrule_phases(&stored, &mut setup, &done);
+        Ok(Resumed { stored, setup, kept, notices })
+    }
+
+    /// Lets overrides of `[learning]` take effect where a phase has set their keys, and says so.
+    fn overrule_phases(&self, stored: &Setup, setup: &mut Setup, done: &Amount) -> Vec<String> {
+        let (Settings::NTuple(old), Settings::NTuple(new)) =
+            (&stored.config.method, &mut setup.config.method)
+        else {
+            return Vec::new();
+        };
+        let keys = self.set.iter().filter_map(|one| key_of(one).strip_prefix("learning."));
+        // The command that began a run, given again, must end as if the run had not been stopped.
+        let (changed, repeated): (Vec<&str>, Vec<&str>) = (new
+            .replaced(&keys.collect::<Vec<_>>(), done))
+        .into_iter()
+        .partition(|key| self.named_run().is_some() || new.differs_in(old, key));
+        if !changed.is_empty() {
+            new.reinstate(&changed, done);
+        }
+        let changed = changed.iter().map(|key| {
+            format!("a phase had set `learning.{key}`, so a new one sets it from here on")
+        });
+        let repeated = repeated.iter().map(|key| {
+            format!(
+                "`learning.{key}` is given as the run began with it, so its phases still hold; \
+                 to go back to that value, give the run's folder as the config"
+            )
+        });
+        changed.chain(repeated).collect()
     }
 }
 
@@ -177,6 +214,9 @@ impl Job {
 struct Resumed {
     stored: Setup,
     setup: Setup,
+    /// See [`Run::kept_settings`].
+    kept: Vec<String>,
+    notices: Vec<String>,
 }
 
 impl Run {
@@ -185,6 +225,7 @@ impl Run {
         let (path, given) = (job.folder(), job.given()?);
         if !job.resume {
             // A run that this build or this machine cannot do leaves no folder behind.
+            given.check_inputs()?;
             let mut run = given.make()?.place(Folder::create(&path)?, None)?;
             run.notices.extend(footprint(&given));
             return Ok(run);
@@ -192,11 +233,10 @@ impl Run {
         // A job that is refused leaves no lock file, and what is read under the lock counts.
         job.resumed(&given)?;
         let folder = Folder::reopen(&path)?;
-        let Resumed { stored, setup } = job.resumed(&given)?;
-        let mut run = setup.make()?.place(folder, Some(&stored.config.with(())))?;
-        run.notices.extend(footprint(&setup));
-        let differences = setup.resolved().differences(&given.resolved());
-        run.kept = differences.into_iter().filter_map(kept).collect();
+        let Resumed { stored, setup, kept, notices } = job.resumed(&given)?;
+        let mut run = setup.make()?.place(folder, Some(&stored.settled()))?;
+        run.notices.extend(notices.into_iter().chain(footprint(&setup)));
+        run.kept = kept;
         Ok(run)
     }
 }

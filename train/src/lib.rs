@@ -29,7 +29,7 @@ mod setup;
 mod sweep;
 
 pub use error::TrainError;
-pub use export::{Export, ExportError, ExportMonitor, Exported, export};
+pub use export::{Export, ExportError, ExportMonitor, Exported, Part, export};
 pub use g2048_agents::ntuple::Diverged;
 pub use g2048_files::config::{ConfigError, ConfigFile, Fault, FindError};
 pub use job::{DryRun, Job};

@@ -2,14 +2,16 @@
 
 use std::path::Path;
 
+use g2048_agents::Player;
 use g2048_agents::ntuple::Design;
+use g2048_agents::stored::{LoadError, load_policy, model_path};
 use g2048_files::config::{ConfigError, ConfigFile, Fault};
 use serde::{Deserialize, Serialize};
 
 use crate::kind::Kind;
-use crate::ntuple::{NTupleSettings, NTupleTrainer};
+use crate::ntuple::{NTupleSettings, NTupleTrainer, adopt, open_start};
 use crate::policy::PolicySettings;
-use crate::run::{Made, Resolved};
+use crate::run::{Made, Resolved, Settled};
 use crate::{Config, Keep, TrainError};
 
 #[derive(Clone, Debug, Serialize)]
@@ -48,7 +50,50 @@ impl Setup {
             Some(Kind::Policy) => Setup::policy(Config::read(file)?),
             _ => Setup::ntuple(Config::read(file)?),
         };
-        setup.map_err(|fault| file.locate(&fault))
+        let setup = setup.map_err(|fault| file.locate(&fault))?;
+        let resolved = setup.resolved();
+        for change in resolved.changes_after(0) {
+            let earlier = resolved.at(change - 1)?;
+            let admitted = Setup::new(&earlier)?.admit(&setup, Path::new(""));
+            let cause = "a run keeps its board, its network and its method";
+            admitted.map_err(|_| file.locate(&Fault::new("history", cause)))?;
+        }
+        Ok(setup)
+    }
+
+    /// The same, with the parts of the model in `run.init` that the config leaves out. One that does not
+    /// open changes nothing here, since a resumed run has no need of it.
+    pub fn after_its_model(mut file: ConfigFile) -> Result<Setup, ConfigError> {
+        // The config may need those parts to be sound, as a carousel needs stages.
+        let Config { game, run, .. } = Config::read_shared(&file)?;
+        let model = run.init.and_then(|model| open_start(&model, game.size).ok());
+        if let Some(model) = model.filter(|model| model.design.rules.size() == game.size)
+            && !matches!(file.typed::<Outline>()?.agent.kind, Some(Kind::Policy))
+        {
+            adopt(&mut file, &model.design)?;
+        }
+        Setup::new(&file)
+    }
+
+    /// Checks that a new run's model to start from, and its teacher, open and suit it.
+    pub fn check_inputs(&self) -> Result<(), TrainError> {
+        if let Settings::Policy(PolicySettings { distill: Some(distill), .. }) = &self.config.method
+        {
+            let teacher = Player::open(&distill.teacher).map_err(TrainError::Teacher)?;
+            teacher.check_size(self.config.game.size).map_err(TrainError::Teacher)?;
+        }
+        let Some(model) = &self.config.run.init else { return Ok(()) };
+        let fits = match &self.config.method {
+            Settings::NTuple(_) => {
+                let design = self.design.as_ref().expect("an n-tuple network has one");
+                open_start(model, self.config.game.size)?.check_fit(design)
+            }
+            Settings::Policy(settings) => {
+                let design = self.config.with(settings.clone()).check()?;
+                load_policy(model)?.weights.design.check_fit(&design)
+            }
+        };
+        Ok(fits.map_err(|error| LoadError::new(&model_path(model), error))?)
     }
 
     fn ntuple(mut config: Config<NTupleSettings>) -> Result<Setup, Fault> {
@@ -81,8 +126,12 @@ impl Setup {
         }
     }
 
+    pub fn settled(&self) -> Settled {
+        Settled::new(&self.config).expect("a config that came from TOML goes back to it")
+    }
+
     pub fn resolved(&self) -> Resolved {
-        Resolved::new(&self.config).expect("a config that came from TOML goes back to it")
+        self.settled().resolved
     }
 
     /// The tile that it learns to make, if it does not learn the score.

@@ -67,6 +67,12 @@ impl CompactNetwork {
         self.rows.as_ref().map(|rows| &rows.1[..])
     }
 
+    /// The same with no row network.
+    #[must_use]
+    pub fn without_rows(self) -> CompactNetwork {
+        CompactNetwork { rows: None, ..self }
+    }
+
     /// The same with another node budget.
     #[must_use]
     pub fn with_nodes(self, nodes: u64) -> CompactNetwork {

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use g2048_env::{Direction, Grid};
+use g2048_env::{Direction, Grid, Rules, SpawnTable};
 use g2048_tables::Endgames;
 
 use super::{Chances, best_of};
@@ -30,6 +30,15 @@ pub fn joined(
     settings: Settings,
     search: impl Fn(Settings) -> Box<dyn Agent>,
 ) -> Box<dyn Agent> {
+    join(Box::new(tables), None, settings, &search)
+}
+
+fn join(
+    tables: Source,
+    spawns: Option<SpawnTable>,
+    settings: Settings,
+    search: &dyn Fn(Settings) -> Box<dyn Agent>,
+) -> Box<dyn Agent> {
     let searches = match settings.budget {
         Budget::Nodes(nodes) => {
             let budgets = THRIFT.iter().map(|thrift| Budget::Nodes(nodes.div_ceil(*thrift)));
@@ -37,30 +46,35 @@ pub fn joined(
         }
         _ => vec![search(settings)],
     };
-    Box::new(Joined { tables: LazyCell::new(tables), searches, asked: None })
+    Box::new(Joined { tables: LazyCell::new(tables), spawns, searches, asked: None })
 }
 
-/// [`joined`], or the search alone.
+/// [`joined`] for a game of these rules, or the search alone.
 pub(crate) fn joined_if(
     tables: Option<impl FnOnce() -> Arc<Endgames> + 'static>,
+    rules: Rules,
     settings: Settings,
     search: impl Fn(Settings) -> Box<dyn Agent>,
 ) -> Box<dyn Agent> {
     match tables {
-        Some(tables) => joined(tables, settings, search),
+        Some(tables) => join(Box::new(tables), Some(rules.spawn_table()), settings, &search),
         None => search(settings),
     }
 }
 
-struct Joined<F> {
-    tables: LazyCell<Arc<Endgames>, F>,
+type Source = Box<dyn FnOnce() -> Arc<Endgames>>;
+
+struct Joined {
+    tables: LazyCell<Arc<Endgames>, Source>,
+    /// The game's new tiles, if they may be others than the tables were solved for.
+    spawns: Option<SpawnTable>,
     /// From the shallowest.
     searches: Vec<Box<dyn Agent>>,
     /// The search that gave the last advice; `None` if a table did.
     asked: Option<usize>,
 }
 
-impl<F: FnOnce() -> Arc<Endgames>> Joined<F> {
+impl Joined {
     fn tier(&self, board: &Grid) -> usize {
         let large = board.ranks().iter().filter(|&&rank| rank >= 7).count();
         large.saturating_sub(3).min(self.searches.len() - 1)
@@ -82,6 +96,11 @@ impl<F: FnOnce() -> Arc<Endgames>> Joined<F> {
         (are_distinct && best_of(chances.values)?.1 > least).then_some(chances)
     }
 
+    fn is_another_game(&self) -> bool {
+        let solved_for = self.tables.rules().map(|rules| rules.spawn_table());
+        self.spawns.is_some_and(|spawns| Some(spawns) != solved_for)
+    }
+
     fn follow(&mut self, turn: &Turn, chances: &Chances) -> Direction {
         let (best, chance) = best_of(chances.values).expect("a ruling has a best move");
         let is_near = chances.values.map(|value| value.is_some_and(|value| value >= chance - TIE));
@@ -94,7 +113,7 @@ impl<F: FnOnce() -> Arc<Endgames>> Joined<F> {
     }
 }
 
-impl<F: FnOnce() -> Arc<Endgames>> Agent for Joined<F> {
+impl Agent for Joined {
     fn choose(&mut self, turn: &Turn) -> Direction {
         match self.ruling(&turn.board) {
             Some(chances) => self.follow(turn, &chances),
@@ -129,6 +148,8 @@ impl<F: FnOnce() -> Arc<Endgames>> Agent for Joined<F> {
 
     fn unit(&mut self, turn: &Turn) -> Option<Unit> {
         match self.ruling(&turn.board) {
+            // Another game's chances still rank this one's moves.
+            Some(_) if self.is_another_game() => Some(Unit::Heuristic),
             Some(chances) => Some(chances.unit),
             None => self.search(&turn.board).unit(turn),
         }

@@ -119,6 +119,11 @@ enum Body {
     Tdl2048(tdl2048::Body),
 }
 
+/// Where a network file is read from, when that may be a file or memory.
+pub trait Source: Read + Seek {}
+
+impl<R: Read + Seek> Source for R {}
+
 /// A network file whose header has been read, and whose tables have not.
 pub struct NetworkFile<R> {
     /// The stored network's design.
@@ -145,6 +150,9 @@ impl<R: Read + Seek> NetworkFile<R> {
             safetensors::open(&mut reader, length)?
         } else if start[0] == 0 && start[5] == tdl2048::TABLE_CODE {
             tdl2048::open(&mut reader, length)?
+        } else if start.starts_with(b"\xFD7zXZ") {
+            // TDL2048's own networks are published like this.
+            return Err(FormatError::Unsupported("it is packed with xz: unpack it first".into()));
         } else {
             return Err(FormatError::Unknown);
         };
@@ -183,14 +191,19 @@ impl<R: Read + Seek> NetworkFile<R> {
         Ok(network)
     }
 
-    /// Reads the tables into a new network, which may have further tuples and further stages. A
-    /// checkpoint's counters go to `coherence`.
-    pub fn load_into(
-        mut self,
-        network: &Network,
-        coherence: Option<&Coherence>,
-    ) -> Result<(), FormatError> {
-        let (stored, wanted) = (&self.design, network.design());
+    /// Whether it holds a [row network](CompactNetwork::rows), which [`NetworkFile::load`] leaves out.
+    pub fn has_rows(&self) -> bool {
+        matches!(&self.body, Body::Hint(hint::Body::Current(network, _)) if network.rows().is_some())
+    }
+
+    /// Checks that [`NetworkFile::load_into`] takes a network of this design.
+    pub fn check_fit(&self, wanted: &Design) -> Result<(), FormatError> {
+        self.places(wanted).map(drop)
+    }
+
+    /// Which of the wanted stages each stored one is, and likewise the tables of a stage.
+    fn places(&self, wanted: &Design) -> Result<[Vec<usize>; 2], FormatError> {
+        let stored = &self.design;
         let refuse = |cause: String| Err(FormatError::Unsupported(cause));
         if stored.rules.size() != wanted.rules.size() {
             return refuse(format!(
@@ -231,6 +244,17 @@ impl<R: Read + Seek> NetworkFile<R> {
                 }
             }
         }
+        Ok([stages, tables])
+    }
+
+    /// Reads the tables into a new network, which may have further tuples and further stages. A
+    /// checkpoint's counters go to `coherence`.
+    pub fn load_into(
+        mut self,
+        network: &Network,
+        coherence: Option<&Coherence>,
+    ) -> Result<(), FormatError> {
+        let [stages, tables] = self.places(network.design())?;
         for (number, stage) in stages.into_iter().enumerate() {
             while network.open_stages() <= stage {
                 network.promote();

@@ -21,6 +21,15 @@ fn repeats(cells: &[usize]) -> f32 {
     Symmetry::all(Size::CLASSIC).filter(leaves_them).count() as f32
 }
 
+/// A tuple that has a table for each of its rotations and reflections, as TDL2048's `012!` makes.
+/// Each of those is read in one place, and the file does not say so.
+fn unshared(tuples: &[Vec<usize>]) -> Option<&Vec<usize>> {
+    tuples.iter().find(|cells| {
+        let image = |symmetry: Symmetry| cells.iter().map(|&cell| symmetry.cell(cell)).collect();
+        Symmetry::all(Size::CLASSIC).all(|symmetry| tuples.contains(&image(symmetry)))
+    })
+}
+
 #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser writes no models"))]
 pub fn write(network: &Network, mut out: impl Write) -> Result<(), FormatError> {
     let design = network.design();
@@ -33,6 +42,8 @@ pub fn write(network: &Network, mut out: impl Write) -> Result<(), FormatError> 
         (network.open_stages() > 1, "stages"),
         (design.ranks != RankMap::default(), "a rank mapping"),
         (design.goal.is_some() || design.discount != 1.0, "a goal tile or a discount"),
+        (design.downgrade.is_some(), "downgrading"),
+        (unshared(tuples).is_some(), "every rotation and reflection of one tuple"),
         // TDL2048 takes the mean of tables with one name, and not their sum.
         ((0..tuples.len()).any(has_twin), "the same tuple twice"),
     ];
@@ -80,8 +91,15 @@ pub fn open(
     if reader.stream_position()? != length {
         return Err(damaged("it goes on past its last table"));
     }
-    let design = Design::new(Tuples::new(Size::CLASSIC, cells).map_err(damaged)?);
-    Ok((design, Training::default(), super::Body::Tdl2048(Body(starts))))
+    let tuples = Tuples::new(Size::CLASSIC, cells).map_err(damaged)?;
+    if let Some(cells) = unshared(tuples.cells()) {
+        let name: String = cells.iter().map(|cell| format!("{cell:x}")).collect();
+        return Err(FormatError::Unsupported(format!(
+            "it has a table for each rotation and reflection of `{name}`, as `{name}!` makes; \
+             only tuples that share one table are supported"
+        )));
+    }
+    Ok((Design::new(tuples), Training::default(), super::Body::Tdl2048(Body(starts))))
 }
 
 struct Block {

@@ -64,6 +64,13 @@ impl Network {
         &self.design
     }
 
+    /// The same weights, for play on boards that are not downgraded.
+    #[must_use]
+    pub fn without_downgrading(mut self) -> Network {
+        self.design.downgrade = None;
+        self
+    }
+
     /// Gives every board of the first stage this value.
     pub fn fill(&self, board_value: f32) {
         self.fill_stage(0, board_value);

@@ -97,7 +97,7 @@ impl Kind {
         rules: Rules,
         options: Options,
     ) -> Box<dyn Agent> {
-        joined_if(tables.source(rules), options.over(model.settings()), |settings| {
+        joined_if(tables.source(rules), rules, options.over(model.settings()), |settings| {
             let usual = ntuple::agent(unpacked.clone(), rules, settings);
             model.sparing_rows(usual, rules, (settings, options))
         })
@@ -119,12 +119,12 @@ impl Kind {
             Kind::Heuristic => builtin::agent(None, tables, rules, options),
             Kind::Builtin => builtin::agent(model, tables, rules, options),
             Kind::Network(network) => fitted(network.design().rules.size(), rules, |rules| {
-                joined_if(tables, options.over(network.design().greedy()), |settings| {
+                joined_if(tables, rules, options.over(network.design().greedy()), |settings| {
                     ntuple::agent(network.clone(), rules, settings)
                 })
             }),
             Kind::Compact(network) => fitted(network.design().rules.size(), rules, |rules| {
-                joined_if(tables, options.over(network.design().greedy()), |settings| {
+                joined_if(tables, rules, options.over(network.design().greedy()), |settings| {
                     builtin::search(Some(network), rules, (settings, options))
                 })
             }),

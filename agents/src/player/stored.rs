@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use g2048_tables::{Endgames, PatternTable};
 
 use crate::compact::CompactNetwork;
-use crate::formats::{Format, FormatError, NetworkFile, PolicyFile, Training};
+use crate::formats::{Format, FormatError, NetworkFile, PolicyFile, Source, Training};
 use crate::ntuple::Network;
 use crate::solver::{self, ExactTable, TableError};
 
@@ -96,14 +96,14 @@ fn starts_with(reader: &mut impl BufRead, magic: &[u8]) -> Result<bool, FormatEr
 }
 
 /// Reads a network file's header.
-pub fn open_network(path: &Path) -> Result<NetworkFile<BufReader<File>>, LoadError> {
+pub fn open_network(path: &Path) -> Result<NetworkFile<Box<dyn Source>>, LoadError> {
     with_file(path, |mut reader, _| {
         for magic in [&solver::MAGIC[..], PatternTable::MAGIC, Endgames::MAGIC] {
             if starts_with(&mut reader, magic)? {
                 return Err(Cause::NoNetwork);
             }
         }
-        Ok(NetworkFile::open(reader)?)
+        Ok(NetworkFile::open(Box::new(reader) as Box<dyn Source>)?)
     })
 }
 

@@ -13,7 +13,7 @@ use crate::{builtin, endgames};
 #[derive(Clone)]
 pub enum Tables {
     Off,
-    /// The distilled ones in the binary, in the game that they are for. Other games go without.
+    /// The distilled ones in the binary, on the boards that have some, whatever the new tiles.
     Builtin,
     Opened(Arc<Endgames>),
 }

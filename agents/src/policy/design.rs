@@ -68,6 +68,18 @@ pub struct Design {
 }
 
 impl Design {
+    /// Checks that its weights also suit another design, whose values may mean something else.
+    pub fn check_fit(&self, wanted: &Design) -> Result<(), crate::FormatError> {
+        let shape = |design: &Design| (design.rules.size(), design.ranks, design.tensors());
+        if shape(self) == shape(wanted) {
+            return Ok(());
+        }
+        Err(crate::FormatError::Unsupported(format!(
+            "the model is another network: it is for a {} board, and has {self}",
+            self.rules.size()
+        )))
+    }
+
     /// Dense layers of these widths, which judge afterstates without a discount.
     pub fn new(rules: Rules, layers: Vec<usize>) -> Design {
         Design {

@@ -102,6 +102,17 @@ fn tables_that_cannot_be_played_are_refused_by_name() {
 }
 
 #[test]
+fn tables_that_symmetries_do_not_share_are_refused_and_so_is_a_packed_file() {
+    let image = |symmetry: Symmetry| {
+        table((symmetry.cell(0) << 4 | symmetry.cell(1)) as u32, 2, &[weights(&[0.0; 256])])
+    };
+    let tables: Vec<_> = Symmetry::all(Size::CLASSIC).map(image).collect();
+    assert!(refusal(&file(&tables)).contains("`01!`"));
+    assert!(load(&file(&tables[..2])).is_ok());
+    assert!(refusal(b"\xFD7zXZ\0\0\x04\xE6\xD6").contains("xz"));
+}
+
+#[test]
 fn a_flipped_bit_is_refused_or_changes_only_a_weight_or_a_cell() {
     let good = file(&[table(0x5, 1, &[weights(&[1.0; 16]), weights(&[0.0; 32])])]);
     for bit in 0..8 * good.len() {
@@ -122,6 +133,8 @@ fn a_network_that_would_play_differently_from_a_w_file_is_not_written() {
         (Design { stages: vec![64], ..plain() }, "stages"),
         (Design { ranks: vec![0, 1].try_into().unwrap(), ..plain() }, "rank mapping"),
         (Design { goal: Some(64), ..plain() }, "goal"),
+        (Design { downgrade: Some(64), ..plain() }, "downgrading"),
+        (design("4x4", &[&[0], &[3], &[12], &[15]]), "every rotation"),
         (Design { discount: 0.9, ..plain() }, "discount"),
         (
             Design { rules: plain().rules.with_four_probability(0.5).unwrap(), ..plain() },

@@ -26,9 +26,9 @@ pub struct Arguments {
     out: PathBuf,
     #[command(flatten)]
     rules: RuleFlags,
-    /// The game numbers [default: 100 games from 2^33, which no evaluation uses unasked]
-    #[arg(long, value_name = "FIRST-LAST")]
-    games: Option<GameRange>,
+    /// How many games from number 2^33, which no evaluation uses unasked; or their numbers
+    #[arg(long, value_name = "N|FIRST-LAST", default_value = "100")]
+    games: GameRange,
     /// Threads; the file does not depend on them [default: one a core]
     #[arg(long, value_name = "N", value_parser = super::threads)]
     threads: Option<usize>,
@@ -47,8 +47,9 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let request = Request {
         agents: vec![agent],
         size: rules.size,
-        games: games.or(GameRange::new(first_game, first_game + 99).ok()),
+        games: Some(games.counted_from(first_game)),
         four_probability: rules.four_probability,
+        spawns: rules.spawns,
         max_moves,
         stop_at,
         threads,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use g2048_agents::Format;
 use g2048_eval::{GameRange, report};
-use g2048_train::{Export, ExportError, ExportMonitor};
+use g2048_train::{Export, ExportError, ExportMonitor, Part};
 
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
@@ -25,14 +25,17 @@ pub struct Arguments {
     #[arg(long, value_name = "SIZE", value_parser = super::byte_count)]
     max_size: Option<u64>,
     /// The games of that measurement [default: 1-200]
-    #[arg(long, value_name = "FIRST-LAST", requires = "max_size")]
+    #[arg(long, value_name = "N|FIRST-LAST", requires = "max_size")]
     games: Option<GameRange>,
     /// The node budget that a .hint searches with in a browser [default: 4000]
     #[arg(long, value_name = "N", value_parser = super::count)]
     nodes: Option<u64>,
-    /// A .hint to pack into the first, for boards whose largest tiles fill a row; both keep their weights
-    #[arg(long, value_name = "FILE", conflicts_with = "max_size")]
+    /// A .hint to pack into the first, for boards whose largest tiles fill a row; it is kept whole
+    #[arg(long, value_name = "FILE")]
     rows: Option<PathBuf>,
+    /// Leave out a part of the model that the format cannot hold: rows or downgrading
+    #[arg(long, value_name = "PART", value_delimiter = ',')]
+    drop: Vec<Part>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -69,6 +72,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     export.games = arguments.games;
     export.nodes = arguments.nodes;
     export.rows = arguments.rows;
+    export.drop = arguments.drop;
     // A signal stops the games, but lets writing finish, so that it leaves no partial file.
     let mut watch = Watch { meter: None, interrupt: Interrupt::catch()? };
     let (exported, strength) = export.run(&mut watch).map_err(|error| match error {

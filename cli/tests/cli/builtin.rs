@@ -75,6 +75,8 @@ fn the_distilled_tables_bound_the_chances_in_the_usual_game_only() {
     for flags in ["--agent builtin:tables=off", "--four-probability 0.2"] {
         assert_ne!(hint(flags)["unit"], "chance");
     }
+    // Under other new tiles they still rank the moves.
+    assert_eq!(hint("--four-probability 0.11")["moves"], joined["moves"]);
 }
 
 #[test]
@@ -170,8 +172,31 @@ fn a_row_network_is_packed_into_a_hint_model_and_takes_only_rows() {
     sandbox
         .run("export usual.hint --rows both.hint --out x.hint")
         .refused(&["both.hint", "of its own"]);
-    sandbox.run("export run --rows rows.hint --out x.hint").refused(&["export both as .hint"]);
+    sandbox.run("export usual.hint --rows run --out x.hint").refused(&["as .hint first"]);
     sandbox
         .run("export usual.hint --rows rows.hint --out rows.hint")
         .refused(&["replace the row network"]);
+}
+
+#[test]
+fn an_export_keeps_every_part_of_a_model_unless_it_is_asked_to_drop_one() {
+    let sandbox = Sandbox::trained();
+    sandbox.run("export run --out rows.hint --max-size 3kB --games 1").ok();
+    sandbox.run("export run --rows rows.hint --out both.hint").ok();
+    let rows_kept =
+        |file: &str| sandbox.run(&format!("inspect {file} --json")).json()["rows_kept"].take();
+    sandbox.run("export both.hint --out small.hint --max-size 6kB --games 1").ok();
+    assert!(sandbox.bytes("small.hint").len() <= 6000 && sandbox.bytes("both.hint").len() > 6000);
+    assert!(rows_kept("small.hint").is_u64() && rows_kept("small.hint") == rows_kept("both.hint"));
+    for flags in ["--out x.hint --max-size 3kB", "--out x.safetensors"] {
+        sandbox.run(&format!("export both.hint {flags}")).refused(&["row network", "--drop rows"]);
+        sandbox.run(&format!("export both.hint {flags} --drop rows")).ok();
+    }
+    assert!(rows_kept("x.hint").is_null());
+
+    let flags = "--set game.size=4x4 --set learning.downgrade=64 --episodes 1";
+    sandbox.run(&format!("train tiny.toml --out lowered {flags}")).ok();
+    sandbox.run("export lowered --out x.w").refused(&["--drop downgrading"]);
+    assert!(!sandbox.has("x.w"));
+    sandbox.run("export lowered --out x.w --drop downgrading").ok();
 }

@@ -59,11 +59,11 @@ fn the_rows_replay_as_the_agents_games_on_any_number_of_threads() {
 
 /// NumPy opens the stored file.
 #[test]
-fn the_first_version_is_still_what_is_written() {
+fn the_arrays_of_the_first_version_are_still_written() {
     let stored = include_bytes!("../data/dataset-v1.npz");
     let sandbox = Sandbox::new();
     sandbox.run("dataset corner --size 2x2 --games 1-2 --out a.npz").ok();
-    let names = ["boards", "legal", "moves", "values", "rewards", "terminated", "games", "version"];
+    let names = ["boards", "legal", "moves", "values", "rewards", "terminated", "games"];
     for name in names {
         assert_eq!(array(&sandbox.bytes("a.npz"), name), array(stored, name), "{name}");
     }
@@ -85,4 +85,45 @@ fn a_dataset_that_is_refused_or_interrupted_leaves_what_was_there() {
     run.signal("INT").ends(130, &[]);
     assert_eq!(sandbox.text("a.npz"), "earlier");
     sandbox.assert_nothing_half_written(".");
+}
+
+#[test]
+fn each_row_has_the_unit_of_its_hint() {
+    let sandbox = Sandbox::new();
+    sandbox.run("dataset builtin:depth=1,downgrade=64 --size 3x3 --games 3 --out a.npz").ok();
+    let file = sandbox.bytes("a.npz");
+    assert_eq!(words(&file, "games").last(), Some(&((1 << 33) + 2)));
+    let letters: Vec<u8> = array(&file, "unit_names").1.into_iter().step_by(4).collect();
+    let names: Vec<&str> = letters
+        .chunks(20)
+        .map(|name| str::from_utf8(name).unwrap().trim_end_matches('\0'))
+        .collect();
+    let line =
+        |ranks: &[u8]| format!("{}\n", serde_json::json!(ranks.chunks(3).collect::<Vec<_>>()));
+    let boards: String = array(&file, "boards").1.chunks(9).map(line).collect();
+    let hints = sandbox
+        .pipe(boards, "hint --batch --exponents --json --agent builtin:depth=1,downgrade=64")
+        .ok()
+        .objects();
+    let (units, goals) = (array(&file, "units").1, words(&file, "goals"));
+    assert_eq!(hints.len(), units.len());
+    for ((hint, &unit), goal) in hints.iter().zip(&units).zip(goals) {
+        let expected = match hint["unit"].as_str().unwrap() {
+            _ if hint["downgraded"].is_array() => "downgraded_points",
+            _ if hint["at_least"] == true => "chance_at_least",
+            other => other,
+        };
+        assert_eq!(
+            (names[usize::from(unit)], goal),
+            (expected, hint["goal"].as_u64().unwrap_or(0))
+        );
+    }
+    assert_eq!(units.iter().collect::<std::collections::BTreeSet<_>>().len(), 3);
+}
+
+#[test]
+fn a_dataset_is_played_with_the_new_tiles_that_are_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.run("dataset corner --spawns 8:1 --games 1 --out a.npz").ok();
+    assert!(array(&sandbox.bytes("a.npz"), "boards").1.iter().all(|&rank| rank == 0 || rank >= 3));
 }

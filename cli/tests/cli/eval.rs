@@ -130,9 +130,8 @@ fn few_games_claim_no_certainty() {
 }
 
 #[test]
-fn a_lone_game_number_and_a_hint_file_get_notes() {
+fn a_hint_file_gets_a_note() {
     let sandbox = Sandbox::trained();
-    sandbox.run("eval corner --games 100").ends(0, &["note:", "numbered 100", "1-100"]);
     sandbox.run("export run --out site.hint --nodes 70").ok();
     sandbox.run("eval site.hint --games 1-2").ends(0, &["depth=1", "site.hint:nodes=70"]);
     assert_eq!(sandbox.run("eval site.hint:depth=1 --games 7-7").ok().stderr, "");
@@ -252,4 +251,30 @@ fn a_fault_anywhere_in_a_config_is_found_before_any_game() {
     }
     sandbox.write("good.toml", SIZES);
     sandbox.run("eval --config good.toml --stop-at 33").refused(&["command line", "stop_at"]);
+}
+
+#[test]
+fn one_number_is_that_many_games() {
+    let sandbox = Sandbox::new();
+    sandbox.write("e.toml", "agents = ['corner']\ngames = 12");
+    for (flags, range) in [
+        ("corner --games 12", "1-12"),
+        ("--config e.toml", "1-12"),
+        ("corner --games 12-12", "12-12"),
+    ] {
+        assert_eq!(sandbox.run(&format!("eval {flags} --json")).json()["game_range"], range);
+    }
+}
+
+#[test]
+fn the_paired_rate_is_that_of_the_tile_asked_for_and_a_move_takes_the_mean_time() {
+    let sandbox = Sandbox::new();
+    let line = "eval random corner --games 200 --stop-at 128";
+    let agents = sandbox.run(&format!("{line} --json")).json()["agents"].take();
+    let rate = |agent: usize| agents[agent]["reach"]["128"]["rate"].as_f64().unwrap();
+    let difference = &agents[1]["difference"];
+    assert!(rate(1) > rate(0) && difference["tile"] == 128);
+    assert!((difference["goal_rate"]["mean"].as_f64().unwrap() - (rate(1) - rate(0))).abs() < 1e-9);
+    let text = sandbox.run(line).ok().stdout;
+    assert!(text.contains("128 against first") && text.contains("mean move"), "{text}");
 }

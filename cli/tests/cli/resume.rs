@@ -264,3 +264,56 @@ fn a_rate_and_a_score_never_compete_for_the_best_model() {
     assert!(sandbox.bytes("run/best-1.safetensors") == by_score);
     assert!(resume(400, 0) > 300 && best() > 100.0);
 }
+
+const PHASED: &str = "--set learning.rule=td --set learning.alpha=0.2 \
+                      --set phase=[{after_episodes=50,alpha=0.08},{after_episodes=500,alpha=0.03}]";
+
+#[test]
+fn an_override_takes_effect_after_a_phase_has_set_its_key() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("train tiny.toml --out run {PHASED}")).ok();
+    let alpha_after = |line: &str| {
+        sandbox.run(&format!("train {line} --resume")).ok();
+        sandbox.column(LOG, "alpha").pop().unwrap()
+    };
+    assert_eq!(alpha_after(&format!("tiny.toml --out run {PHASED} --episodes 250")), "0.08");
+    assert_eq!(alpha_after("tiny.toml --out run --set learning.alpha=0.01 --episodes 300"), "0.01");
+    assert_eq!(alpha_after("run --episodes 400"), "0.01");
+    assert_eq!(alpha_after("run --episodes 510"), "0.03");
+    assert_eq!(alpha_after("run --set learning.alpha=0.01 --episodes 520"), "0.01");
+}
+
+#[test]
+fn the_config_of_a_resumed_run_trains_the_same_weights_again() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("train tiny.toml --out run {PHASED}")).ok();
+    for flags in [
+        "--episodes 260 --set learning.alpha=0.01",
+        "--episodes 300 --set learning.rule=tc --set learning.steps=3 --seed 9",
+        "--set run.moves=60000 --set game.max_moves=70 --set agent.downgrade=64",
+    ] {
+        sandbox.run(&format!("train run --resume {flags}")).ok();
+    }
+    let version = format!("version = \"{}\"", env!("CARGO_PKG_VERSION"));
+    assert_names(
+        &sandbox.text("run/config.toml"),
+        &[&version, "episodes = 260", "\"run.seed\" = 1"],
+    );
+    let is_the_same = |other: &str| {
+        sandbox.bytes("run/model.safetensors")
+            == sandbox.bytes(&format!("{other}/model.safetensors"))
+    };
+    sandbox.run("train run/config.toml --out again").ok();
+    assert!(is_the_same("again"));
+
+    // The repeat may itself be stopped, and repeated.
+    sandbox.run("train again/config.toml --out third --episodes 230").ok();
+    sandbox.run("train third --resume --set run.moves=60000").ok();
+    assert!(is_the_same("third"));
+
+    let other_board = sandbox
+        .text("run/config.toml")
+        .replace("\"run.seed\" = 1", "\"game.four_probability\" = 0.5");
+    sandbox.write("edited.toml", other_board);
+    sandbox.run("train edited.toml").refused(&["edited.toml", "history"]);
+}

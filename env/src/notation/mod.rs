@@ -28,7 +28,8 @@ use crate::{Grid, GridError, Size};
 type Rows = Vec<Vec<String>>;
 
 /// Which end of a word of hexadecimal digits is the top left cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum HexOrder {
     /// The first digit written.
     TopLeftFirst,

@@ -30,7 +30,7 @@ pub fn reach(agent: &Summary, tile: u64) -> f64 {
     agent.reach.get(&tile).map_or(0.0, |reach| reach.rate)
 }
 
-/// The tiles that tell the agents apart: the largest ones reached, and always the goal.
+/// The tiles that tell the agents apart: the largest ones reached, and always the one asked for.
 pub fn tiles(report: &Report) -> Vec<u64> {
     let rates = |tile: u64| report.agents.iter().map(move |agent| reach(agent, tile));
     let telling = |&tile: &u64| {
@@ -39,6 +39,10 @@ pub fn tiles(report: &Report) -> Vec<u64> {
     let mut tiles: Vec<u64> =
         (2..62).rev().map(|rank| 1 << rank).filter(telling).take(MOST_TILES).collect();
     tiles.push(report.goal_tile);
+    if let Some(last) = report.stop_at {
+        tiles.retain(|&tile| tile < last);
+        tiles.push(last);
+    }
     tiles.sort_unstable();
     tiles.dedup();
     tiles
@@ -181,7 +185,7 @@ pub fn parts(report: &Report, style: Style) -> Vec<Part> {
             or_dash(agent.training_moves, |moves| grouped(moves as f64))
         });
     }
-    pace.column("median move", agents, |agent| duration(agent.move_seconds.median));
+    pace.column("mean move", agents, |agent| duration(agent.move_seconds.mean));
     pace.column("99th pct.", agents, |agent| duration(agent.move_seconds.p99));
     pace.column("worst", agents, |agent| duration(agent.move_seconds.worst));
     pace.column("cut short", agents, |agent| agent.truncated.to_string());
@@ -197,7 +201,8 @@ pub fn parts(report: &Report, style: Style) -> Vec<Part> {
         against.column("score against first given", agents, |agent| {
             or_dash(agent.difference, |paired| signed(paired.score))
         });
-        against.column(format!("{goal} against first given (% points)"), agents, |agent| {
+        let tile = report.stop_at.unwrap_or(goal);
+        against.column(format!("{tile} against first given (% points)"), agents, |agent| {
             or_dash(agent.difference, |paired| with_ends(paired.goal_rate))
         });
     }

@@ -149,6 +149,11 @@ impl ConfigFile {
         ConfigFile { source: Some(key), ..self }
     }
 
+    /// Whether a key of a section has a value.
+    pub fn has(&self, section: &str, key: &str) -> bool {
+        self.table.get(section).is_some_and(|keys| keys.get(key).is_some())
+    }
+
     /// Removes a key of a section.
     pub fn unset(&mut self, section: &str, key: &str) {
         self.table.get_mut(section).and_then(Value::as_table_mut).map(|table| table.remove(key));

@@ -33,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
     evaluate = commands.add_parser("eval", parents=[shared], help="as g2048 eval")
     evaluate.add_argument("agents", nargs="+", metavar="AGENT")
     evaluate.add_argument("--size")
-    evaluate.add_argument("--games", metavar="FIRST-LAST")
+    evaluate.add_argument("--games", metavar="N|FIRST-LAST")
     evaluate.add_argument("--four-probability", type=float, metavar="P")
     evaluate.add_argument("--spawns", metavar="TABLE")
     evaluate.add_argument("--max-moves", type=_count, metavar="N")

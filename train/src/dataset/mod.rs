@@ -8,7 +8,7 @@ use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use g2048_agents::{Advice, Agent, Turn};
+use g2048_agents::{Advice, Agent, Turn, Unit};
 use g2048_env::{Env, Grid};
 use g2048_eval::{EvalError, MAX_THREADS, Observer, Plan};
 use g2048_files::{AtomicFile, at};
@@ -16,10 +16,9 @@ use rayon::ThreadPoolBuilder;
 use serde::Serialize;
 
 use self::npz::Array;
-use self::teacher::gives_chances;
 pub use self::teacher::{Lesson, Teacher};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Games that each thread plays between writes. Only they are in memory.
 const GAMES_A_THREAD: usize = 8;
@@ -40,27 +39,21 @@ pub struct Written {
 
 struct Record {
     game: u64,
-    turns: Vec<(Grid, Advice)>,
+    turns: Vec<(Grid, Advice, Option<Unit>)>,
     died: bool,
 }
 
 /// Plays one game within the plan's limits. An illegal move ends it, as in an evaluation.
 fn record(plan: &Plan, agent: &mut dyn Agent, game: u64, observer: &dyn Observer) -> Record {
     let (mut env, mut turns) = (Env::new(plan.rules, game).with_undo_limit(0), Vec::new());
-    let mut opens_with_chances = None;
     agent.reset();
     while let Some(turn) = Turn::new(*env.board(), game, env.moves())
         && turn.moves < plan.max_moves
         && plan.stop_at.is_none_or(|tile| turn.board.max_tile() < tile)
         && !observer.stopped()
     {
-        let mut advice = agent.advise(&turn);
-        // The column has one unit, that of the opening.
-        let are_chances = gives_chances(agent, &turn);
-        if are_chances != *opens_with_chances.get_or_insert(are_chances) {
-            advice.values = [None; 4];
-        }
-        turns.push((turn.board, advice));
+        let advice = agent.advise(&turn);
+        turns.push((turn.board, advice, agent.unit(&turn)));
         if !env.step(advice.direction).legal {
             break;
         }
@@ -73,9 +66,10 @@ pub struct Dataset<'a> {
     plan: &'a Plan,
     path: PathBuf,
     file: AtomicFile,
-    version: Array,
+    /// Those that do not have a row a position.
+    legends: [Array; 2],
     /// In the order of the rows that [`Dataset::add`] makes.
-    arrays: [Array; 7],
+    arrays: [Array; 9],
 }
 
 impl<'a> Dataset<'a> {
@@ -96,13 +90,21 @@ impl<'a> Dataset<'a> {
             array("legal", "|b1", &[4])?,
             array("moves", "|u1", &[])?,
             array("values", "<f4", &[4])?,
+            array("units", "|u1", &[])?,
+            array("goals", "<u8", &[])?,
             array("rewards", "<u8", &[])?,
             array("terminated", "|b1", &[])?,
             array("games", "<u8", &[])?,
         ];
         let mut version = array("version", "<u4", &[])?;
         version.push(&VERSION.to_le_bytes())?;
-        Ok(Dataset { plan, path: path.to_owned(), file, version, arrays })
+        // NumPy pads its strings, of UTF-32, with zeros.
+        let mut unit_names = array("unit_names", "<U20", &[])?;
+        for name in Unit::KINDS {
+            let padded = name.chars().map(u32::from).chain([0; 20]).take(20);
+            unit_names.push(&padded.flat_map(u32::to_le_bytes).collect::<Vec<u8>>())?;
+        }
+        Ok(Dataset { plan, path: path.to_owned(), file, legends: [unit_names, version], arrays })
     }
 
     /// Plays the plan's games with an agent for each thread, and writes them in the order of their
@@ -138,7 +140,7 @@ impl<'a> Dataset<'a> {
                 positions += record.turns.len() as u64;
             }
         }
-        npz::write(self.arrays.into_iter().chain([self.version]), &mut self.file)?;
+        npz::write(self.arrays.into_iter().chain(self.legends), &mut self.file)?;
         let bytes = self.file.stream_position()?;
         self.file.commit()?;
         Ok(Written {
@@ -150,13 +152,15 @@ impl<'a> Dataset<'a> {
     }
 
     fn add(&mut self, Record { game, turns, died }: &Record) -> io::Result<()> {
-        for (moves, (board, Advice { direction, values })) in (1..).zip(turns) {
+        for (moves, (board, Advice { direction, values }, unit)) in (1..).zip(turns) {
             let values = values.map(|value| (value.unwrap_or(f64::NAN) as f32).to_le_bytes());
-            let rows: [&[u8]; 7] = [
+            let rows: [&[u8]; 9] = [
                 board.ranks(),
                 &board.legal().mask().map(u8::from),
                 &[direction.index() as u8],
                 values.as_flattened(),
+                &[unit.map_or(0, Unit::code)],
+                &unit.and_then(Unit::goal).unwrap_or(0).to_le_bytes(),
                 &board.slide(*direction).map_or(0, |slide| slide.reward).to_le_bytes(),
                 &[u8::from(*died && moves == turns.len())],
                 &game.to_le_bytes(),

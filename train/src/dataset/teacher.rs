@@ -1,6 +1,6 @@
 //! A player's opinion of positions, as targets for another to learn.
 
-use g2048_agents::{Advice, Agent, Player, PlayerError, Turn, Unit};
+use g2048_agents::{Advice, Player, PlayerError, Turn, Unit};
 use g2048_env::{Direction, Env, Grid, Rules};
 
 /// A position, and what a [`Teacher`] makes of it.
@@ -70,7 +70,8 @@ impl Teacher {
         let mut agent = self.player.agent(self.rules).expect("it made an agent before");
         let lesson = |turn: &Turn| {
             let mut advice = agent.advise(turn);
-            if gives_chances(&mut *agent, turn) {
+            // One with endgame tables gives chances on some turns.
+            if agent.unit(turn).and_then(Unit::goal).is_some() {
                 advice.values = [None; 4];
             }
             self.lesson(turn.board, advice)
@@ -90,11 +91,6 @@ impl Teacher {
         let total: f64 = odds.iter().sum();
         Lesson { board, direction, targets: odds.map(|odds| (odds / total) as f32), values }
     }
-}
-
-/// Whether an agent's values on a turn are chances. One with endgame tables has them on some turns only.
-pub(super) fn gives_chances(agent: &mut dyn Agent, turn: &Turn) -> bool {
-    agent.unit(turn).and_then(Unit::goal).is_some()
 }
 
 #[test]

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use g2048_agents::formats::{self, Format, FormatError};
 use g2048_agents::ntuple::{Coherence, Diverged, Network, ensure_memory};
-use g2048_agents::stored::{LoadError, model_path, open_network};
+use g2048_agents::stored::{LoadError, model_path};
 use g2048_agents::{Agent, Player};
 use g2048_env::fast::CodePath;
 
 use super::state::State;
-use super::{NTupleSettings, NTupleTrainer};
+use super::{NTupleSettings, NTupleTrainer, open_start};
 use crate::{Amount, Checkpoint, Config, Method, Round, Saving, TrainError};
 
 impl Method for NTupleTrainer {
@@ -55,7 +55,7 @@ impl Method for NTupleTrainer {
     fn start(&mut self, model: Option<&Path>) -> Result<(), LoadError> {
         let initial_value = self.config.method.learning.initial_value;
         match model {
-            Some(model) => open_network(model)?
+            Some(model) => open_start(model, self.config.game.size)?
                 .load_into(&self.network, None)
                 .map_err(|error| LoadError::new(&model_path(model), error))?,
             None if initial_value != 0.0 => self.network.fill(initial_value as f32),

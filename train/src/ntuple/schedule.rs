@@ -4,7 +4,7 @@ use g2048_agents::ntuple::{Design, Steering, UpdateRule};
 use g2048_files::config::Fault;
 use g2048_tables::Pattern;
 
-use super::settings::{Goal, LearningSection, NTupleSettings, Rule};
+use super::settings::{Goal, LearningSection, NTupleSettings, Phase, Rule};
 use crate::run::{Amount, Mark, unless_zero};
 
 /// Moves per backward pass, unless the config says otherwise.
@@ -93,6 +93,30 @@ fn settings(
     Ok(InForce { learning, restarts: keys.restarts, carousel: keys.carousel, renewals: 0 })
 }
 
+impl Phase {
+    /// Where it starts. `section` is its key, for a fault.
+    pub(super) fn start(&self, section: &str) -> Result<Mark, Fault> {
+        let prefix = format!("{section}.after_");
+        Mark::one_of(&prefix, self.after_episodes, self.after_moves, self.after_minutes)
+    }
+
+    /// The keys that are in force once it has started.
+    pub(super) fn applied_to(&self, keys: &LearningSection) -> LearningSection {
+        let new_rule = self.rule.filter(|&rule| rule != keys.rule);
+        LearningSection {
+            alpha: self.alpha.or(new_rule.map(Rule::usual_alpha)).or(keys.alpha),
+            rule: self.rule.unwrap_or(keys.rule),
+            lambda: self.lambda.unwrap_or(keys.lambda),
+            epsilon: self.epsilon.unwrap_or(keys.epsilon),
+            restarts: self.restarts.unwrap_or(keys.restarts),
+            carousel: self.carousel.unwrap_or(keys.carousel),
+            downgrade: self.downgrade.unwrap_or(keys.downgrade),
+            steering: self.steering.unwrap_or(keys.steering),
+            ..keys.clone()
+        }
+    }
+}
+
 impl Schedule {
     pub fn new(config: &NTupleSettings, formation: Option<&Pattern>) -> Result<Schedule, Fault> {
         let mut keys = config.learning.clone();
@@ -100,28 +124,14 @@ impl Schedule {
             Schedule { first: settings(&keys, config, formation, "learning")?, later: Vec::new() };
         for (number, phase) in config.phase.iter().enumerate() {
             let section = format!("phase.{number}");
-            let prefix = format!("{section}.after_");
-            let start = Mark::one_of(
-                &prefix,
-                phase.after_episodes,
-                phase.after_moves,
-                phase.after_minutes,
-            )?;
+            let start = phase.start(&section)?;
             let follows = |last: &Period| start.is_at_least(last.start) && start != last.start;
             Fault::unless(
                 schedule.later.last().is_none_or(follows),
                 &section,
                 "phases start in rising order, in one unit",
             )?;
-            let new_rule = phase.rule.filter(|&rule| rule != keys.rule);
-            keys.alpha = phase.alpha.or(new_rule.map(Rule::usual_alpha)).or(keys.alpha);
-            keys.rule = phase.rule.unwrap_or(keys.rule);
-            keys.lambda = phase.lambda.unwrap_or(keys.lambda);
-            keys.epsilon = phase.epsilon.unwrap_or(keys.epsilon);
-            keys.restarts = phase.restarts.unwrap_or(keys.restarts);
-            keys.carousel = phase.carousel.unwrap_or(keys.carousel);
-            keys.downgrade = phase.downgrade.unwrap_or(keys.downgrade);
-            keys.steering = phase.steering.unwrap_or(keys.steering);
+            keys = phase.applied_to(&keys);
             let has_stages = !config.agent.stages.is_empty();
             Fault::unless(
                 !phase.renew || has_stages,
@@ -153,7 +163,7 @@ impl Schedule {
         for phase in &self.later {
             if !phase.start.is_reached(done) {
                 if phase.ramp {
-                    let along = (phase.start.measure(done) - since) / (phase.start.point() - since);
+                    let along = phase.start.share_after(since, done);
                     let (now, then) = (&mut settings.learning, &phase.settings.learning);
                     now.alpha += (then.alpha - now.alpha) * along as f32;
                     now.epsilon += (then.epsilon - now.epsilon) * along as f32;

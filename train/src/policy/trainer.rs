@@ -47,14 +47,8 @@ impl PolicyTrainer {
 
     /// Takes a model's weights. What its values meant may differ, since they are learned anew.
     fn take(&mut self, weights: Weights) -> Result<(), FormatError> {
-        let (stored, design) = (&weights.design, self.design().clone());
-        let shape = |design: &Design| (design.rules.size(), design.ranks, design.tensors());
-        if shape(stored) != shape(&design) {
-            return Err(FormatError::Unsupported(format!(
-                "the model is another network: it is for a {} board, and has {stored}",
-                stored.rules.size()
-            )));
-        }
+        let design = self.design().clone();
+        weights.design.check_fit(&design)?;
         let device = self.optimiser.network.device();
         self.optimiser.network = Network::new(&Weights { design, ..weights }, &device);
         Ok(())

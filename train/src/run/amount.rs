@@ -76,6 +76,11 @@ impl Mark {
         self.measure(done) >= self.point()
     }
 
+    /// How much of the way from an earlier point to this one is done.
+    pub fn share_after(self, earlier: f64, done: &Amount) -> f64 {
+        (self.measure(done) - earlier) / (self.point() - earlier)
+    }
+
     pub fn fraction(self, done: &Amount) -> f64 {
         (self.measure(done) / self.point()).min(1.0)
     }

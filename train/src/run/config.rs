@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Mark;
+use super::history::History;
 
 const DEFAULT_EPISODES: u64 = 40_000;
 
@@ -49,6 +50,8 @@ pub struct Config<M> {
     pub run: RunSection,
     /// `[evaluation]`.
     pub evaluation: EvaluationSection,
+    #[serde(skip)]
+    pub(super) history: History,
 }
 
 /// The game that is learned.
@@ -183,16 +186,18 @@ impl Config<()> {
             game: GameSection,
             run: RunSection,
             evaluation: EvaluationSection,
+            history: History,
         }
-        let Shared { game, run, evaluation } = file.typed()?;
-        Ok(Config { game, method: (), run, evaluation })
+        let Shared { game, run, evaluation, mut history } = file.typed()?;
+        file.overridden().for_each(|key| history.forget(key));
+        Ok(Config { game, method: (), run, evaluation, history })
     }
 }
 
 impl<M: DeserializeOwned> Config<M> {
     /// Reads a TOML config. A sweep's section is left alone.
     pub fn read(file: &ConfigFile) -> Result<Config<M>, ConfigError> {
-        let method = file.typed_without(&["game", "run", "evaluation", "sweep"])?;
+        let method = file.typed_without(&["game", "run", "evaluation", "history", "sweep"])?;
         Ok(Config::read_shared(file)?.with(method))
     }
 }
@@ -201,12 +206,23 @@ impl<M> Config<M> {
     /// The same shared sections, around another method's.
     pub(crate) fn with<Other>(&self, method: Other) -> Config<Other> {
         let (game, run) = (self.game.clone(), self.run.clone());
-        Config { game, method, run, evaluation: self.evaluation.clone() }
+        Config {
+            game,
+            method,
+            run,
+            evaluation: self.evaluation.clone(),
+            history: self.history.clone(),
+        }
     }
 
     /// Checks the shared sections, and spells them so that equal runs store equal configs.
     pub(crate) fn settle(&mut self) -> Result<(), Fault> {
-        let Config { game, run, evaluation, .. } = self;
+        let Config { game, run, evaluation, history, .. } = self;
+        Fault::unless(
+            history.is_in_order(),
+            "history",
+            "its entries come in the order of their `moves`",
+        )?;
         let rules = game.rules()?;
         let is_usual = rules.spawn_table().is_twos_and_fours();
         game.four_probability = is_usual.then(|| rules.four_probability());

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use g2048_files::config::ConfigFile;
+use g2048_files::config::{ConfigFile, Fault};
 use g2048_files::{AtomicFile, Claims};
+use serde::Serialize;
 
 use super::best::{Best, Measure};
 use super::folder::{self, BEST, CONFIG, Folder, claim_model};
@@ -29,17 +30,43 @@ impl Run {
     ) -> Result<Run, TrainError> {
         let folder = Folder::reopen(folder)?;
         let stored = Config::<M::Settings>::read(&ConfigFile::read(&folder.file(CONFIG))?)?;
-        let made = Made::new::<M>(config)?;
-        Resolved::new(&stored)?.admit(&made.resolved, &[], folder.path())?;
-        made.place(folder, Some(&stored.with(())))
+        let (stored, made) = (Settled::new(&stored)?, Made::new::<M>(config)?);
+        stored.resolved.admit(&made.settled.resolved, &[], folder.path())?;
+        made.place(folder, Some(&stored))
+    }
+
+    /// Takes up the settings that its history has from here on. It goes through a checkpoint, as the
+    /// run that made that history did.
+    pub(super) fn with_next_settings(self) -> Result<Run, TrainError> {
+        self.save()?;
+        let Run { method, config, whole, remake, folder, metrics, .. } = self;
+        drop((method, metrics));
+        let made = remake(&whole.at(u64::MAX)?)?;
+        let run = made.place(folder, Some(&Settled { config, resolved: whole }))?;
+        Ok(Run { logged: self.logged, window: self.window, mean_score: self.mean_score, ..run })
     }
 }
 
-/// An untrained method and its settled config.
+/// A checked config of any method.
+pub struct Settled {
+    pub config: Config<()>,
+    pub resolved: Resolved,
+}
+
+impl Settled {
+    pub fn new<M: Serialize>(config: &Config<M>) -> Result<Settled, Fault> {
+        Ok(Settled { resolved: Resolved::new(config)?, config: config.with(()) })
+    }
+}
+
+/// Makes the same method from other settings.
+pub(super) type Remake = fn(&ConfigFile) -> Result<Made, TrainError>;
+
+/// An untrained method and its config.
 pub struct Made {
     method: Box<dyn Method>,
-    pub config: Config<()>,
-    resolved: Resolved,
+    pub settled: Settled,
+    remake: Remake,
 }
 
 impl Made {
@@ -47,30 +74,43 @@ impl Made {
         config.settle()?;
         let method = Box::new(M::new(&mut config)?);
         config.settle()?;
-        Ok(Made { method, resolved: Resolved::new(&config)?, config: config.with(()) })
+        let remake: Remake = |file| Made::new::<M>(Config::read(file)?);
+        Ok(Made { method, settled: Settled::new(&config)?, remake })
     }
 
     /// Loads what the run starts from, and only then writes to its folder. `stored` is the config
     /// of the run that is there.
-    pub fn place(self, folder: Folder, stored: Option<&Config<()>>) -> Result<Run, TrainError> {
-        let Made { mut method, config, resolved } = self;
+    pub fn place(mut self, folder: Folder, stored: Option<&Settled>) -> Result<Run, TrainError> {
         let checkpoint = folder::checkpoint(folder.path())?;
-        let init = config.run.init.as_deref().filter(|_| checkpoint.is_none());
+        let init = self.settled.config.run.init.clone().filter(|_| checkpoint.is_none());
         let mut inputs = Claims::default();
-        method.inputs().into_iter().chain(init).for_each(|model| claim_model(&mut inputs, model));
+        let models = self.method.inputs().into_iter().chain(init.as_deref());
+        models.for_each(|model| claim_model(&mut inputs, model));
         folder::keep_off(&inputs, folder.path())?;
-        let done = match checkpoint {
-            Some(checkpoint) => method.restore(Checkpoint::at(&checkpoint))?,
-            None => method.start(init).map(|()| Amount::default())?,
+
+        let restore = |made: &mut Made| match &checkpoint {
+            Some(checkpoint) => made.method.restore(Checkpoint::at(checkpoint)),
+            None => Ok(Amount::default()),
         };
+        let done = restore(&mut self)?;
+        let whole = self.settled.resolved.clone().going_on(stored.map(|old| &old.resolved), &done);
+        if whole.changes_after(done.moves).next().is_some() {
+            drop(self.method);
+            self = (self.remake)(&whole.at(done.moves)?)?;
+            restore(&mut self)?;
+        }
+        let Made { mut method, settled: Settled { config, resolved }, remake } = self;
+        if checkpoint.is_none() {
+            method.start(init.as_deref())?;
+        }
         // The config comes first, since a folder with a log and no config could not be resumed.
-        AtomicFile::create(&folder.file(CONFIG))?.commit_with(resolved.to_string().as_bytes())?;
+        AtomicFile::create(&folder.file(CONFIG))?.commit_with(whole.to_string().as_bytes())?;
         let (metrics, repair) = Metrics::open(folder.path())?;
         let mut notices: Vec<String> = folder.notice().into_iter().chain(repair).collect();
 
         let logged = metrics.best_merit().zip(stored);
-        let logged =
-            logged.map(|(merit, old)| Best { merit, measure: Measure::new(old, method.goal()) });
+        let logged = logged
+            .map(|(merit, old)| Best { merit, measure: Measure::new(&old.config, method.goal()) });
         let best = Best::read(folder.path(), logged);
         best.iter().try_for_each(|best| best.write(folder.path()))?;
         let measure = Measure::new(&config, method.goal());
@@ -85,6 +125,8 @@ impl Made {
             method,
             config,
             resolved,
+            whole,
+            remake,
             folder,
             metrics,
             measure,

@@ -3,16 +3,20 @@
 use std::fmt;
 use std::path::Path;
 
-use g2048_files::config::Fault;
+use g2048_files::config::{ConfigError, ConfigFile, Fault};
 use serde::Serialize;
 use toml::{Table, Value};
 
-use super::Config;
+use super::history::History;
+use super::{Amount, Config};
 use crate::TrainError;
 
 /// A config of any method, with its defaults filled in. It displays as TOML.
 #[derive(Clone, Debug)]
-pub struct Resolved(Table);
+pub struct Resolved {
+    settings: Table,
+    history: History,
+}
 
 /// A key, and its value in each of two configs, if it has one there.
 pub struct Difference {
@@ -31,14 +35,43 @@ impl Difference {
 
 impl Resolved {
     pub fn new<M: Serialize>(config: &Config<M>) -> Result<Resolved, Fault> {
-        let table = Table::try_from(config);
-        table.map(Resolved).map_err(|error| Fault::new("config", format!("not TOML: {error}")))
+        let settings = Table::try_from(config);
+        let settings =
+            settings.map_err(|error| Fault::new("config", format!("not TOML: {error}")))?;
+        Ok(Resolved { settings, history: config.history.clone() })
+    }
+
+    /// Its TOML without the history, which is the same however often a run was stopped.
+    pub fn settings(&self) -> String {
+        self.settings.to_string()
+    }
+
+    /// The same with the history of a run that goes on from `done`, and was `stored` if it is not new.
+    pub fn going_on(self, stored: Option<&Resolved>, done: &Amount) -> Resolved {
+        let Some(stored) = stored else {
+            return Resolved { history: self.history.repeated(), ..self };
+        };
+        let keys: Vec<String> = stored.differences(&self).into_iter().map(|one| one.key).collect();
+        let mut history = stored.history.clone();
+        history.record(done, &keys, &stored.settings);
+        Resolved { history, ..self }
+    }
+
+    /// The moves at which its history changes how a run learns, after this many.
+    pub fn changes_after(&self, moves: u64) -> impl Iterator<Item = u64> {
+        self.history.changes_after(moves)
+    }
+
+    /// The settings that a run learns with after this many moves.
+    pub fn at(&self, moves: u64) -> Result<ConfigFile, ConfigError> {
+        let name = format!("the config as its `history` has it after {moves} moves");
+        ConfigFile::of_table(&name, &self.history.settings_at(moves, &self.settings))
     }
 
     /// Every value, by its dotted key.
     fn values(&self) -> Vec<(String, String)> {
         let mut values = Vec::new();
-        for (section, contents) in &self.0 {
+        for (section, contents) in &self.settings {
             match contents {
                 Value::Table(keys) => values.extend(
                     keys.iter().map(|(key, value)| (format!("{section}.{key}"), value.to_string())),
@@ -88,6 +121,10 @@ impl Resolved {
 
 impl fmt::Display for Resolved {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
+        let mut whole = self.settings.clone();
+        if !self.history.is_empty() {
+            whole.insert("history".to_owned(), Value::try_from(&self.history).or(Err(fmt::Error))?);
+        }
+        whole.fmt(f)
     }
 }

@@ -11,6 +11,7 @@ use g2048_files::{AtomicFile, at};
 use super::best::{Best, Measure, rate};
 use super::folder::{BEST, CHECKPOINT, Folder, MODEL, set_aside};
 use super::metrics::{Metrics, Row};
+use super::open::Remake;
 use super::round::Window;
 use super::{
     Amount, Config, Keep, Mark, Method, Monitor, Outcome, Progress, Resolved, Round, Saving, Stops,
@@ -21,8 +22,12 @@ use crate::TrainError;
 /// [crate's page](crate) have examples.
 pub struct Run {
     pub(super) method: Box<dyn Method>,
+    /// The settings in force.
     pub(super) config: Config<()>,
     pub(super) resolved: Resolved,
+    /// The folder's config. Where this run repeats another, its history has changes still to come.
+    pub(super) whole: Resolved,
+    pub(super) remake: Remake,
     pub(super) folder: Folder,
     pub(super) metrics: Metrics,
     pub(super) measure: Measure,
@@ -68,7 +73,11 @@ impl Run {
             let (logs, evaluations): (Vec<_>, Vec<_>) =
                 (ahead(&log_steps), ahead(&evaluation_steps));
             let ends = [&logs[..], &evaluations, &[budget]].concat();
-            self.round(ends.clone(), monitor, || save_is_due(saved_at))?;
+            let change = self.whole.changes_after(self.done.moves).next().map(Mark::Moves);
+            self.round([&ends, change.as_slice()].concat(), monitor, || save_is_due(saved_at))?;
+            if change.is_some_and(|change| change.is_reached(&self.done)) {
+                self = self.with_next_settings()?;
+            }
 
             let done = self.done;
             let reached = |marks: &[Mark]| marks.iter().any(|mark| mark.is_reached(&done));
@@ -183,13 +192,13 @@ impl Run {
         save: impl FnOnce(Saving) -> Result<(), FormatError>,
     ) -> Result<(), TrainError> {
         let Amount { episodes, moves, .. } = self.done;
-        let training = Training { episodes, moves, config: self.resolved.to_string() };
+        let training = Training { episodes, moves, config: self.resolved.settings() };
         let mut file = AtomicFile::create(&self.folder.file(name))?;
         save(Saving { file: &mut file, training, done: self.done })?;
         Ok(file.commit()?)
     }
 
-    fn save(&self) -> Result<(), TrainError> {
+    pub(super) fn save(&self) -> Result<(), TrainError> {
         self.write(CHECKPOINT, |to| self.method.save(to))?;
         self.write(MODEL, |to| self.method.save_model(to))
     }

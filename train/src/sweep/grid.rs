@@ -1,6 +1,6 @@
 //! From a config's `[sweep]` section to its runs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use g2048_env::FIRST_TRAINING_GAME;
 use g2048_eval::GameRange;
@@ -37,7 +37,7 @@ struct Section {
 
 impl Default for Section {
     fn default() -> Section {
-        let games = GameRange::new(FIRST_GAME, FIRST_GAME + 999).expect("the range rises");
+        let games = GameRange::default();
         Section { seeds: vec![1, 2, 3], settings: Table::new(), grid: Table::new(), games }
     }
 }
@@ -51,7 +51,7 @@ pub fn expand(file: &ConfigFile) -> Result<Vec<Trial>, ConfigError> {
     let section = file.typed::<Outline>()?.sweep.ok_or_else(|| file.locate(&missing()))?;
     let combinations = section.combinations(file).map_err(|fault| file.locate(&fault))?;
     let mut trials: Vec<Trial> = Vec::new();
-    let mut configs = BTreeSet::new();
+    let (mut configs, mut folders) = (BTreeSet::new(), BTreeMap::new());
     for settings in combinations {
         for &seed in &section.seeds {
             let setup = section.resolved(file, &settings, seed)?;
@@ -60,12 +60,17 @@ pub fn expand(file: &ConfigFile) -> Result<Vec<Trial>, ConfigError> {
                 settings: settings.iter().cloned().collect(),
                 seed,
                 config: setup.resolved().to_string(),
-                games: section.games,
+                games: section.games.counted_from(FIRST_GAME),
             };
-            if !configs.insert(trial.config.clone()) {
-                let cause =
-                    format!("the run {} is there twice: a value or seed repeats", trial.name);
-                return Err(file.locate(&Fault::new("sweep", cause)));
+            let run = format!("`{}` with seed {seed}", label(&trial.settings));
+            let refuse = |cause: String| Err(file.locate(&Fault::new("sweep", cause)));
+            // Two names may stand for one config, as a baseline and a variant that spells it out do.
+            if !configs.insert((trial.settings.get(NAMED).map(written), trial.config.clone())) {
+                return refuse(format!("the run {run} is there twice: a value or seed repeats"));
+            }
+            // Some file systems ignore case.
+            if let Some(other) = folders.insert(trial.name.to_lowercase(), run.clone()) {
+                return refuse(format!("{other} and {run} would share a folder: rename one"));
             }
             trials.push(trial);
         }
@@ -234,6 +239,25 @@ fn a_grid_expands_to_every_combination_and_seed() {
         assert!(trials[7].config.lines().any(|found| found == line), "{line}");
     }
     assert!(!trials[7].config.contains("episodes") && !trials[7].config.contains("sweep"));
+}
+
+#[test]
+fn named_settings_are_runs_of_their_own_unless_they_would_share_a_folder() {
+    let runs = |sweep: &str| {
+        let file = ConfigFile::parse("test", &format!("[sweep]\nseeds = [1]\n{sweep}")).unwrap();
+        expand(&file).map(|trials| trials.len()).map_err(|error| error.to_string())
+    };
+    assert_eq!(runs("settings = { 'a/b' = {}, 'c/d' = { learning.rule = 'tc' } }"), Ok(2));
+    let shared = runs("settings = { TC = {}, tc = { learning.lambda = 0 } }").unwrap_err();
+    assert!(shared.contains("`TC` with seed 1 and `tc` with seed 1 would share"), "{shared}");
+    let twice = runs("grid = { agent.tuples = ['0123 4567', '0123 4567'] }").unwrap_err();
+    assert!(twice.contains("`agent.tuples=0123 4567` with seed 1 is there twice"), "{twice}");
+}
+
+#[test]
+fn a_count_of_games_starts_at_the_sweeps_first_number() {
+    let trials = expand(&ConfigFile::parse("test", "sweep.games = 20").unwrap()).unwrap();
+    assert_eq!(Ok(trials[0].games), GameRange::new(3 << 32, (3 << 32) + 19));
 }
 
 #[test]

@@ -88,7 +88,13 @@ impl SweepJob {
             None => ConfigFile::find(&self.config, g2048_configs::SWEEPS)?,
         };
         self.set.iter().try_for_each(|assignment| assign(&mut file, assignment))?;
-        Ok(grid::expand(&file)?)
+        let trials = grid::expand(&file)?;
+        // Seeds read the same files, and a run that has begun reads no model to start from.
+        let is_new = |trial: &&Trial| !(self.resume && self.folder().join(&trial.name).exists());
+        for trial in trials.iter().filter(|trial| trial.seed == trials[0].seed).filter(is_new) {
+            trial.setup()?.check_inputs()?;
+        }
+        Ok(trials)
     }
 
     /// Checks every run and estimates memory and files, writing nothing.

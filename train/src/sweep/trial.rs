@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SweepError;
 use crate::job::BUDGET_KEYS;
+use crate::ntuple::is_builtin;
 use crate::run::folder::{CHECKPOINT, CONFIG, Folder, MODEL};
 use crate::run::{Difference, Stops, rate};
 use crate::setup::Setup;
@@ -63,9 +64,9 @@ impl Trial {
         Ok(Setup::new(&ConfigFile::parse(&self.name, &self.config)?)?)
     }
 
-    /// The model that the run starts from.
+    /// The file or folder of the model that the run starts from.
     pub fn init(&self) -> Option<PathBuf> {
-        self.setup().ok()?.config.run.init
+        self.setup().ok()?.config.run.init.filter(|model| !is_builtin(model))
     }
 
     /// The most that it leaves on disk.
@@ -128,9 +129,9 @@ impl Trial {
             return done.map(Some).ok_or_else(|| TrainError::NoCheckpoint(folder.join(CHECKPOINT)));
         }
         let mut made = setup.make()?;
-        made.config.run.init = init.map(Path::to_owned).or(made.config.run.init);
+        made.settled.config.run.init = init.map(Path::to_owned).or(setup.config.run.init.clone());
         let run = match stored {
-            Some(stored) => made.place(Folder::reopen(folder)?, Some(&stored.config.with(())))?,
+            Some(stored) => made.place(Folder::reopen(folder)?, Some(&stored.settled()))?,
             None => made.place(Folder::create(folder)?, None)?,
         };
         let Outcome { episodes, moves, seconds, interrupted, .. } = run.train(monitor)?;

@@ -40,25 +40,30 @@ impl Used {
 
 /// A compact network whose file takes at most `max_bytes`. It keeps the weights that the network's
 /// own games, of up to `max_moves`, rely on most. `go_on` hears what share of those is played.
+/// The file of a [row network](CompactNetwork::rows) is kept whole, and counts towards the size.
 pub fn shrunk(
     network: &Network,
     training: &Training,
-    nodes: u64,
+    (nodes, rows): (u64, Option<&[u8]>),
     max_bytes: u64,
     max_moves: u64,
     go_on: &mut dyn FnMut(f64) -> bool,
 ) -> Result<CompactNetwork, ShrinkError> {
     crate::Format::Hint.admit(network.design())?;
+    let with_rows = |compact: CompactNetwork| match rows {
+        Some(file) => compact.with_rows(file.to_vec()),
+        None => Ok(compact),
+    };
     let size = |compact: &CompactNetwork| write_hint(compact, training, io::sink());
     // A trained weight takes more than a bit, so beyond this many there is no need to try.
     let most = max_bytes.saturating_mul(8);
     if network.open_weights().filter(|&weight| weight != 0.0).count() as u64 <= most {
-        let whole = quantised(network, nodes);
+        let whole = with_rows(quantised(network, nodes))?;
         if size(&whole)? <= max_bytes {
             return Ok(whole);
         }
     }
-    let bare = rounded(network, std::iter::empty(), 0.0, nodes);
+    let bare = with_rows(rounded(network, std::iter::empty(), 0.0, nodes))?;
     let least = size(&bare)?;
     if least > max_bytes {
         return Err(ShrinkError::TooSmall(least));
@@ -77,8 +82,8 @@ pub fn shrunk(
         }
         let count = fits.midpoint(too_many);
         let kept = used.iter().filter(|used| used.worth() >= worths[count - 1]);
-        let compact =
-            rounded(network, kept.map(|used| (used.place as usize, used.weight)), step, nodes);
+        let kept = kept.map(|used| (used.place as usize, used.weight));
+        let compact = with_rows(rounded(network, kept, step, nodes))?;
         if size(&compact)? <= max_bytes {
             (best, fits) = (compact, count);
         } else {

@@ -52,8 +52,8 @@ pub struct Arguments {
     at: Option<usize>,
     #[command(flatten)]
     notation: NotationFlags,
-    /// The game numbers [default: 1-1000, or 1-200 for a site]
-    #[arg(long, value_name = "FIRST-LAST")]
+    /// How many games, or their numbers [default: 1-1000, or 1-200 for a site]
+    #[arg(long, value_name = "N|FIRST-LAST")]
     games: Option<GameRange>,
     /// Threads; the results do not depend on them [default: one a core]
     #[arg(long, value_name = "N", value_parser = super::threads)]
@@ -104,7 +104,7 @@ fn prepare_site(site: &SiteHints, flags: &Request) -> Outcome<Vec<Prepared>> {
         let is_endless = size.cells() > Size::CLASSIC.cells() && flags.max_moves.is_none();
         let request = Request {
             size: Some(size),
-            games: flags.games.or(GameRange::new(1, 200).ok()),
+            games: flags.games.or(Some(GameRange::of_count(200))),
             stop_at: flags.stop_at.or(is_endless.then_some(8192)),
             // The page's, whatever a model has learned.
             spawns: Some(Rules::new(size).spawn_table()),
@@ -141,6 +141,14 @@ fn request(arguments: &Arguments) -> Outcome<Request> {
         }
         flags.board = Some(record.env().board().to_line());
         (flags.spawns, flags.four_probability) = (Some(record.env().rules().spawn_table()), None);
+    }
+    if flags.board.is_some() {
+        // It is in tiles now, whatever a config says of its own.
+        flags.exponents = Some(false);
+    } else {
+        let notation = arguments.notation.options(arguments.rules);
+        (flags.exponents, flags.hex_order) =
+            (notation.exponents.then_some(true), notation.hex_order);
     }
     Ok(flags)
 }

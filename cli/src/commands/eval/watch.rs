@@ -12,7 +12,7 @@ use g2048_files::AtomicFile;
 use crate::commands::introduce;
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
-use crate::output::{Meter, note};
+use crate::output::Meter;
 
 pub struct Watch<'a> {
     /// The meter, and the games finished.
@@ -32,7 +32,6 @@ impl<'a> Watch<'a> {
     ) -> Watch<'a> {
         let size = plan.rules.size();
         players.iter().for_each(|player| introduce(player, size));
-        plan.games.notice().into_iter().for_each(|notice| note(format!("note: {notice}")));
         let total = plan.games.count() as f64 * players.len() as f64;
         Watch { meter: Mutex::new((Meter::new(), 0)), total, size, csv, interrupt }
     }

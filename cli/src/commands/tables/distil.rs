@@ -32,8 +32,8 @@ pub struct Arguments {
     /// The network whose games show where play comes into the tables
     #[arg(long, default_value = "builtin:depth=2")]
     agent: String,
-    /// Those games
-    #[arg(long, value_name = "FIRST-LAST", default_value = "1000001-1000200")]
+    /// How many of those games, from number 1000001; or their numbers
+    #[arg(long, value_name = "N|FIRST-LAST", default_value = "200")]
     games: GameRange,
 }
 
@@ -51,6 +51,8 @@ fn open(paths: &[PathBuf]) -> Outcome<Endgames> {
 
 pub fn run(folder: &Folder, arguments: Arguments, json: bool) -> Outcome {
     let Arguments { sources, out, max_size, agent, games } = arguments;
+    // Past the games that figures are reported on.
+    let games = games.counted_from(1_000_001);
     let tables = Arc::new(if sources.is_empty() {
         folder.open().map_err(Failure::input)?
     } else {
