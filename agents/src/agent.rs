@@ -116,22 +116,4 @@ pub trait Agent {
     fn model(&self) -> usize {
         0
     }
-
-    /// The agent as a relay, if it can be one.
-    fn as_relay(&mut self) -> Option<&mut dyn Relay> {
-        None
-    }
-}
-
-/// An agent that answers one turn late. Given turns from two games in alternation, it works on one
-/// while the other's weights arrive from memory. Its moves are those of [`Agent::choose`].
-pub trait Relay {
-    /// Starts on `next`, and answers the turn from the call before, if there was one.
-    fn relay(&mut self, next: Option<&Turn>) -> Option<Direction>;
-
-    /// Whether two games are faster this way than one after the other. If not, the runner uses
-    /// [`Agent::choose`].
-    fn is_faster(&self) -> bool {
-        true
-    }
 }

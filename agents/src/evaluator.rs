@@ -1,6 +1,6 @@
 //! The value of afterstates: what greedy play and search are written over.
 
-use g2048_env::fast::{Afterstates, Board, Shape};
+use g2048_env::fast::{Afterstates, Board};
 use g2048_env::{Direction, Legal};
 
 use crate::Scoring;
@@ -39,31 +39,31 @@ pub trait Evaluator: 'static {
     /// caches it. For full speed, make it `#[inline(always)]`: see [`Board`].
     fn values<B: Board>(&mut self, afterstates: &[B], values: &mut [f32]);
 
-    /// A board's moves. An evaluator that has learned other rewards than points replaces them here.
-    #[inline(always)]
-    fn moves<B: Board>(&self, board: B, shape: &Shape) -> Afterstates<B> {
-        board.afterstates(shape)
-    }
-
     /// Whether it has a value for this afterstate, which a table may not. If not, the move's value
     /// is reported as `None`, and the number from [`Evaluator::values`] only ranks it.
     fn knows<B: Board>(&mut self, _afterstate: B) -> bool {
         true
     }
+}
 
-    /// Whether greedy play is faster as a [`Relay`](crate::Relay) of two games.
-    fn suits_relay(&self) -> bool {
-        true
+/// An evaluator on one type of board. Search calls it once for a batch of afterstates, so the call costs
+/// nothing, and search is compiled once for all evaluators.
+pub(crate) trait BoardEvaluator<B> {
+    fn values(&mut self, afterstates: &[B], values: &mut [f32]);
+
+    fn knows(&mut self, afterstate: B) -> bool;
+}
+
+impl<B: Board, E: Evaluator> BoardEvaluator<B> for E {
+    fn values(&mut self, afterstates: &[B], values: &mut [f32]) {
+        B::tuned(
+            #[inline(always)]
+            || Evaluator::values(self, afterstates, values),
+        );
     }
 
-    /// Announces up to four afterstates in lane 0 or 1, so that their memory can be fetched early.
-    #[inline(always)]
-    fn announce<B: Board>(&mut self, _lane: usize, _afterstates: &[B]) {}
-
-    /// The values of the afterstates that were last announced in a lane.
-    #[inline(always)]
-    fn announced_values<B: Board>(&mut self, _lane: usize, afterstates: &[B], values: &mut [f32]) {
-        self.values(afterstates, values);
+    fn knows(&mut self, afterstate: B) -> bool {
+        Evaluator::knows(self, afterstate)
     }
 }
 
@@ -91,8 +91,7 @@ pub fn greedy<B: Board>(
     }
     let candidates = Candidates::new(*moves);
     let (boards, mut values) = (candidates.boards(), [0.0; 4]);
-    evaluator.announce(0, boards);
-    evaluator.announced_values(0, boards, &mut values[..boards.len()]);
+    Evaluator::values(evaluator, boards, &mut values[..boards.len()]);
     let values = evaluator.scoring().move_values(moves, |way| values[candidates.place(way)]);
     let direction = best_move(moves.legal, values);
     let way = direction.index();

@@ -1,9 +1,9 @@
 //! How the values of afterstates become the values of moves.
 
-use g2048_env::fast::{Afterstates, Board};
+use g2048_env::fast::{Afterstates, Board, Shape};
 use g2048_env::{Direction, Legal};
 
-use crate::Unit;
+use crate::{Reward, Unit};
 
 /// What an [`Evaluator`](crate::Evaluator)'s values measure, and so how they combine with rewards,
 /// with death and with a win.
@@ -17,6 +17,7 @@ use crate::Unit;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scoring {
     unit: Unit,
+    reward: Reward,
     /// What a point of reward is worth.
     gain: f32,
     discount: f32,
@@ -30,7 +31,15 @@ pub struct Scoring {
 
 impl Scoring {
     fn new(unit: Unit, gain: f32, death: f32) -> Scoring {
-        Scoring { unit, gain, discount: 1.0, death, floor: f32::MIN, survival: 0.0 }
+        Scoring {
+            unit,
+            reward: Reward::Score,
+            gain,
+            discount: 1.0,
+            death,
+            floor: f32::MIN,
+            survival: 0.0,
+        }
     }
 
     /// Values are the points still to come. Rewards add to them, and death is worth 0.
@@ -50,10 +59,10 @@ impl Scoring {
         Scoring::new(Unit::Heuristic, 0.0, death)
     }
 
-    /// Values are the rewards to come that [`Evaluator::moves`](crate::Evaluator::moves) pays, and a
-    /// dead board is worth `death`. They are no points, so to a user they only rank moves.
-    pub fn own_rewards(death: f32) -> Scoring {
-        Scoring::new(Unit::Heuristic, 1.0, death)
+    /// Values are the rewards of this kind that are to come, and a dead board is worth `death`.
+    /// They are no points, so to a user they only rank moves.
+    pub fn own_rewards(reward: Reward, death: f32) -> Scoring {
+        Scoring { reward, ..Scoring::new(Unit::Heuristic, 1.0, death) }
     }
 
     /// The same, with the future worth this much a move later.
@@ -73,6 +82,20 @@ impl Scoring {
     /// What the values measure.
     pub fn unit(&self) -> Unit {
         self.unit
+    }
+
+    /// A board's moves, with the rewards that the values count.
+    #[inline(always)]
+    pub(crate) fn paid<B: Board>(
+        &self,
+        board: B,
+        mut moves: Afterstates<B>,
+        shape: &Shape,
+    ) -> Afterstates<B> {
+        if self.reward != Reward::Score {
+            moves.rewards = self.reward.of(board, moves, shape);
+        }
+        moves
     }
 
     /// The value of a move, from its reward and its afterstate's value.

@@ -1,11 +1,9 @@
-//! Perfect play on boards of up to nine cells: the tables of [`g2048_tables`], and an evaluator.
+//! Perfect play on boards of up to nine cells: an evaluator over a table of [`g2048_tables`].
 
 use std::sync::Arc;
 
 use g2048_env::fast::Board;
-pub use g2048_tables::{ExactTable, Goal, GoalError, MAGIC, TableError};
-#[cfg(not(target_family = "wasm"))]
-pub use g2048_tables::{Pass, Progress, SolveError, solve};
+use g2048_tables::{ExactTable, Goal};
 
 use crate::{Evaluator, Scoring};
 

@@ -4,10 +4,10 @@
 use std::io::Cursor;
 use std::sync::Arc;
 
+use g2048_agents::Reward;
 use g2048_agents::formats::{self, Format, NetworkFile, Training};
 use g2048_agents::ntuple::{
-    Coherence, Design, Network, NetworkEvaluator, Reward, Subject, UpdateRule, agent, learner,
-    preset,
+    Coherence, Design, Network, NetworkEvaluator, UpdateRule, ValueKind, agent, learner, preset,
 };
 use g2048_agents::search::Settings;
 use g2048_agents::{Agent, Answer};
@@ -16,18 +16,18 @@ use g2048_env::{Count, Direction, Env, Grid, RankMap, Size, Symmetry, Tuples, fe
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-const SUBJECTS: [Subject; 3] = [Subject::Afterstate, Subject::State, Subject::Action];
+const SUBJECTS: [ValueKind; 3] = [ValueKind::Afterstate, ValueKind::State, ValueKind::Action];
 const COUNTS: [Count; 4] = [Count::Empty, Count::Distinct, Count::Mergeable, Count::Largest];
 const GAMES: u64 = 2000;
 
-fn design(tuples: Tuples, subject: Subject) -> Design {
-    Design { subject, ..Design::new(tuples.by_move(subject == Subject::Action)) }
+fn design(tuples: Tuples, value_kind: ValueKind) -> Design {
+    Design { value_kind, ..Design::new(tuples.by_move(value_kind == ValueKind::Action)) }
 }
 
-fn whole_board(subject: Subject) -> Design {
+fn whole_board(value_kind: ValueKind) -> Design {
     design(
         Tuples::without_symmetry("2x2".parse().unwrap(), vec![vec![0, 1, 2, 3]]).unwrap(),
-        subject,
+        value_kind,
     )
 }
 
@@ -79,15 +79,16 @@ fn expected_and_paid(network: &Arc<Network>, depth: u8) -> [f64; 2] {
 
 #[test]
 fn each_method_nears_perfect_play_and_knows_its_worth() {
-    for (subject, lambda) in
-        SUBJECTS.into_iter().flat_map(|subject| [(subject, 0.0), (subject, 0.5)])
+    for (value_kind, lambda) in
+        SUBJECTS.into_iter().flat_map(|value_kind| [(value_kind, 0.0), (value_kind, 0.5)])
     {
-        let network = trained(CodePath::current(), whole_board(subject), exploring(lambda), 60_000);
+        let network =
+            trained(CodePath::current(), whole_board(value_kind), exploring(lambda), 60_000);
         let [expected, paid] = expected_and_paid(&network, 1);
         // Perfect play averages 66.96, and the standard error of these games is about 0.7.
         assert!(
             paid > 63.0 && (expected - paid).abs() < 4.0,
-            "{subject:?}, {lambda}: {expected}, {paid}"
+            "{value_kind:?}, {lambda}: {expected}, {paid}"
         );
     }
 }
@@ -100,17 +101,17 @@ fn learning_and_search_pay_the_same_rewards() {
         (Reward::Largest, 0.0),
         (Reward::Score, 30.0),
     ];
-    for (subject, (reward, death_penalty)) in
+    for (value_kind, (reward, death_penalty)) in
         SUBJECTS.into_iter().flat_map(|one| objectives.map(|other| (one, other)))
     {
-        let design = Design { reward, death_penalty, ..whole_board(subject) };
+        let design = Design { reward, death_penalty, ..whole_board(value_kind) };
         let network = trained(CodePath::current(), design, exploring(0.0), 60_000);
         for depth in [1, 3] {
             let [expected, paid] = expected_and_paid(&network, depth);
             let slack = 0.06 * (paid + f64::from(death_penalty));
             assert!(
                 (expected - paid).abs() < slack,
-                "{subject:?}, {reward:?}, {depth}: {expected}, {paid}"
+                "{value_kind:?}, {reward:?}, {depth}: {expected}, {paid}"
             );
         }
     }
@@ -119,7 +120,7 @@ fn learning_and_search_pay_the_same_rewards() {
 #[test]
 fn state_tables_judge_a_dead_board_too() {
     let network =
-        Network::new(Design { death_penalty: 30.0, ..whole_board(Subject::State) }).unwrap();
+        Network::new(Design { death_penalty: 30.0, ..whole_board(ValueKind::State) }).unwrap();
     let length = network.design().tuples.table_lengths().next().unwrap();
     network.set_weights(0, 0, &vec![100.0; length as usize]);
     // Either new tile ends the game after this move.
@@ -149,7 +150,7 @@ fn random_moves_come_at_the_rate_epsilon() {
 fn shared_q_values_turn_with_the_board() {
     for board in ["2 4 8/0 2 16/0 0 4", "2 4 8/0 2 2"] {
         let board: Grid = board.parse().unwrap();
-        let design = design(preset("lines", board.size()).unwrap(), Subject::Action);
+        let design = design(preset("lines", board.size()).unwrap(), ValueKind::Action);
         let mut agent = player(&trained(CodePath::current(), design, exploring(0.0), 200), 1);
         let upright = Answer::new(agent.as_mut(), board, 0);
         assert_ne!(upright.value(Direction::Left), upright.value(Direction::Down));
@@ -169,11 +170,11 @@ fn every_path_learns_the_same_and_only_safetensors_holds_it() {
     let cells = preset("5x4", Size::CLASSIC).unwrap().cells().to_vec();
     let tuples = Tuples::without_symmetry(Size::CLASSIC, cells).unwrap().with_counts(&COUNTS);
     assert_eq!(tuples.lookups(), 17 + 4);
-    for subject in SUBJECTS {
+    for value_kind in SUBJECTS {
         let design = Design {
             reward: Reward::Merges,
             death_penalty: 2.5,
-            ..design(tuples.clone(), subject)
+            ..design(tuples.clone(), value_kind)
         };
         let mut rule = exploring(0.5);
         rule.coherent = true;

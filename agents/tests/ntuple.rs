@@ -79,12 +79,6 @@ impl BoardJob for Together {
         let mut together = vec![0.0; boards.len()];
         network.values(&boards, &mut together);
         assert_eq!(together, alone);
-        for count in 1..=4 {
-            let boards = &boards[count..][..count];
-            network.announce(1, boards);
-            network.announced_values(1, boards, &mut together);
-            assert_eq!(together[..count], alone[count..][..count]);
-        }
     }
 }
 

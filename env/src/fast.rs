@@ -32,16 +32,9 @@
 //! assert_eq!(score, FirstLegal(rules).run::<Grid>());
 //! ```
 
-#[doc(hidden)]
-pub use crate::batch::{Batch, BatchReads};
 pub use crate::board::{Afterstates, Board, Shape};
-#[doc(hidden)]
-pub use crate::busy::{BusyBlock, BusyCopy};
 pub use crate::env::Paused;
 pub use crate::game::{Game, mix};
-pub use crate::indexer::Indexer;
-pub use crate::indices::{Four, Indices, Reads};
 pub use crate::packed::{BoardJob, CodePath};
-pub use crate::spread::{spread, spread_length};
 pub use crate::travel::{Travel, travels};
 pub use crate::vec_env::{Slot, Snapshot, SnapshotError};

@@ -159,7 +159,7 @@ impl Grid {
 
     /// The sum of all tiles.
     pub fn tile_sum(&self) -> u64 {
-        crate::board::Board::tile_sum(*self)
+        self.ranks().iter().fold(0, |sum, &rank| sum.wrapping_add(tile_of(rank)))
     }
 
     /// The numbers of the empty cells, in order.

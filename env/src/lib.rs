@@ -14,38 +14,28 @@
 //! assert!(env.undo());
 //! ```
 
-mod batch;
 mod board;
-mod busy;
-mod count;
 mod direction;
 mod env;
 pub mod fast;
 pub mod features;
-mod form;
 mod game;
 mod grid;
-mod indexer;
-mod indices;
-mod lookups;
 mod named;
 mod near_miss;
 pub mod notation;
-mod odd_lookups;
 mod packed;
 mod record;
 mod rules;
 mod size;
 mod spawn_table;
-mod spread;
 mod symmetry;
 mod travel;
-mod tuples;
 mod vec_env;
 
-pub use count::Count;
 pub use direction::{Direction, Legal};
 pub use env::{Env, Step};
+pub use features::{Count, RankMap, TupleError, Tuples};
 pub use grid::{Grid, GridError, MAX_RANK, Slide, rank_of, tile_of};
 pub use named::named;
 pub use near_miss::near_miss;
@@ -54,5 +44,4 @@ pub use rules::{FIRST_TRAINING_GAME, RULES_VERSION, Rules, RulesError, Spawn};
 pub use size::{Size, SizeError};
 pub use spawn_table::{SpawnError, SpawnTable};
 pub use symmetry::Symmetry;
-pub use tuples::{RankMap, TupleError, Tuples};
 pub use vec_env::{ActionCountError, VecEnv, VecStep};

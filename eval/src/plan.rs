@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use g2048_agents::solver::ExactTable;
 use g2048_env::{Grid, Rules};
+use g2048_tables::ExactTable;
 
 use crate::GameRange;
 

@@ -59,7 +59,6 @@ pub struct GameResult {
 struct Seat<B> {
     game: Game<B>,
     moves: Afterstates<B>,
-    turn: Turn,
     /// The next tile whose appearance matters. No smaller reward can have made it.
     watched: u64,
     result: GameResult,
@@ -82,15 +81,8 @@ impl<B: Board> Seat<B> {
             first_goal: None,
             loss: 0.0,
         };
-        let turn = Turn::blank(game.board.to_grid(shape), number);
-        let mut seat = Seat {
-            turn,
-            moves: game.board.afterstates(shape),
-            game,
-            watched: 0,
-            result,
-            ended: false,
-        };
+        let mut seat =
+            Seat { moves: game.board.afterstates(shape), game, watched: 0, result, ended: false };
         seat.note_tiles(plan);
         seat
     }
@@ -121,25 +113,22 @@ impl<B: Board> Seat<B> {
         };
     }
 
-    /// The next turn, or `None` once the game has ended.
+    /// Fills in the next turn, and says whether there is one.
     #[inline(always)]
-    fn turn(&mut self, plan: &Plan) -> Option<&Turn> {
+    fn prepare(&mut self, plan: &Plan, turn: &mut Turn) -> bool {
         if !self.ended && self.game.moves >= plan.max_moves {
             self.end(Ending::MoveLimit);
         }
-        if self.ended || self.moves.legal.is_empty() {
-            return None;
-        }
-        self.game.board.write_to(&mut self.turn.board);
-        (self.turn.legal, self.turn.moves) = (self.moves.legal, self.game.moves);
-        Some(&self.turn)
+        self.game.board.write_to(&mut turn.board);
+        (turn.legal, turn.moves) = (self.moves.legal, self.game.moves);
+        !self.ended && !self.moves.legal.is_empty()
     }
 
     #[inline(always)]
     fn play(&mut self, plan: &Plan, shape: &Shape, direction: Option<Direction>) {
         let direction = direction.filter(|&direction| self.moves.legal.contains(direction));
         if plan.exact.is_some() {
-            self.result.loss += regret(plan, &self.turn.board, direction);
+            self.result.loss += regret(plan, &self.game.board.to_grid(shape), direction);
         }
         let Some(direction) = direction else { return self.end(Ending::IllegalMove) };
         let reward = self.game.play(shape, &self.moves, direction);
@@ -177,59 +166,33 @@ pub(crate) struct Worker<'a> {
 }
 
 impl Worker<'_> {
+    /// Plays games side by side, a move of each at a time, until all have ended.
     #[inline(always)]
-    fn alone<B: Board>(&mut self, seat: &mut Seat<B>) {
-        while let Some(turn) = seat.turn(self.plan) {
-            if (turn.moves % 16 == 0 || self.stopwatch.is_watchful()) && (self.stopped)() {
+    fn play<B: Board>(&mut self, mut seats: Vec<Seat<B>>, mut turns: Vec<Turn>) {
+        let (plan, shape, takes_batches) = (self.plan, self.shape, self.agent.batch_size() > 1);
+        for step in 0u64.. {
+            for place in (0..seats.len()).rev() {
+                if !seats[place].prepare(plan, &mut turns[place]) {
+                    (self.finished)(seats.swap_remove(place).finish(shape));
+                    turns.swap_remove(place);
+                }
+            }
+            if seats.is_empty()
+                || (step % 16 == 0 || self.stopwatch.is_watchful()) && (self.stopped)()
+            {
                 return;
             }
-            let direction = self.stopwatch.time(1, || self.agent.choose(turn));
-            seat.play(self.plan, self.shape, Some(direction));
-        }
-    }
-
-    #[inline(always)]
-    fn together<B: Board>(&mut self, seats: &mut [Seat<B>]) {
-        while !(self.stopped)() {
-            let live = seats.iter_mut().filter_map(|seat| Some((*seat.turn(self.plan)?, seat)));
-            let (turns, live): (Vec<Turn>, Vec<_>) = live.unzip();
-            if turns.is_empty() {
-                return;
-            }
-            let directions =
-                self.stopwatch.time(turns.len() as u32, || self.agent.choose_batch(&turns));
-            for (place, seat) in live.into_iter().enumerate() {
-                seat.play(self.plan, self.shape, directions.get(place).copied());
-            }
-        }
-    }
-
-    /// Two games in alternation: each call starts one game's move and finishes the other's.
-    #[inline(always)]
-    fn in_relay<B: Board>(&mut self) {
-        let Worker { plan, shape, next, stopped, .. } = *self;
-        let Some(agent) = self.agent.as_relay().filter(|relay| relay.is_faster()) else { return };
-        let take_seat = || next().map(|games| Seat::<B>::new(plan, shape, games.first()));
-        let [mut one, mut other] = [take_seat(), take_seat()];
-        let (mut asking, mut answered) = (&mut one, &mut other);
-        while asking.is_some() || answered.is_some() {
-            let turn = match asking {
-                Some(seat) => match seat.turn(plan) {
-                    Some(turn) if turn.moves % 1024 == 0 && stopped() => return,
-                    Some(turn) => Some(turn),
-                    None => {
-                        (self.finished)(seat.finish(shape));
-                        *asking = take_seat();
-                        continue;
-                    }
-                },
-                None => None,
+            let (batch, single);
+            let directions: &[Direction] = if takes_batches {
+                batch = self.stopwatch.time(turns.len() as u32, || self.agent.choose_batch(&turns));
+                &batch
+            } else {
+                single = [self.stopwatch.time(1, || self.agent.choose(&turns[0]))];
+                &single
             };
-            let direction = self.stopwatch.time(1, || agent.relay(turn));
-            if let Some(seat) = answered.as_mut().filter(|_| direction.is_some()) {
-                seat.play(plan, shape, direction);
+            for (place, seat) in seats.iter_mut().enumerate() {
+                seat.play(plan, shape, directions.get(place).copied());
             }
-            (asking, answered) = (answered, asking);
         }
     }
 }
@@ -238,26 +201,15 @@ impl BoardJob for Worker<'_> {
     type Output = ();
 
     fn run<B: Board>(mut self) {
-        B::tuned(
-            #[inline(always)]
-            || self.in_relay::<B>(),
-        );
         while let Some(games) = (self.next)() {
-            let numbers = games.first()..=games.last();
-            let mut seats: Vec<Seat<B>> =
-                numbers.map(|number| Seat::new(self.plan, self.shape, number)).collect();
+            let (plan, shape, empty) = (self.plan, self.shape, Grid::empty(self.shape.size()));
+            let seat = |number| (Seat::<B>::new(plan, shape, number), Turn::blank(empty, number));
+            let (seats, turns) = (games.first()..=games.last()).map(seat).unzip();
             self.agent.reset();
             B::tuned(
                 #[inline(always)]
-                || {
-                    if self.agent.batch_size() > 1 {
-                        self.together(&mut seats)
-                    } else {
-                        self.alone(&mut seats[0])
-                    }
-                },
+                || self.play(seats, turns),
             );
-            seats.iter().for_each(|seat| (self.finished)(seat.finish(self.shape)));
         }
     }
 }

@@ -205,7 +205,7 @@ impl Request {
     }
 }
 
-fn exact_table(path: &Path) -> Result<std::sync::Arc<g2048_agents::solver::ExactTable>, Fault> {
+fn exact_table(path: &Path) -> Result<std::sync::Arc<g2048_tables::ExactTable>, Fault> {
     match stored::load(path).map_err(|error| Fault::new("exact", error))? {
         Stored::Exact(table) => Ok(table.into()),
         _ => Err(Fault::new(

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use g2048_agents::baselines::{Corner, Random};
-use g2048_agents::{Agent, Player, Relay, Turn};
+use g2048_agents::{Agent, Player, Turn};
 use g2048_env::{Direction, Env, Rules};
 use g2048_eval::{Ending, Entrant, EvalError, GameResult, Observer, Plan, Summary, evaluate};
 
@@ -284,45 +284,4 @@ fn an_entrant_for_another_board_is_an_error() {
     let plan = Plan::new(Rules::default(), "1-2".parse().unwrap());
     let message = evaluate(&plan, &[entrant], &mut ()).unwrap_err().to_string();
     assert!(message.contains("3x3") && message.contains("4x4"), "{message}");
-}
-
-/// Plays the first legal move, and counts the turns that it is given as a relay.
-struct Late<'a> {
-    is_faster: bool,
-    waiting: Option<Direction>,
-    relayed: &'a AtomicU64,
-}
-
-impl Agent for Late<'_> {
-    fn choose(&mut self, turn: &Turn) -> Direction {
-        turn.legal.iter().next().unwrap()
-    }
-
-    fn as_relay(&mut self) -> Option<&mut dyn Relay> {
-        Some(self)
-    }
-}
-
-impl Relay for Late<'_> {
-    fn relay(&mut self, next: Option<&Turn>) -> Option<Direction> {
-        self.relayed.fetch_add(next.is_some().into(), Relaxed);
-        let answer = next.map(|turn| self.choose(turn));
-        std::mem::replace(&mut self.waiting, answer)
-    }
-
-    fn is_faster(&self) -> bool {
-        self.is_faster
-    }
-}
-
-#[test]
-fn a_relay_is_used_only_if_it_is_faster_and_plays_the_same_games() {
-    let [slower, faster] = [false, true].map(|is_faster| {
-        let relayed = AtomicU64::new(0);
-        let late = || Late { is_faster, waiting: None, relayed: &relayed };
-        let (summary, results) = play(&plan("4x4", "1-9"), Entrant::new("late", late));
-        assert_eq!(relayed.load(Relaxed), if is_faster { summary.moves } else { 0 });
-        results
-    });
-    assert_eq!(slower, faster);
 }

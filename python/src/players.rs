@@ -82,7 +82,7 @@ impl Player {
         let advice = wait_for(py, OnInterrupt::Wait, move |caller| {
             let mut agent = player.agent(rules).map_err(refused)?;
             // A search may be slow, and Ctrl-C is only heard between two parts.
-            let part = if agent.as_relay().is_some() { 4096 } else { 1 };
+            let part = if agent.batch_size() > 1 { 4096 } else { 1 };
             let parts = boards.chunks(part).take_while(|_| !caller.stopped());
             Ok(parts.flat_map(|boards| agent.advise_all(boards)).collect::<Vec<_>>())
         })?;

@@ -4,11 +4,11 @@ use std::io;
 use std::path::PathBuf;
 
 use g2048_agents::formats::FormatError;
-use g2048_agents::ntuple::MemoryError;
 use g2048_agents::stored::LoadError;
 use g2048_agents::{MissingFeature, PlayerError};
 use g2048_eval::EvalError;
 use g2048_files::config::{ConfigError, Fault, FindError};
+use g2048_tables::MemoryError;
 
 /// [`crate::Run::open`] gives the refusals, before any work; [`crate::Run::train`] the failures.
 #[derive(Debug, thiserror::Error)]

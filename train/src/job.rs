@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use g2048_agents::ntuple::ensure_memory;
 use g2048_eval::report::numbers::grouped;
 use g2048_files::config::{ConfigError, ConfigFile};
+use g2048_tables::ensure_memory;
 use serde::Serialize;
 
 use crate::run::folder::{self, CONFIG, Folder};

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use g2048_env::fast::{Board, Indices};
+use g2048_env::fast::Board;
+use g2048_env::features::Lanes;
 
 use super::CompactNetwork;
 use crate::{Evaluator, Scoring};
@@ -10,13 +11,16 @@ use crate::{Evaluator, Scoring};
 /// One thread's view of a shared compact network.
 pub struct CompactEvaluator {
     network: Arc<CompactNetwork>,
-    indices: Indices,
+    blocks: Vec<Lanes>,
 }
 
 impl CompactEvaluator {
     /// An evaluator that reads the network.
     pub fn new(network: Arc<CompactNetwork>) -> CompactEvaluator {
-        CompactEvaluator { indices: network.indexer.indices(), network }
+        CompactEvaluator {
+            blocks: vec![Lanes::default(); network.indexer.layout().blocks()],
+            network,
+        }
     }
 }
 
@@ -29,19 +33,21 @@ impl Evaluator for CompactEvaluator {
     fn values<B: Board>(&mut self, afterstates: &[B], values: &mut [f32]) {
         let CompactNetwork { design, indexer, levels, step, .. } = &*self.network;
         for (&board, value) in afterstates.iter().zip(values) {
-            indexer.index(board, design.stage_of(board) as u32, &mut self.indices);
-            let sum = self.indices.read(
+            let sum = B::unrolled(
+                indexer.layout(),
                 #[inline(always)]
-                |reads| {
+                |layout| {
+                    let blocks = &mut self.blocks[..layout.blocks()];
+                    indexer.index(layout, board, design.stage_of(board) as u32, blocks);
                     let mut sum = 0;
-                    for [kept, _] in reads.pairs() {
-                        for place in kept.get() {
-                            sum += 2 * levels.get(place);
+                    for Lanes(twins) in &blocks[layout.first_mirrored()..] {
+                        for &place in &twins[..4] {
+                            sum += 2 * levels.get(place as usize);
                         }
                     }
-                    for four in reads.singles() {
-                        for place in four.get() {
-                            sum += levels.get(place);
+                    for four in 0..layout.single_fours() {
+                        for place in blocks[four / 2].0.as_chunks::<4>().0[four % 2] {
+                            sum += levels.get(place as usize);
                         }
                     }
                     sum

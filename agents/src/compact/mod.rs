@@ -8,7 +8,7 @@ mod sparse;
 
 use std::sync::Arc;
 
-use g2048_env::fast::Indexer;
+use g2048_env::features::Indexer;
 
 pub use evaluator::CompactEvaluator;
 #[cfg(not(target_family = "wasm"))]

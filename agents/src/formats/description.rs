@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use super::{FormatError, damaged};
-use crate::ntuple::{Design, Subject};
+use crate::ntuple::{Design, ValueKind};
 use crate::search::SMALLEST_GAP;
 
 /// The most bytes that a header may take.
@@ -57,7 +57,7 @@ pub fn describe(design: &Design, training: &Training) -> Fields {
         [
             ("symmetry", json!(design.tuples.is_symmetric())),
             ("features", json!(design.tuples.counts())),
-            ("values", json!(design.subject)),
+            ("values", json!(design.value_kind)),
             ("reward", json!(design.reward)),
             ("death_penalty", json!(design.death_penalty)),
         ]
@@ -110,15 +110,15 @@ pub fn training(fields: &Fields) -> Result<Training, FormatError> {
 
 pub fn interpret(fields: &Fields) -> Result<(Design, Training), FormatError> {
     let rules = rules(fields)?;
-    let subject = field_or(fields, "values", Subject::Afterstate)?;
+    let value_kind = field_or(fields, "values", ValueKind::Afterstate)?;
     let make =
         if field_or(fields, "symmetry", true)? { Tuples::new } else { Tuples::without_symmetry };
     let tuples = make(rules.size(), field(fields, "tuples")?).map_err(damaged)?;
     let tuples = tuples.with_counts(&field_or(fields, "features", Vec::new())?);
     let design = Design {
         rules,
-        tuples: tuples.by_move(subject == Subject::Action),
-        subject,
+        tuples: tuples.by_move(value_kind == ValueKind::Action),
+        value_kind,
         reward: field_or(fields, "reward", Default::default())?,
         death_penalty: field_or(fields, "death_penalty", 0.0)?,
         ranks: field(fields, "rank_map")?,

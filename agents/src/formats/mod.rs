@@ -25,6 +25,7 @@ mod tdl2048;
 use std::io::{self, Read, Seek, SeekFrom};
 
 pub use description::Training;
+use g2048_tables::MemoryError;
 #[cfg(not(target_family = "wasm"))]
 pub use hint::{
     shrink::{ShrinkError, shrunk},
@@ -34,7 +35,7 @@ pub use policy::{PolicyFile, Resume};
 pub use safetensors::write_checkpoint;
 
 use crate::compact::CompactNetwork;
-use crate::ntuple::{Coherence, Design, MemoryError, Network};
+use crate::ntuple::{Coherence, Design, Network};
 
 /// A kind of network file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -226,7 +227,7 @@ impl<R: Read + Seek> NetworkFile<R> {
         let names = wanted.tuples.table_names();
         let place = |name: &String| names.iter().position(|other| other == name);
         let tables: Option<Vec<usize>> = stored.tuples.table_names().iter().map(place).collect();
-        let kind = |design: &Design| (design.subject, design.tuples.is_symmetric());
+        let kind = |design: &Design| (design.value_kind, design.tuples.is_symmetric());
         let Some(tables) = tables.filter(|_| kind(stored) == kind(wanted)) else {
             return refuse(
                 "the model is another network, with other `values`, `symmetry` or `features`"

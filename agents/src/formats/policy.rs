@@ -7,9 +7,9 @@ use serde_json::json;
 use super::description::{check_version, common_fields, field, field_or, rules, text, training};
 use super::header::{self, Header, Layout};
 use super::{FormatError, Training, damaged};
-use crate::ntuple::ensure_memory;
 use crate::policy::{Design, Weights};
 use crate::search::SMALLEST_GAP;
+use g2048_tables::ensure_memory;
 
 pub(super) const FORMAT: &str = "g2048-policy";
 /// Version 2 adds the keys that change how a network plays. One that needs none is written as 1.

@@ -3,9 +3,9 @@
 use g2048_env::fast::Board;
 use g2048_env::{RankMap, Rules, Tuples, rank_of};
 
-use super::{Reward, Subject};
-use crate::Scoring;
+use super::ValueKind;
 use crate::search::{SMALLEST_GAP, Settings, gap_under};
+use crate::{Reward, Scoring};
 
 const MAX_STAGES: usize = 32;
 
@@ -31,7 +31,7 @@ pub struct Design {
     /// Whether downgrading leaves room for a missing tile that the smaller ones add up to.
     pub downgrade_foresight: bool,
     /// What the tables judge. Actions need tuples [by move](Tuples::by_move).
-    pub subject: Subject,
+    pub value_kind: ValueKind,
     /// What a move is paid.
     pub reward: Reward,
     /// What the end of a game costs, in the units of the reward.
@@ -80,7 +80,7 @@ impl Design {
             downgrade: None,
             downgrade_gap: SMALLEST_GAP,
             downgrade_foresight: false,
-            subject: Subject::Afterstate,
+            value_kind: ValueKind::Afterstate,
             reward: Reward::Score,
             death_penalty: 0.0,
         }
@@ -91,7 +91,7 @@ impl Design {
         let require = DesignError::unless;
         let fits = self.tuples.size() == self.rules.size();
         require(fits, "tuples", "the tuples are for another board size than the rules")?;
-        let matches = self.tuples.is_by_move() == (self.subject == Subject::Action);
+        let matches = self.tuples.is_by_move() == (self.value_kind == ValueKind::Action);
         require(matches, "values", "the values of actions need tuples by move, and no others do")?;
         let tables: u64 = self.tuples.table_lengths().sum();
         require(tables <= 1 << 32, "tuples", "all tables together exceed 2^32 weights (17.2 GB)")?;
@@ -121,9 +121,8 @@ impl Design {
     }
 
     /// Whether it learns the points to come, or a goal tile's chance, on afterstates.
-    #[doc(hidden)]
-    pub fn has_usual_objective(&self) -> bool {
-        self.subject == Subject::Afterstate && self.is_paid_as_usual()
+    pub(super) fn has_usual_objective(&self) -> bool {
+        self.value_kind == ValueKind::Afterstate && self.is_paid_as_usual()
     }
 
     fn is_paid_as_usual(&self) -> bool {
@@ -180,7 +179,7 @@ impl Design {
         let scoring = match self.goal {
             Some(tile) => Scoring::chance_of(tile),
             None if self.is_paid_as_usual() => Scoring::points(),
-            None => Scoring::own_rewards(-self.death_penalty),
+            None => Scoring::own_rewards(self.reward, -self.death_penalty),
         };
         scoring.discounted(self.discount).learned()
     }

@@ -2,7 +2,9 @@
 
 use g2048_env::{Size, Symmetry, Tuples};
 
-use super::{Design, MemoryError, Network};
+use g2048_tables::MemoryError;
+
+use super::{Design, Network};
 
 /// Where each cell of `small` is in `large`, under the first symmetry that puts it inside. A network
 /// sums over all symmetries, so any image of a tuple gives the same values.

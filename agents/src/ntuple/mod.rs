@@ -18,46 +18,25 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod ablation;
 mod design;
 mod fold;
-mod follower;
-mod habits;
-mod interleaved;
-mod judge;
-mod learner;
-#[allow(unsafe_code, reason = "table memory: allocation, huge pages and unchecked reads")]
+mod learn;
 mod memory;
+mod move_values;
 mod network;
-mod objective;
-mod own_copy;
 mod play;
 mod presets;
-mod self_play;
-mod steering;
-mod trail;
-mod trial;
-mod updates;
-#[cfg(not(target_family = "wasm"))]
-mod usage;
+mod value_kind;
 mod values;
 
 pub use design::{Design, DesignError};
 pub use fold::{folded, lies_within};
-pub use g2048_tables::{MemoryError, ensure_memory, free_memory};
-#[doc(hidden)]
-pub use interleaved::{Lesson, learn_interleaved};
-#[doc(hidden)]
-pub use learner::second_learner;
-pub use learner::{Learner, learner};
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use learn::usage;
+pub use learn::{Diverged, Episode, EpisodePlan, Learner, Planner, Steering, UpdateRule, learner};
 pub(crate) use network::PlainTable;
 pub use network::{Coherence, Network};
-pub use objective::{Reward, Subject};
 pub use play::agent;
 pub use presets::{PresetError, preset};
-pub use self_play::{Diverged, Episode};
-pub use steering::Steering;
-pub use updates::UpdateRule;
-#[cfg(not(target_family = "wasm"))]
-pub(crate) use usage::usage;
+pub use value_kind::ValueKind;
 pub use values::NetworkEvaluator;

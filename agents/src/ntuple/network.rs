@@ -3,16 +3,17 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use g2048_env::Direction;
-use g2048_env::fast::{Batch, Board, Indexer, Indices, Reads};
-
-use super::memory::{Number, Table, aside, scalar};
-use super::{Design, own_copy};
+use g2048_env::fast::Board;
+use g2048_env::features::Indexer;
 use g2048_tables::MemoryError;
+
+use super::Design;
+use super::memory::{Addresses, BusyCopy, Lookups, Number, Table, out_of_line, scalar};
 
 /// An n-tuple network. Threads may read and train it at once. The [module](super) has an example.
 pub struct Network {
     design: Design,
-    pub(super) indexer: Indexer,
+    indexer: Indexer,
     pub(super) weights: Table<1>,
     /// The last stage in use. Boards of later stages read its tables until theirs are promoted.
     last_open: AtomicU32,
@@ -27,7 +28,7 @@ pub struct Coherence(pub(super) Table<2>);
 impl Coherence {
     /// Zeroed counters for a network.
     pub fn new(network: &Network) -> Result<Coherence, MemoryError> {
-        Table::new(own_copy::entries(&network.design)).map(Coherence)
+        Table::new(network.weights.entries().len() as u64).map(Coherence)
     }
 
     /// Zeroes the counters, which also makes the system hand over their pages.
@@ -50,8 +51,8 @@ impl Network {
             panic!("the design's `{}` cannot be built: {error}", error.field);
         }
         Ok(Network {
-            indexer: Indexer::new(&design.tuples, &design.ranks).spreading(),
-            weights: Table::new(own_copy::entries(&design))?,
+            indexer: Indexer::new(&design.tuples, &design.ranks),
+            weights: Table::new(BusyCopy::of(&design).map_or(design.weights(), BusyCopy::end))?,
             last_open: AtomicU32::new(0),
             clearings: AtomicU32::new(0),
             design,
@@ -143,32 +144,50 @@ impl Network {
         (stage * length..(stage + 1) * length).map(|index| self.weights.entry(index))
     }
 
-    #[inline(always)]
-    pub(super) fn index<B: Board>(&self, board: B, indices: &mut Indices) {
-        self.index_move(board, Direction::Up, indices);
+    /// A buffer for one board's addresses.
+    pub(super) fn address_buffer(&self) -> Addresses {
+        Addresses::new(self.indexer.layout(), self.weights.entries().len())
     }
 
+    /// Finds the weights of a board, and of a move if the tables are by move.
     #[inline(always)]
-    pub(super) fn index_move<B: Board>(&self, board: B, way: Direction, indices: &mut Indices) {
-        self.indexer.index_move(board, way, self.stage_of(board) as u32, indices);
+    pub(super) fn locate<B: Board>(&self, board: B, way: Direction, out: &mut Addresses) {
+        out.write(&self.indexer, (&[board], way), |board| self.stage_of(board) as u32);
     }
 
-    /// Boards that lie a move or two apart, and so are nearly always of one stage.
+    /// Finds the weights of some afterstates, and starts fetching them from memory.
     #[inline(always)]
-    pub(super) fn index_all<B: Board, const N: usize>(&self, boards: &[B], batch: &mut Batch<N>) {
-        let Some(&first) = boards.first() else { return };
-        let stage = self.stage_of(first);
-        self.indexer.index_all(boards, stage as u32, 0, batch);
-        if !self.design.stages.is_empty() {
-            for (place, &board) in boards.iter().enumerate().skip(1) {
-                let own = self.stage_of(board);
-                if own != stage {
-                    aside(|| {
-                        B::tuned(
-                            #[inline(always)]
-                            || self.indexer.index_all(&[board], own as u32, place, batch),
-                        );
-                    });
+    pub(super) fn fetch<B: Board, const N: usize>(&self, boards: &[B], out: &mut Addresses<N>) {
+        out.write(
+            &self.indexer,
+            (boards, Direction::Up),
+            #[inline(always)]
+            |board| self.stage_of(board) as u32,
+        );
+        // With nothing between them, more of the misses are under way at once.
+        self.weights.prefetch::<B, N>(out, boards.len());
+    }
+
+    /// The values of the afterstates that were [fetched](Network::fetch).
+    #[inline(always)]
+    pub(super) fn values<B: Board, const N: usize>(
+        &self,
+        boards: &[B],
+        fetched: &Addresses<N>,
+        values: &mut [f32],
+    ) {
+        fetched.read::<B, _>(
+            #[inline(always)]
+            |all| {
+                for (place, value) in values.iter_mut().enumerate().take(boards.len()) {
+                    *value = self.sum_of(all.board(place));
+                }
+            },
+        );
+        if self.design.goal.is_some() {
+            for (&board, value) in boards.iter().zip(values) {
+                if self.design.has_won(board) {
+                    *value = 1.0;
                 }
             }
         }
@@ -185,19 +204,19 @@ impl Network {
 
     /// The sum of a board's weights.
     #[inline(always)]
-    pub(super) fn sum(&self, indices: &Indices) -> f32 {
-        indices.read(
+    pub(super) fn sum<B: Board>(&self, addresses: &Addresses) -> f32 {
+        addresses.read::<B, _>(
             #[inline(always)]
-            |reads| self.sum_of(reads),
+            |all| self.sum_of(all.board(0)),
         )
     }
 
     /// Every path adds them in this one order.
     #[inline(always)]
-    pub(super) fn sum_of(&self, reads: Reads<'_>) -> f32 {
+    pub(super) fn sum_of(&self, board: Lookups<'_>) -> f32 {
         let chain =
             |[[a], [b], [c], [d]]: [&[Number; 1]; 4]| scalar(a.get() + b.get() + c.get() + d.get());
-        let (pairs, singles) = (self.weights.pairs(reads), self.weights.singles(reads));
+        let (pairs, singles) = (self.weights.pairs(board), self.weights.singles(board));
         let mut sum = 0.0;
         for four in pairs {
             sum += chain(four);
@@ -206,30 +225,31 @@ impl Network {
         for four in singles {
             sum += chain(four);
         }
-        if !reads.odd().is_empty() {
-            sum += aside(move || self.weights.odd(reads).map(|[weight]| weight.get()).sum::<f32>());
+        if board.has_scalars() {
+            let rest =
+                move || self.weights.scalars(board).map(|[weight]| weight.get()).sum::<f32>();
+            sum += out_of_line(rest);
         }
         sum
     }
 
     /// Adds `step` for each look-up, so a weight that is looked up twice gains twice.
     #[inline(always)]
-    pub(super) fn add(&self, reads: Reads<'_>, step: f32) {
+    pub(super) fn add(&self, board: Lookups<'_>, step: f32) {
         let add = move |[weight]: &[Number; 1]| weight.set(weight.get() + step);
-        let (pairs, singles) = (self.weights.pairs(reads), self.weights.singles(reads));
+        let (pairs, singles) = (self.weights.pairs(board), self.weights.singles(board));
         for four in singles {
             four.into_iter().for_each(add);
         }
-        for (four, [kept, twins]) in pairs.zip(reads.pairs()) {
-            let (kept, twins) = (kept.get(), twins.get());
+        for (four, own_twins) in pairs.zip(board.own_twins()) {
             for k in 0..4 {
                 // An entry that is its own twin gains twice. Minus zero changes no number.
-                let ([weight], again) = (four[k], [-0.0, step][usize::from(kept[k] == twins[k])]);
+                let ([weight], again) = (four[k], [-0.0, step][usize::from(own_twins[k])]);
                 weight.set(weight.get() + step + again);
             }
         }
-        if !reads.odd().is_empty() {
-            aside(move || self.weights.odd(reads).for_each(add));
+        if board.has_scalars() {
+            out_of_line(move || self.weights.scalars(board).for_each(add));
         }
     }
 

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use g2048_env::fast::{Afterstates, Board, Shape};
+use g2048_env::fast::Board;
 use g2048_env::{Direction, Grid, Rules};
 
-use super::judge::Judge;
-use super::{Network, NetworkEvaluator, Reward, Subject};
+use super::move_values::MoveValues;
+use super::{Network, NetworkEvaluator, ValueKind};
 use crate::search::{Budget, Root, Settings};
 use crate::{Advice, Agent, Evaluator, Scoring, Turn, Unit};
 
@@ -14,57 +14,45 @@ use crate::{Advice, Agent, Evaluator, Scoring, Turn, Unit};
 /// they count as one move of the depth.
 pub fn agent(network: Arc<Network>, rules: Rules, settings: Settings) -> Box<dyn Agent> {
     let design = network.design();
-    if (design.subject, design.reward) == (Subject::Afterstate, Reward::Score) {
+    if design.value_kind == ValueKind::Afterstate {
         return settings.agent(NetworkEvaluator::new(network), rules);
     }
-    let judge = Judge::new(&rules, network.indexer.indices());
-    let budget = match (design.subject, settings.budget) {
-        (Subject::Action, Budget::Depth { high: ..=1, .. }) => {
+    let values = MoveValues::new(&rules, network.address_buffer());
+    let budget = match (design.value_kind, settings.budget) {
+        (ValueKind::Action, Budget::Depth { high: ..=1, .. }) => {
             let root = Root::new(design.scoring(), &rules, &settings);
-            return Box::new(ByMove { network, judge, root });
+            return Box::new(ByMove { network, values, root });
         }
-        (Subject::Action, Budget::Depth { low, high }) => {
+        (ValueKind::Action, Budget::Depth { low, high }) => {
             Budget::Depth { low: low.max(2) - 1, high: high - 1 }
         }
         (_, budget) => budget,
     };
-    Settings { budget, ..settings }.agent(Judged { network, judge }, rules)
+    Settings { budget, ..settings }.agent(MeanOfStates { network, values }, rules)
 }
 
-struct Judged {
+/// Values an afterstate by the states that follow it.
+struct MeanOfStates {
     network: Arc<Network>,
-    judge: Judge,
+    values: MoveValues,
 }
 
-impl Evaluator for Judged {
+impl Evaluator for MeanOfStates {
     fn scoring(&self) -> Scoring {
         self.network.design().scoring()
     }
 
-    /// Out of line, since search would otherwise hold several copies of it.
-    #[inline(never)]
     fn values<B: Board>(&mut self, afterstates: &[B], values: &mut [f32]) {
-        B::tuned(
-            #[inline(always)]
-            || {
-                for (&afterstate, value) in afterstates.iter().zip(values) {
-                    *value = self.judge.afterstate(&self.network, afterstate);
-                }
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn moves<B: Board>(&self, board: B, shape: &Shape) -> Afterstates<B> {
-        let moves = board.afterstates(shape);
-        Afterstates { rewards: self.network.design().reward.of(board, &moves, shape), ..moves }
+        for (&afterstate, value) in afterstates.iter().zip(values) {
+            *value = self.values.of_afterstate(&self.network, afterstate);
+        }
     }
 }
 
 /// Plays the move with the largest Q-value.
 struct ByMove {
     network: Arc<Network>,
-    judge: Judge,
+    values: MoveValues,
     root: Root,
 }
 
@@ -75,7 +63,7 @@ impl Agent for ByMove {
 
     fn advise(&mut self, turn: &Turn) -> Advice {
         let board: Grid = self.root.board(&turn.board);
-        self.root.advice(turn.legal, self.judge.action_values(&self.network, board, turn.legal))
+        self.root.advice(turn.legal, self.values.action_values(&self.network, board, turn.legal))
     }
 
     fn unit(&mut self, turn: &Turn) -> Option<Unit> {

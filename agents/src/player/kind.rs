@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use g2048_env::Rules;
-use g2048_tables::Endgames;
+use g2048_tables::{Endgames, ExactTable};
 
 use super::stored::Stored;
 use super::tables::Tables;
@@ -12,7 +12,7 @@ use crate::compact::CompactNetwork;
 use crate::endgames::{Alone, joined_if};
 use crate::ntuple::{self, Network};
 use crate::search::{Options, Settings};
-use crate::solver::{ExactEvaluator, ExactTable};
+use crate::solver::ExactEvaluator;
 use crate::transposed::fitted;
 use crate::{Agent, MissingFeature, builtin, policy};
 

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use g2048_env::{Grid, Record, Rules, Size};
-use g2048_tables::Endgames;
+use g2048_tables::{Endgames, ExactTable, Goal};
 
 pub use self::error::PlayerError;
 use self::kind::Kind;
@@ -21,7 +21,6 @@ use crate::baselines::{Alternate, Corner, Random};
 use crate::compact::CompactNetwork;
 use crate::ntuple::Network;
 use crate::search::{Budget, Options};
-use crate::solver::{ExactTable, Goal};
 use crate::{Agent, Unit, builtin, policy};
 
 const NAMES: [&str; 7] =

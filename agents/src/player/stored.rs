@@ -13,12 +13,11 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Cursor, Seek};
 use std::path::{Path, PathBuf};
 
-use g2048_tables::{Endgames, PatternTable};
+use g2048_tables::{Endgames, ExactTable, PatternTable, TableError};
 
 use crate::compact::CompactNetwork;
 use crate::formats::{Format, FormatError, NetworkFile, PolicyFile, Source, Training};
 use crate::ntuple::Network;
-use crate::solver::{self, ExactTable, TableError};
 
 /// The model file that a folder stands for.
 pub const RUN_MODEL: &str = "model.safetensors";
@@ -98,7 +97,7 @@ fn starts_with(reader: &mut impl BufRead, magic: &[u8]) -> Result<bool, FormatEr
 /// Reads a network file's header.
 pub fn open_network(path: &Path) -> Result<NetworkFile<Box<dyn Source>>, LoadError> {
     with_file(path, |mut reader, _| {
-        for magic in [&solver::MAGIC[..], PatternTable::MAGIC, Endgames::MAGIC] {
+        for magic in [&g2048_tables::MAGIC[..], PatternTable::MAGIC, Endgames::MAGIC] {
             if starts_with(&mut reader, magic)? {
                 return Err(Cause::NoNetwork);
             }
@@ -143,7 +142,7 @@ pub fn from_bytes(file: &[u8]) -> Result<Stored, LoadError> {
 }
 
 fn read(mut reader: impl BufRead + Seek, length: u64) -> Result<Stored, Cause> {
-    if starts_with(&mut reader, solver::MAGIC)? {
+    if starts_with(&mut reader, g2048_tables::MAGIC)? {
         return Ok(Stored::Exact(ExactTable::read(reader, length)?));
     }
     let is_pattern = starts_with(&mut reader, PatternTable::MAGIC)?;

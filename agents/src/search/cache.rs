@@ -5,7 +5,7 @@ use std::hint::select_unpredictable as select;
 use g2048_env::fast::Board;
 
 use super::Root;
-use crate::Evaluator;
+use crate::evaluator::BoardEvaluator;
 use crate::prefetch::prefetch;
 
 /// A chance node with more kinds of tile than this takes several batches.
@@ -63,7 +63,7 @@ impl<B: Board> Leaves<B> {
 
     /// Finds the values of the boards that the last batch [counted](Batch::count).
     #[inline(always)]
-    pub fn evaluate(&mut self, count: usize, evaluator: &mut impl Evaluator, root: &Root) {
+    pub fn evaluate(&mut self, count: usize, evaluator: &mut dyn BoardEvaluator<B>, root: &Root) {
         root.downgrade_leaves(&mut self.waiting[..count]);
         evaluator.values(&self.waiting[..count], &mut self.fresh[..count]);
         let ring = self.values.len() - 1;

@@ -13,8 +13,8 @@ use g2048_env::{Direction, Grid, Legal, Rules, tile_of};
 use super::budget::{Budget, Meter, Metered, depth_for};
 use super::cache::{Chances, Leaves, TILES_PER_BATCH};
 use super::{Root, Settings};
-use crate::evaluator::best_move;
-use crate::{Advice, Agent, Evaluator, Turn, Unit};
+use crate::evaluator::{BoardEvaluator, best_move};
+use crate::{Advice, Agent, Turn, Unit};
 
 /// A tile that can spawn.
 #[derive(Clone, Copy)]
@@ -34,8 +34,8 @@ struct Reply<B> {
     tickets: [u64; 4],
 }
 
-pub(super) struct Expectimax<B, E> {
-    evaluator: E,
+pub(super) struct Expectimax<B> {
+    evaluator: Box<dyn BoardEvaluator<B>>,
     root: Root,
     settings: Settings,
     tiles: Vec<Tile>,
@@ -45,10 +45,15 @@ pub(super) struct Expectimax<B, E> {
     meter: Meter,
 }
 
-impl<B: Board, E: Evaluator> Expectimax<B, E> {
-    pub fn new(evaluator: E, rules: Rules, settings: Settings) -> Self {
+impl<B: Board> Expectimax<B> {
+    pub fn new(
+        evaluator: Box<dyn BoardEvaluator<B>>,
+        root: Root,
+        rules: Rules,
+        settings: Settings,
+    ) -> Self {
         let blank = B::from_grid(&Grid::empty(rules.size()));
-        let scoring = evaluator.scoring();
+        let scoring = root.scoring;
         let tile = |(rank, chance): (u8, f64)| {
             let wins = scoring.goal().is_some_and(|goal| tile_of(rank) >= goal);
             Tile { rank, chance: chance as f32, ending: if wins { 1.0 } else { scoring.death } }
@@ -61,7 +66,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
         };
         Expectimax {
             evaluator,
-            root: Root::new(scoring, &rules, &settings),
+            root,
             settings,
             tiles: rules.spawn_table().ranks().map(tile).collect(),
             leaves: Leaves::new(blank, leaf_bits),
@@ -75,7 +80,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
     fn move_values(&mut self, grid: &Grid) -> [f32; 4] {
         let moves = B::tuned(
             #[inline(always)]
-            || self.root.moves(&self.evaluator, grid),
+            || self.root.moves(grid),
         );
         self.meter = Meter::new(self.settings.budget);
         let Budget::Depth { low, high } = self.settings.budget else {
@@ -127,7 +132,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
                     let mut batch = self.leaves.batch();
                     let ticket = batch.request(afterstate, true, batch.locate(afterstate, true));
                     let count = batch.count;
-                    self.leaves.evaluate(count, &mut self.evaluator, &self.root);
+                    self.leaves.evaluate(count, &mut *self.evaluator, &self.root);
                     return self.leaves.value(ticket);
                 }
                 if self.meter.check() {
@@ -160,7 +165,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
             for kind in 0..self.tiles.len() {
                 let tile = self.tiles[kind];
                 let board = afterstate.place(empty.trailing_zeros(), tile.rank);
-                let moves = self.evaluator.moves(board, &self.root.shape);
+                let moves = self.root.moves_of(board);
                 let mut values = [0.0; 4];
                 for way in moves.legal.iter().map(Direction::index) {
                     values[way] = self.chance(moves.boards[way], depth - 1, per_cell * tile.chance);
@@ -191,7 +196,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
         while empty != 0 {
             for &tile in tiles {
                 let board = afterstate.place(empty.trailing_zeros(), tile.rank);
-                let moves = self.evaluator.moves(board, &self.root.shape);
+                let moves = self.root.moves_of(board);
                 let mut tickets = [0; 4];
                 for (way, direction) in Direction::ALL.into_iter().enumerate() {
                     tickets[way] = batch.locate(moves.boards[way], moves.legal.contains(direction));
@@ -209,7 +214,7 @@ impl<B: Board, E: Evaluator> Expectimax<B, E> {
             }
         }
         let count = batch.count;
-        self.leaves.evaluate(count, &mut self.evaluator, &self.root);
+        self.leaves.evaluate(count, &mut *self.evaluator, &self.root);
         let mut sum = 0.0;
         for reply in &self.replies {
             let values = reply.tickets.map(|ticket| self.leaves.value(ticket));
@@ -249,13 +254,13 @@ fn penalties(legal: Legal) -> [f32; 4] {
     BY_BITS[bit(0) | bit(1) | bit(2) | bit(3)]
 }
 
-impl<B, E> Metered for Expectimax<B, E> {
+impl<B> Metered for Expectimax<B> {
     fn meter(&mut self) -> &mut Meter {
         &mut self.meter
     }
 }
 
-impl<B: Board, E: Evaluator> Agent for Expectimax<B, E> {
+impl<B: Board> Agent for Expectimax<B> {
     fn choose(&mut self, turn: &Turn) -> Direction {
         if turn.legal.len() == 1 {
             return turn.legal.iter().next().unwrap_or(Direction::Up);
@@ -270,8 +275,8 @@ impl<B: Board, E: Evaluator> Agent for Expectimax<B, E> {
 
     fn advise(&mut self, turn: &Turn) -> Advice {
         let values = self.move_values(&turn.board);
-        let moves = self.root.moves::<B>(&self.evaluator, &turn.board);
-        self.root.known_advice(&mut self.evaluator, &moves, values)
+        let moves = self.root.moves::<B>(&turn.board);
+        self.root.known_advice(&mut *self.evaluator, &moves, values)
     }
 
     fn unit(&mut self, turn: &Turn) -> Option<Unit> {

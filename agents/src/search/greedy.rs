@@ -1,89 +1,101 @@
 //! Depth 1: the move with the best reward plus afterstate value.
 
-use g2048_env::fast::Board;
-use g2048_env::{Direction, Grid, Rules};
+use g2048_env::fast::{Afterstates, Board};
+use g2048_env::{Direction, Grid};
 
-use super::{Root, Settings};
-use crate::evaluator::{Candidates, best_move};
-use crate::{Advice, Agent, Evaluator, Relay, Turn, Unit};
+use super::Root;
+use crate::evaluator::{BoardEvaluator, best_move};
+use crate::{Advice, Agent, Turn, Unit};
 
-pub(super) struct Greedy<B, E> {
-    evaluator: E,
+/// The games that are played side by side, so that a network's waits for memory overlap.
+const GAMES: usize = 8;
+
+pub(super) struct Greedy<B> {
+    evaluator: Box<dyn BoardEvaluator<B>>,
     root: Root,
-    lanes: [Candidates<B>; 2],
-    /// The lane whose turn awaits its answer, when relaying.
-    waiting: Option<usize>,
+    /// For each board, its moves and their values.
+    boards: [(Afterstates<B>, [f32; 4]); GAMES],
+    /// The legal afterstates of all of them. The place after the last is written, and never read.
+    afterstates: [B; 4 * GAMES + 1],
 }
 
-impl<B: Board, E: Evaluator> Greedy<B, E> {
-    pub fn new(evaluator: E, rules: Rules, settings: Settings) -> Self {
-        let root = Root::new(evaluator.scoring(), &rules, &settings);
-        let blank = Candidates::new(root.moves(&evaluator, &Grid::empty(rules.size())));
-        Greedy { evaluator, root, lanes: [blank; 2], waiting: None }
+impl<B: Board> Greedy<B> {
+    pub fn new(evaluator: Box<dyn BoardEvaluator<B>>, root: Root) -> Self {
+        let blank: Afterstates<B> = root.moves(&Grid::empty(root.shape.size()));
+        Greedy {
+            evaluator,
+            root,
+            boards: [(blank, [0.0; 4]); _],
+            afterstates: [blank.boards[0]; _],
+        }
     }
 
-    // Natively, both halves must be inlined to get the board's instruction set. WebAssembly has one
-    // set only, and a page would download every copy.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn begin(&mut self, lane: usize, board: &Grid) {
-        self.lanes[lane].set(self.root.moves(&self.evaluator, board));
-        self.evaluator.announce(lane, self.lanes[lane].boards());
-    }
-
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn finish(&mut self, lane: usize) -> [f32; 4] {
-        let candidates = &self.lanes[lane];
-        let mut values = [0.0; 4];
-        self.evaluator.announced_values(
-            lane,
-            candidates.boards(),
-            &mut values[..candidates.boards().len()],
-        );
-        self.root.values(&candidates.moves, |way| values[candidates.place(way)])
-    }
-
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn move_values(&mut self, turn: &Turn) -> [f32; 4] {
-        self.begin(0, &turn.board);
-        self.finish(0)
-    }
-}
-
-impl<B: Board, E: Evaluator> Agent for Greedy<B, E> {
-    fn choose(&mut self, turn: &Turn) -> Direction {
-        B::tuned(
-            #[inline(always)]
-            || best_move(turn.legal, self.move_values(turn)),
-        )
-    }
-
-    fn advise(&mut self, turn: &Turn) -> Advice {
-        let values = B::tuned(
-            #[inline(always)]
-            || self.move_values(turn),
-        );
-        self.root.known_advice(&mut self.evaluator, &self.lanes[0].moves, values)
-    }
-
-    /// Each board's weights are fetched while the one before is summed.
-    fn advise_all(&mut self, boards: &[Grid]) -> Vec<Option<Advice>> {
-        let mut all = Vec::with_capacity(boards.len());
+    /// Values the moves of up to [`GAMES`] boards, in one call of the evaluator.
+    #[inline(never)]
+    fn evaluate<T>(
+        &mut self,
+        items: &[T],
+        grid: impl Fn(&T) -> &Grid,
+    ) -> &[(Afterstates<B>, [f32; 4])] {
+        let Greedy { evaluator, root, boards, afterstates } = self;
+        let boards = &mut boards[..items.len()];
         B::tuned(
             #[inline(always)]
             || {
-                for number in 0..=boards.len() {
-                    if let Some(next) = boards.get(number) {
-                        self.begin(number % 2, next);
+                let (mut places, mut count) = ([[0; 4]; GAMES], 0);
+                for (((moves, _), item), places) in boards.iter_mut().zip(items).zip(&mut places) {
+                    *moves = root.moves(grid(item));
+                    for (way, direction) in Direction::ALL.into_iter().enumerate() {
+                        (afterstates[count], places[way]) = (moves.boards[way], count as u8);
+                        count += usize::from(moves.legal.contains(direction));
                     }
-                    let Some(lane) = number.checked_sub(1).map(|before| before % 2) else {
-                        continue;
-                    };
-                    let (values, moves) = (self.finish(lane), &self.lanes[lane].moves);
-                    let advice = self.root.known_advice(&mut self.evaluator, moves, values);
-                    all.push((!moves.legal.is_empty()).then_some(advice));
+                }
+                let mut values = [0.0; 4 * GAMES + 1];
+                evaluator.values(&afterstates[..count], &mut values[..count]);
+                for ((moves, own), places) in boards.iter_mut().zip(&places) {
+                    *own = root.values(moves, |way| values[usize::from(places[way])]);
                 }
             },
         );
+        boards
+    }
+
+    fn directions(&mut self, turns: &[Turn]) -> impl Iterator<Item = Direction> {
+        let boards = self.evaluate(turns, |turn| &turn.board);
+        boards.iter().map(|(moves, values)| best_move(moves.legal, *values))
+    }
+
+    fn advice(&mut self, grids: &[Grid]) -> impl Iterator<Item = Option<Advice>> {
+        self.evaluate(grids, |grid| grid);
+        self.boards[..grids.len()].iter().map(|(moves, values)| {
+            let advice = self.root.known_advice(&mut *self.evaluator, moves, *values);
+            (!moves.legal.is_empty()).then_some(advice)
+        })
+    }
+}
+
+impl<B: Board> Agent for Greedy<B> {
+    fn choose(&mut self, turn: &Turn) -> Direction {
+        self.directions(std::slice::from_ref(turn)).next().expect("there is a turn")
+    }
+
+    fn choose_batch(&mut self, turns: &[Turn]) -> Vec<Direction> {
+        let mut all = Vec::with_capacity(turns.len());
+        turns.chunks(GAMES).for_each(|turns| all.extend(self.directions(turns)));
+        all
+    }
+
+    fn batch_size(&self) -> usize {
+        GAMES
+    }
+
+    fn advise(&mut self, turn: &Turn) -> Advice {
+        self.advice(&[turn.board]).flatten().next().expect("a turn has a legal move")
+    }
+
+    fn advise_all(&mut self, boards: &[Grid]) -> Vec<Option<Advice>> {
+        let mut all = Vec::with_capacity(boards.len());
+        boards.chunks(GAMES).for_each(|boards| all.extend(self.advice(boards)));
         all
     }
 
@@ -93,32 +105,5 @@ impl<B: Board, E: Evaluator> Agent for Greedy<B, E> {
 
     fn depth(&self) -> Option<u8> {
         Some(1)
-    }
-
-    fn as_relay(&mut self) -> Option<&mut dyn Relay> {
-        self.waiting = None;
-        Some(self)
-    }
-}
-
-impl<B: Board, E: Evaluator> Relay for Greedy<B, E> {
-    fn is_faster(&self) -> bool {
-        self.evaluator.suits_relay()
-    }
-
-    fn relay(&mut self, next: Option<&Turn>) -> Option<Direction> {
-        B::tuned(
-            #[inline(always)]
-            || {
-                let answering = self.waiting.take();
-                if let Some(turn) = next {
-                    let free = usize::from(answering == Some(0));
-                    self.begin(free, &turn.board);
-                    self.waiting = Some(free);
-                }
-                let lane = answering? % 2;
-                Some(best_move(self.lanes[lane].moves.legal, self.finish(lane)))
-            },
-        )
     }
 }

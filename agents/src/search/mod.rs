@@ -84,11 +84,17 @@ pub fn agent<E: Evaluator>(
 
         fn run<B: Board>(self) -> Box<dyn Agent> {
             let Build(evaluator, rules, settings) = self;
+            let root = Root::new(evaluator.scoring(), &rules, &settings);
             match settings.budget {
                 Budget::Depth { low: ..=1, high: ..=1 } => {
-                    Box::new(greedy::Greedy::<B, E>::new(evaluator, rules, settings))
+                    Box::new(greedy::Greedy::<B>::new(Box::new(evaluator), root))
                 }
-                _ => Box::new(expectimax::Expectimax::<B, E>::new(evaluator, rules, settings)),
+                _ => Box::new(expectimax::Expectimax::<B>::new(
+                    Box::new(evaluator),
+                    root,
+                    rules,
+                    settings,
+                )),
             }
         }
     }

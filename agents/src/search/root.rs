@@ -5,8 +5,8 @@ use g2048_env::{Direction, Grid, Legal, Rules};
 
 use super::Settings;
 use super::downgrade::{downgraded, gap_under};
-use crate::evaluator::best_move;
-use crate::{Advice, Evaluator, Scoring, Unit};
+use crate::evaluator::{BoardEvaluator, best_move};
+use crate::{Advice, Scoring, Unit};
 
 pub(crate) struct Root {
     pub scoring: Scoring,
@@ -47,8 +47,14 @@ impl Root {
 
     /// The moves of [`Root::board`].
     #[inline(always)]
-    pub fn moves<B: Board>(&self, evaluator: &impl Evaluator, grid: &Grid) -> Afterstates<B> {
-        evaluator.moves(self.board::<B>(grid), &self.shape)
+    pub fn moves<B: Board>(&self, grid: &Grid) -> Afterstates<B> {
+        self.moves_of(self.board::<B>(grid))
+    }
+
+    /// A board's moves, with the rewards that the evaluator counts.
+    #[inline(always)]
+    pub fn moves_of<B: Board>(&self, board: B) -> Afterstates<B> {
+        self.scoring.paid(board, board.afterstates(&self.shape), &self.shape)
     }
 
     /// The value of every move, given its afterstate's. A win comes before any estimate, even one
@@ -78,10 +84,9 @@ impl Root {
     }
 
     /// The same, without the values of the afterstates that an evaluator does not know.
-    #[inline(always)]
     pub fn known_advice<B: Board>(
         &self,
-        evaluator: &mut impl Evaluator,
+        evaluator: &mut dyn BoardEvaluator<B>,
         moves: &Afterstates<B>,
         values: [f32; 4],
     ) -> Advice {

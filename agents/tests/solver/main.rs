@@ -7,12 +7,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use g2048_agents::search::{self, Settings};
-use g2048_agents::solver::{
-    ExactEvaluator, ExactTable, Goal, MAGIC, Pass, SolveError, TableError, solve,
-};
+use g2048_agents::solver::ExactEvaluator;
 use g2048_agents::{Agent, Turn};
 use g2048_env::fast::CodePath;
 use g2048_env::{Direction, Env, Grid, Rules};
+use g2048_tables::{ExactTable, Goal, MAGIC, Pass, SolveError, TableError, solve};
 
 const VERSION_1: &[u8] = include_bytes!("../data/2x2-score-v1.exact");
 

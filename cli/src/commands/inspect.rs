@@ -35,7 +35,7 @@ fn network_facts(
         "downgrade": design.downgrade, "downgrade_gap": design.downgrade_gap,
         "downgrade_foresight": design.downgrade_foresight,
         "symmetry": design.tuples.is_symmetric(), "features": design.tuples.counts(),
-        "values": design.subject, "reward": design.reward, "death_penalty": design.death_penalty,
+        "values": design.value_kind, "reward": design.reward, "death_penalty": design.death_penalty,
     });
     let history =
         json!({"episodes": training.episodes, "moves": training.moves, "config": training.config});

@@ -6,8 +6,8 @@ use std::arch::aarch64::*;
 use std::mem::transmute;
 
 use crate::Grid;
-use crate::board::{Afterstates, Board, Sealed, Shape};
-use crate::lookups::{Lanes, Lookups, Origin};
+use crate::board::shuffles::{Shuffles, order_twins};
+use crate::board::{Afterstates, Board, Lanes, LookupLayout, Sealed, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(16))]
@@ -83,6 +83,11 @@ fn gather(fields: uint8x16_t, front: uint8x16_t, back: uint8x16_t) -> uint32x4_t
 
 impl Board for Packed {
     #[inline(always)]
+    fn unrolled<R>(layout: LookupLayout, work: impl FnOnce(LookupLayout) -> R) -> R {
+        layout.unrolled(work)
+    }
+
+    #[inline(always)]
     fn from_grid(grid: &Grid) -> Packed {
         Packed(super::sixteen(grid))
     }
@@ -113,22 +118,19 @@ impl Board for Packed {
 
 impl Sealed for Packed {
     #[inline(always)]
-    fn write_indices(boards: &[Self], lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
-        for (place, board) in boards.iter().enumerate() {
-            board.index(lookups, origin, lookups.form.lanes_of(place, out));
-        }
-    }
-}
-
-impl Packed {
-    #[inline(always)]
-    fn index(self, lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
+    fn write_indices(
+        &self,
+        shuffles: &Shuffles,
+        layout: LookupLayout,
+        base: u32,
+        out: &mut [Lanes],
+    ) {
         // SAFETY: NEON is present, and the transmute is between plain integers of equal size.
         unsafe {
-            let map = uint8x16x2_t(load(&lookups.halves), load(&lookups.halves[16..]));
+            let map = uint8x16x2_t(load(&shuffles.halves), load(&shuffles.halves[16..]));
             let entries = vqtbl2q_u8(map, vminq_u8(load(&self.0), vdupq_n_u8(31)));
             let (low, high) = (vandq_u8(entries, vdupq_n_u8(3)), vshrq_n_u8::<4>(entries));
-            for (block, lanes) in lookups.blocks.iter().zip(&mut *out) {
+            for (block, lanes) in shuffles.blocks.iter().zip(&mut *out) {
                 for (lane, four) in [0, 4].into_iter().zip(lanes.0.as_chunks_mut().0) {
                     let (front, back) = (load(&block.front[lane..]), load(&block.back[lane..]));
                     let by = vreinterpretq_s32_u8(load(&block.shift[lane..]));
@@ -137,13 +139,13 @@ impl Packed {
                         vshlq_u32(gather(high, front, back), by),
                     );
                     let start = vaddq_u32(
-                        vdupq_n_u32(origin.base),
+                        vdupq_n_u32(base),
                         vreinterpretq_u32_u8(load(&block.offset[lane..])),
                     );
                     *four = transmute::<uint32x4_t, [u32; 4]>(vaddq_u32(start, within));
                 }
             }
         }
-        lookups.finish(origin, out);
+        order_twins(&mut out[layout.first_mirrored()..]);
     }
 }

@@ -1,8 +1,8 @@
 //! The packed board in ordinary integer code, a line to a `u32`.
 
 use crate::Grid;
-use crate::board::{Afterstates, Board, Sealed, Shape};
-use crate::lookups::{Lanes, Lookups, Origin};
+use crate::board::shuffles::Shuffles;
+use crate::board::{Afterstates, Board, Lanes, LookupLayout, Sealed, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(16))]
@@ -36,10 +36,14 @@ fn slide(mut line: u32, reward: &mut u64) -> u32 {
 
 impl Sealed for Packed {
     #[inline(always)]
-    fn write_indices(boards: &[Self], lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
-        for (place, board) in boards.iter().enumerate() {
-            lookups.write_plainly(board.bytes(), origin, lookups.form.lanes_of(place, out));
-        }
+    fn write_indices(
+        &self,
+        shuffles: &Shuffles,
+        layout: LookupLayout,
+        base: u32,
+        out: &mut [Lanes],
+    ) {
+        shuffles.write(self.bytes(), layout, base, out);
     }
 }
 

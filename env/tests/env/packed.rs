@@ -1,8 +1,7 @@
 //! Every code path against the plain board.
 
-use g2048_env::fast::{
-    Board, BoardJob, BusyCopy, CodePath, Four, Game, Indexer, Indices, Shape, mix, spread,
-};
+use g2048_env::fast::{Board, BoardJob, CodePath, Game, Shape, mix};
+use g2048_env::features::{Indexer, Lanes};
 use g2048_env::{Direction, Env, Grid, RankMap, Rules, Size, Symmetry, Tuples, features, tile_of};
 use proptest::prelude::*;
 
@@ -137,8 +136,9 @@ impl BoardJob for IndexesAlike<'_> {
     fn run<B: Board>(self) {
         let IndexesAlike(grid, tuples, ranks) = self;
         let indexer = Indexer::new(tuples, ranks);
-        let mut indices = indexer.indices();
-        indexer.index(B::from_grid(&grid), 1, &mut indices);
+        let layout = indexer.layout();
+        let mut blocks = vec![Lanes::default(); layout.blocks()];
+        B::unrolled(layout, |layout| indexer.index(layout, B::from_grid(&grid), 1, &mut blocks));
         let mut start = indexer.length() as u32;
         let mut expected = Vec::new();
         let plain = features::tuple_indices(&grid, tuples, ranks);
@@ -147,25 +147,10 @@ impl BoardJob for IndexesAlike<'_> {
             start += 1 << (4 * cells.len());
         }
         assert_eq!(expected.len(), tuples.cells().len() * Symmetry::all(grid.size()).len());
-        let all = |indices: &Indices| {
-            indices.read(|reads| {
-                let fours = reads.singles().iter().chain(reads.pairs().as_flattened());
-                let all: Vec<u32> = fours.flat_map(Four::get).map(|index| index as u32).collect();
-                assert!(all.iter().all(|&index| u64::from(index) < reads.bound()));
-                all
-            })
-        };
-        let mut found = all(&indices);
-        let is_lower = |[kept, twins]: &[Four; 2]| (0..4).all(|k| kept.get()[k] <= twins.get()[k]);
-        assert!(indices.read(|reads| reads.pairs().iter().all(is_lower)));
-        let spreading = indexer.spreading();
-        spreading.index(B::from_grid(&grid), 1, &mut indices);
-        assert!(all(&indices).into_iter().eq(found.iter().copied().map(spread)));
-        let copy = BusyCopy::new(1 << 31, 1 << 32);
-        let mut indices = indices.diverted(copy);
-        spreading.index(B::from_grid(&grid), 1, &mut indices);
-        let diverted = found.iter().map(|&index| spread(copy.places(index)[0]));
-        assert!(all(&indices).into_iter().eq(diverted));
+        let (singles, pairs) = blocks.split_at(layout.first_mirrored());
+        assert!(pairs.iter().all(|Lanes(both)| (0..4).all(|k| both[k] <= both[k + 4])));
+        let singles = singles.iter().flat_map(|lanes| lanes.0).take(4 * layout.single_fours());
+        let mut found: Vec<u32> = singles.chain(pairs.iter().flat_map(|lanes| lanes.0)).collect();
         found.sort_unstable();
         expected.sort_unstable();
         assert_eq!(found, expected);

@@ -1,6 +1,6 @@
 //! From settings to values that cannot be wrong.
 
-use g2048_agents::ntuple::{Design, Subject, lies_within, preset};
+use g2048_agents::ntuple::{Design, ValueKind, lies_within, preset};
 use g2048_env::Tuples;
 use g2048_files::config::Fault;
 use g2048_tables::Pattern;
@@ -21,22 +21,11 @@ impl Config<NTupleSettings> {
         check_ranges(learning)?;
         let is_used = learning.promoted_value.is_none() || !agent.stages.is_empty();
         Fault::unless(is_used, "learning.promoted_value", "needs `agent.stages`")?;
+        let is_alone = !learning.interleave || learning.own_copy != Some(true);
+        Fault::unless(is_alone, "learning.interleave", "cannot go with `learning.own_copy`")?;
         let design = design(self)?;
-        if self.method.learning.interleave {
-            check_interleaving(&self.method, &design)?;
-        }
         Ok((design, Schedule::new(&self.method, formation(self)?.as_ref())?))
     }
-}
-
-fn check_interleaving(settings: &NTupleSettings, design: &Design) -> Result<(), Fault> {
-    const KEY: &str = "learning.interleave";
-    let NTupleSettings { learning, phase, .. } = settings;
-    let explores = learning.epsilon > 0.0 || phase.iter().any(|phase| phase.epsilon > Some(0.0));
-    Fault::unless(!explores, KEY, "needs an `epsilon` of 0 in every phase")?;
-    Fault::unless(learning.own_copy != Some(true), KEY, "cannot go with `learning.own_copy`")?;
-    let cause = "needs the default `agent.values`, `agent.reward` and `agent.death_penalty`";
-    Fault::unless(design.has_usual_objective(), KEY, cause)
 }
 
 fn formation(config: &Config<NTupleSettings>) -> Result<Option<Pattern>, Fault> {
@@ -97,8 +86,8 @@ fn design(config: &Config<NTupleSettings>) -> Result<Design, Fault> {
     }
     let design = Design {
         rules: config.game.rules()?,
-        tuples: tuples.with_counts(&agent.features).by_move(agent.values == Subject::Action),
-        subject: agent.values,
+        tuples: tuples.with_counts(&agent.features).by_move(agent.values == ValueKind::Action),
+        value_kind: agent.values,
         reward: agent.reward,
         death_penalty: agent.death_penalty as f32,
         ranks: agent.rank_map.clone(),

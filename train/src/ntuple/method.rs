@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use g2048_agents::formats::{self, Format, FormatError};
-use g2048_agents::ntuple::{Coherence, Diverged, Network, ensure_memory};
+use g2048_agents::ntuple::{Coherence, Diverged, Network};
 use g2048_agents::stored::{LoadError, model_path};
 use g2048_agents::{Agent, Player};
 use g2048_env::fast::CodePath;
+use g2048_tables::ensure_memory;
 
 use super::state::State;
 use super::{NTupleSettings, NTupleTrainer, open_start};

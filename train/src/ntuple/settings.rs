@@ -1,6 +1,7 @@
 //! The config sections of an n-tuple network, and their defaults. `docs/config.md` has more on each key.
 
-use g2048_agents::ntuple::{Reward, Subject};
+use g2048_agents::Reward;
+use g2048_agents::ntuple::ValueKind;
 use g2048_agents::search::SMALLEST_GAP;
 use g2048_env::{Count, RankMap, named};
 use serde::{Deserialize, Serialize};
@@ -92,7 +93,7 @@ pub struct AgentSection {
     /// Counts over the whole board, each with a table of its own.
     pub features: Vec<Count>,
     /// What the tables judge.
-    pub values: Subject,
+    pub values: ValueKind,
     /// What a move is paid.
     pub reward: Reward,
     /// What the end of a game costs.
@@ -121,7 +122,7 @@ impl Default for AgentSection {
             redundant: Vec::new(),
             symmetry: true,
             features: Vec::new(),
-            values: Subject::Afterstate,
+            values: ValueKind::Afterstate,
             reward: Reward::Score,
             death_penalty: 0.0,
             rank_map: RankMap::default(),

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use g2048_agents::ntuple::{self, Coherence, Diverged, Episode, Lesson, Network};
+use g2048_agents::ntuple::{self, Coherence, Diverged, Episode, EpisodePlan, Learner, Network};
 use g2048_env::fast::CodePath;
 
 use super::NTupleSettings;
@@ -58,7 +58,10 @@ impl NTupleTrainer {
         };
         let state = Mutex::new(std::mem::take(&mut self.state));
         let work = |thread: usize| {
-            self.work((thread, threads) == (1, 2), round, &state).inspect_err(|_| round.stop())
+            let mut tasks = [None, None];
+            let mut next =
+                |lane: usize, ended| self.next_plan(round, &state, &mut tasks[lane], ended);
+            self.learner(thread, threads).play_all(&mut next).inspect_err(|_| round.stop())
         };
         let played = std::thread::scope(|scope| {
             let crew: Vec<_> =
@@ -69,34 +72,25 @@ impl NTupleTrainer {
         played
     }
 
-    fn work(&self, is_second: bool, round: &Round, state: &Mutex<State>) -> Result<(), Diverged> {
-        let (learning, mut tasks) = (&self.config.method.learning, [None, None]);
-        let mut next = |lane: usize, ended| self.next_lesson(round, state, &mut tasks[lane], ended);
-        if learning.interleave {
-            return ntuple::learn_interleaved(
-                self.path,
-                &self.network,
-                self.coherence(),
-                &mut next,
-            );
+    /// The learner of one of so many threads.
+    fn learner(&self, thread: usize, threads: usize) -> Learner<'_> {
+        let learning = &self.config.method.learning;
+        let learner = ntuple::learner(self.path, &self.network, self.coherence());
+        match (thread, threads) {
+            _ if learning.interleave => learner.interleaved(),
+            (1, 2) if learning.has_own_copy() => learner.with_own_copy(),
+            _ => learner,
         }
-        let has_copy = is_second && learning.has_own_copy();
-        let build = if has_copy { ntuple::second_learner } else { ntuple::learner };
-        let (mut learner, mut ended) = (build(self.path, &self.network, self.coherence()), None);
-        while let Some(Lesson { start, game, learning, max_moves }) = next(0, ended) {
-            ended = Some(learner.play(start, game, learning, max_moves)?);
-        }
-        Ok(())
     }
 
     /// The restart of the task's episode that has ended, or else the start of a new task.
-    fn next_lesson(
+    fn next_plan(
         &self,
         round: &Round,
         state: &Mutex<State>,
         task: &mut Option<Task>,
         ended: Option<Episode>,
-    ) -> Option<Lesson> {
+    ) -> Option<EpisodePlan> {
         let restart = task.as_mut().zip(ended).and_then(|(task, ended)| task.restart(ended));
         restart.or_else(|| {
             let mut state = state.lock().expect(PANICKED);
@@ -104,7 +98,7 @@ impl NTupleTrainer {
                 self.record(round, &mut state, task);
             }
             *task = self.claim(round, &mut state);
-            task.as_ref().map(|task| task.lesson)
+            task.as_ref().map(|task| task.plan)
         })
     }
 
@@ -120,7 +114,7 @@ impl NTupleTrainer {
         let carousel = || state.carousel(next.done.episodes, game, stages, turns);
         let start = settings.carousel.then(carousel).flatten();
         let (learning, max_moves) = (settings.learning, self.config.game.max_moves);
-        Some(Task::new(Lesson { start, game, learning, max_moves }, settings.restarts))
+        Some(Task::new(EpisodePlan { start, game, learning, max_moves }, settings.restarts))
     }
 
     fn record(&self, round: &Round, state: &mut State, task: &Task) {

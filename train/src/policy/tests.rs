@@ -5,10 +5,10 @@ use std::ops::ControlFlow;
 
 use g2048_agents::Player;
 use g2048_agents::ntuple::Diverged;
-use g2048_agents::solver::{Goal, solve};
 use g2048_env::{Direction, Grid, Rules};
 use g2048_eval::{Entrant, Plan, evaluate};
 use g2048_files::config::ConfigFile;
+use g2048_tables::{Goal, solve};
 use tempfile::TempDir;
 
 use super::optimiser::Optimiser;

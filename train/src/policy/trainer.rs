@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use g2048_agents::formats::{FormatError, PolicyFile, Resume};
-use g2048_agents::ntuple::{Diverged, ensure_memory};
+use g2048_agents::ntuple::Diverged;
 use g2048_agents::policy::{Design, Network, Weights};
 use g2048_agents::stored::{LoadError, load_policy, model_path};
 use g2048_agents::{Agent, Player};
 use g2048_env::fast::Snapshot;
 use g2048_eval::EvalError;
+use g2048_tables::ensure_memory;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use g2048_agents::ntuple::ensure_memory;
 use g2048_files::Claims;
 use g2048_files::config::ConfigFile;
+use g2048_tables::ensure_memory;
 use serde::Serialize;
 
 use super::{FILES, LOCK, Sweep, SweepError, Trial, grid};

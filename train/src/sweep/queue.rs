@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
-use g2048_agents::ntuple::free_memory;
+use g2048_tables::free_memory;
 
 use super::{SweepMonitor, Trial};
 use crate::{Monitor, Progress};

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use g2048_agents::compact::CompactNetwork;
-use g2048_agents::{Agent, Answer, SearchOptions, builtin};
+use g2048_agents::search::Options;
+use g2048_agents::{Agent, Answer, builtin};
 use g2048_env::{Grid, Record, Rules, Size, SpawnTable};
 use g2048_tables::Endgames;
 use serde::Deserialize;
@@ -15,7 +16,7 @@ use crate::error::Error;
 /// A board, and how to search it.
 pub struct Question {
     pub board: Grid,
-    options: SearchOptions,
+    options: Options,
     spawns: Option<SpawnTable>,
 }
 
@@ -30,7 +31,7 @@ impl Question {
             spawns: Option<String>,
         }
         let written: Written = serde_json::from_slice(input)?;
-        let mut options = SearchOptions::default();
+        let mut options = Options::default();
         for option in &written.options {
             options.set(option).map_err(Error::Options)?;
         }
@@ -46,7 +47,7 @@ pub struct Hints {
     endgames: BTreeMap<Size, Arc<Endgames>>,
     candidate: Option<CompactNetwork>,
     /// Only the latest agent is kept, since its caches take megabytes.
-    agent: Option<((Rules, SearchOptions), Box<dyn Agent>)>,
+    agent: Option<((Rules, Options), Box<dyn Agent>)>,
 }
 
 impl Hints {
@@ -95,7 +96,7 @@ impl Hints {
         &self,
         model: Option<&Arc<CompactNetwork>>,
         rules: Rules,
-        options: SearchOptions,
+        options: Options,
     ) -> Box<dyn Agent> {
         let own = model.map(|model| model.design().rules);
         let usual = own.filter(|own| own.spawn_table() == rules.spawn_table());
@@ -104,7 +105,7 @@ impl Hints {
     }
 
     pub fn reviewer(&self, record: &Record) -> Box<dyn Agent> {
-        let (rules, mut options) = (*record.env().rules(), SearchOptions::default());
+        let (rules, mut options) = (*record.env().rules(), Options::default());
         let model = self.model(rules.size());
         options.budget = model.map(|model| model.settings().budget);
         self.make_agent(model.map(|model| model.rows_for(record).unwrap_or(model)), rules, options)

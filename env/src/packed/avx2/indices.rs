@@ -4,18 +4,16 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::load;
-use crate::busy::{FOLD, LARGE};
-use crate::form::Form;
-use crate::lookups::{Block, Lanes, Lookups, Origin, Sixes};
-use crate::spread::{HASH, RUN, RUN_BITS};
+use crate::board::shuffles::{Block, Shuffles, Sixes};
+use crate::board::{Lanes, LookupLayout};
 
 /// Each rank's table entry, with its two low bits at bit 0 and its two high bits at bit 4.
 #[inline(always)]
-pub fn entries(ranks: __m256i, lookups: &Lookups) -> __m256i {
+pub fn entries(ranks: __m256i, shuffles: &Shuffles) -> __m256i {
     // SAFETY: AVX2 is present, and the transmute is between plain integers of equal size.
     unsafe {
         let ranks = _mm256_min_epu8(ranks, _mm256_set1_epi8(31));
-        let [lower, upper] = transmute::<[u8; 32], [__m128i; 2]>(lookups.halves);
+        let [lower, upper] = transmute::<[u8; 32], [__m128i; 2]>(shuffles.halves);
         _mm256_blendv_epi8(
             _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(lower), ranks),
             _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(upper), ranks),
@@ -24,62 +22,27 @@ pub fn entries(ranks: __m256i, lookups: &Lookups) -> __m256i {
     }
 }
 
-/// `pick` gives the [`entries`] of the cells that it is given the numbers of, out of a board's `cells`.
+/// `pick` gives the [`entries`] of the cells that it is given the numbers of.
 #[inline(always)]
-pub fn write<B, C>(
-    boards: &[B],
-    lookups: &Lookups,
-    origin: Origin,
-    out: &mut [Lanes],
-    cells: impl Fn(&B) -> C,
-    pick: impl Fn(&C, __m256i) -> __m256i,
-) {
-    lookups.form.unrolled(
-        #[inline(always)]
-        |form| {
-            for (place, board) in boards.iter().enumerate() {
-                let cells = cells(board);
-                write_one(
-                    lookups,
-                    form,
-                    origin,
-                    form.lanes_of(place, out),
-                    #[inline(always)]
-                    |order| pick(&cells, order),
-                );
-            }
-        },
-    );
-}
-
-#[inline(always)]
-fn write_one(
-    lookups: &Lookups,
-    form: Form,
-    Origin { base, copy }: Origin,
+pub fn write(
+    shuffles: &Shuffles,
+    layout: LookupLayout,
+    base: u32,
     out: &mut [Lanes],
     pick: impl Fn(__m256i) -> __m256i,
 ) {
-    let mixed = lookups.mixed;
-    if form.is_sixes() {
-        for (group, sixes) in lookups.sixes[..form.blocks() / 4].iter().enumerate() {
-            for (number, mut indices) in (4 * group..).zip(of_sixes(sixes, base, &pick)) {
-                if number >= form.first_mirrored() {
-                    indices = lower_first(indices);
-                }
-                store(indices, copy, mixed, &mut out[number]);
+    let out = &mut out[..layout.blocks()];
+    if layout.is_sixes() {
+        for (group, sixes) in shuffles.sixes[..out.len() / 4].iter().enumerate() {
+            for (number, indices) in (4 * group..).zip(of_sixes(sixes, base, &pick)) {
+                out[number] = stored(indices, number >= layout.first_mirrored());
             }
         }
         return;
     }
-    let blocks = &lookups.blocks[..form.blocks()];
-    for number in 0..form.first_mirrored() {
-        let singles = indices(&blocks[number], base, form.is_long(), &pick);
-        store(singles, copy, mixed, &mut out[number]);
-    }
-    for number in form.first_mirrored()..form.blocks() {
-        let both = indices(&blocks[number], base, form.is_long(), &pick);
-        store(lower_first(both), copy, mixed, &mut out[number]);
+    for (number, block) in shuffles.blocks[..out.len()].iter().enumerate() {
+        let indices = indices(block, base, layout.is_long(), &pick);
+        out[number] = stored(indices, number >= layout.first_mirrored());
     }
 }
 
@@ -138,42 +101,17 @@ fn nibbles(low: __m256i, high: __m256i) -> __m256i {
     }
 }
 
-/// Of each two twins, which lie four lanes apart.
+/// Twins lie four lanes apart, and the lower of each two goes first.
 #[inline(always)]
-fn lower_first(both: __m256i) -> __m256i {
-    // SAFETY: AVX2 is present.
-    unsafe {
-        let twins = _mm256_permute2x128_si256::<0x01>(both, both);
-        _mm256_blend_epi32::<0xF0>(_mm256_min_epu32(both, twins), _mm256_max_epu32(both, twins))
-    }
-}
-
-/// The twin of [`crate::busy::diverted`].
-#[inline(always)]
-fn diverted(indices: __m256i, first: u32) -> __m256i {
-    // SAFETY: AVX2 is present.
-    unsafe {
-        let large = _mm256_and_si256(indices, _mm256_set1_epi32(LARGE as i32));
-        let is_busy = _mm256_cmpeq_epi32(large, _mm256_setzero_si256());
-        let within = _mm256_and_si256(indices, _mm256_set1_epi32(RUN as i32 - 1));
-        let above = _mm256_srli_epi32::<FOLD>(_mm256_xor_si256(indices, within));
-        let copies =
-            _mm256_add_epi32(_mm256_or_si256(within, above), _mm256_set1_epi32(first as i32));
-        _mm256_blendv_epi8(indices, copies, is_busy)
-    }
-}
-
-/// Stores the [mixed](crate::spread::mixed) indices.
-#[inline(always)]
-fn store(mut indices: __m256i, copy: Option<u32>, bits: u32, lanes: &mut Lanes) {
-    if let Some(first) = copy {
-        indices = diverted(indices, first);
-    }
+fn stored(mut indices: __m256i, has_twins: bool) -> Lanes {
     // SAFETY: AVX2 is present, and the transmute is between plain integers of equal size.
     unsafe {
-        let runs = _mm256_srli_epi32::<RUN_BITS>(indices);
-        let hashes = _mm256_mullo_epi32(runs, _mm256_set1_epi32(HASH as i32));
-        let changes = _mm256_and_si256(hashes, _mm256_set1_epi32(bits as i32));
-        lanes.0 = transmute::<__m256i, [u32; 8]>(_mm256_xor_si256(indices, changes));
+        if has_twins {
+            let twins = _mm256_permute2x128_si256::<0x01>(indices, indices);
+            let (lower, upper) =
+                (_mm256_min_epu32(indices, twins), _mm256_max_epu32(indices, twins));
+            indices = _mm256_blend_epi32::<0xF0>(lower, upper);
+        }
+        transmute::<__m256i, Lanes>(indices)
     }
 }

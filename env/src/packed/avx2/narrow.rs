@@ -4,8 +4,8 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::{from_byte, indices, load, nth_bit, tiles, with_features};
-use crate::board::{Afterstates, Board, Sealed, Shape};
-use crate::lookups::{Lanes, Lookups, Origin};
+use crate::board::shuffles::Shuffles;
+use crate::board::{Afterstates, Board, Lanes, LookupLayout, Sealed, Shape};
 use crate::{Grid, tile_of};
 
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +88,11 @@ impl Eq for Packed {}
 
 impl Board for Packed {
     #[inline(always)]
+    fn unrolled<R>(layout: LookupLayout, work: impl FnOnce(LookupLayout) -> R) -> R {
+        layout.unrolled(work)
+    }
+
+    #[inline(always)]
     fn tuned<R>(work: impl FnOnce() -> R) -> R {
         // SAFETY: the features are present.
         unsafe { with_features(work) }
@@ -164,18 +169,23 @@ impl Board for Packed {
 
 impl Sealed for Packed {
     #[inline(always)]
-    fn write_indices(boards: &[Self], lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
+    fn write_indices(
+        &self,
+        shuffles: &Shuffles,
+        layout: LookupLayout,
+        base: u32,
+        out: &mut [Lanes],
+    ) {
         // SAFETY: AVX2 is present.
         unsafe {
+            let cells = indices::entries(_mm256_broadcastsi128_si256(self.0), shuffles);
             indices::write(
-                boards,
-                lookups,
-                origin,
+                shuffles,
+                layout,
+                base,
                 out,
                 #[inline(always)]
-                |board| indices::entries(_mm256_broadcastsi128_si256(board.0), lookups),
-                #[inline(always)]
-                |&cells, order| _mm256_shuffle_epi8(cells, order),
+                |order| _mm256_shuffle_epi8(cells, order),
             );
         }
     }

@@ -4,8 +4,8 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::{from_byte, indices, load, nth_bit, tiles, with_features};
-use crate::board::{Afterstates, Board, Sealed, Shape};
-use crate::lookups::{Lanes, Lookups, Origin};
+use crate::board::shuffles::Shuffles;
+use crate::board::{Afterstates, Board, Lanes, LookupLayout, Sealed, Shape};
 use crate::{Direction, Grid};
 
 /// Aligned to 8 only, so that its length does not cost a third register's room.
@@ -112,10 +112,17 @@ fn slide<const LONGEST: usize>(lines: __m256i) -> (__m256i, __m256i) {
 }
 
 impl Wide {
-    #[inline(always)]
-    fn entries(&self, lookups: &Lookups) -> Source {
+    /// Out of line, as [`Wide::slides`] is: a call costs little beside a large board's look-ups.
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+    fn indices(&self, shuffles: &Shuffles, layout: LookupLayout, base: u32, out: &mut [Lanes]) {
         let [low, high] = self.halves();
-        Source::new([indices::entries(low, lookups), indices::entries(high, lookups)])
+        let cells =
+            Source::new([indices::entries(low, shuffles), indices::entries(high, shuffles)]);
+        if self.length <= 32 {
+            indices::write(shuffles, layout, base, out, |order| cells.pick_in(0, order));
+        } else {
+            indices::write(shuffles, layout, base, out, |order| cells.pick(order));
+        }
     }
 
     #[inline(always)]
@@ -253,29 +260,14 @@ impl Board for Wide {
 
 impl Sealed for Wide {
     #[inline(always)]
-    fn write_indices(boards: &[Self], lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
-        if boards.iter().all(|board| board.length <= 32) {
-            indices::write(
-                boards,
-                lookups,
-                origin,
-                out,
-                #[inline(always)]
-                |board| board.entries(lookups),
-                #[inline(always)]
-                |cells, order| cells.pick_in(0, order),
-            );
-        } else {
-            indices::write(
-                boards,
-                lookups,
-                origin,
-                out,
-                #[inline(always)]
-                |board| board.entries(lookups),
-                #[inline(always)]
-                |cells, order| cells.pick(order),
-            );
-        }
+    fn write_indices(
+        &self,
+        shuffles: &Shuffles,
+        layout: LookupLayout,
+        base: u32,
+        out: &mut [Lanes],
+    ) {
+        // SAFETY: the features are present.
+        unsafe { self.indices(shuffles, layout, base, out) }
     }
 }

@@ -1,8 +1,5 @@
 //! Lines, markers, text and axes on an SVG or PNG picture.
 
-use std::io::Cursor;
-
-use image::{ImageFormat, RgbImage, imageops};
 use plotters::prelude::{
     BitMapBackend, Color, DrawingBackend, IntoFont, RGBColor, SVGBackend, WHITE,
 };
@@ -45,15 +42,26 @@ pub fn picture(width: i32, height: i32, draw: impl FnOnce(&mut Canvas<SVGBackend
 pub fn png(width: i32, height: i32, draw: impl FnOnce(&mut Canvas<BitMapBackend>)) -> Vec<u8> {
     let registered = register_font(FONT, FontStyle::Normal, dejavu::sans::regular());
     assert!(registered.is_ok(), "the font is sound");
-    let [across, down] = [width, height].map(|side| (side * DOTS) as u32);
-    let mut large = RgbImage::from_pixel(2 * across, 2 * down, image::Rgb([255; 3]));
-    let backend = BitMapBackend::with_buffer(&mut large, (2 * across, 2 * down));
+    let [across, down] = [width, height].map(|side| (side * DOTS) as usize);
+    let mut large = vec![[255u8; 3]; 4 * across * down];
+    let size = (2 * across as u32, 2 * down as u32);
+    let backend = BitMapBackend::with_buffer(large.as_flattened_mut(), size);
     draw(&mut Canvas { backend, scale: 2 * DOTS });
-    let mut file = Cursor::new(Vec::new());
-    imageops::thumbnail(&large, across, down)
-        .write_to(&mut file, ImageFormat::Png)
+    let mean_of_four = |byte: usize| {
+        let (row, column) = (byte / 3 / across, byte / 3 % across);
+        let corner = 4 * across * row + 2 * column;
+        let four = [0, 1, 2 * across, 2 * across + 1].map(|step| large[corner + step][byte % 3]);
+        (four.map(u16::from).iter().sum::<u16>() / 4) as u8
+    };
+    let (pixels, mut file): (Vec<u8>, _) =
+        ((0..3 * across * down).map(mean_of_four).collect(), Vec::new());
+    let mut encoder = png::Encoder::new(&mut file, across as u32, down as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder
+        .write_header()
+        .and_then(|mut writer| writer.write_image_data(&pixels))
         .expect(IN_MEMORY);
-    file.into_inner()
+    file
 }
 
 /// A name of at most `most` characters. Paths differ at their ends, so the middle goes.

@@ -227,6 +227,8 @@ fn two_threads_learn_with_an_own_copy() {
     let text = "game.size = '3x3'\nagent.tuples = '2x6'\nrun.episodes = 20_000";
     let mut trainer = trainer(text);
     trainer.config.run.threads = 2;
+    let has_copy = |(thread, threads)| trainer.learner(thread, threads).has_own_copy();
+    assert_eq!([(0, 2), (1, 2), (1, 3)].map(has_copy), [false, true, false]);
     // A random player makes about 35 moves.
     assert!(train(trainer).1.done().moves > 20_000 * 120);
 }
@@ -260,18 +262,13 @@ fn interleaving_opens_stages_and_follows_phases() {
 }
 
 #[test]
-fn interleaving_names_what_it_does_not_go_with() {
-    for (keys, cause) in [
-        ("learning.own_copy = true", "own_copy"),
-        ("learning.epsilon = 0.1", "epsilon"),
-        ("phase = [{ after_episodes = 5, epsilon = 0.1 }]", "epsilon"),
-        ("agent.values = 'state'", "values"),
-        ("agent.death_penalty = 5", "death_penalty"),
-    ] {
-        let file =
-            ConfigFile::parse("test", &format!("learning.interleave = true\n{keys}")).unwrap();
-        let fault =
-            Config::<NTupleSettings>::read(&file).unwrap().check().err().unwrap().to_string();
-        assert!(fault.contains("learning.interleave") && fault.contains(cause), "{fault}");
+fn interleaving_goes_with_every_ablation_but_with_no_own_copy() {
+    for keys in ["learning.epsilon = 0.1", "agent.values = 'state'", "agent.death_penalty = 5"] {
+        let text = "game.size = '2x3'\nrun.episodes = 50\nlearning.interleave = true";
+        assert_eq!(trained(&format!("{text}\n{keys}")).1.done().episodes, 50);
     }
+    let file =
+        ConfigFile::parse("test", "learning = { interleave = true, own_copy = true }").unwrap();
+    let fault = Config::<NTupleSettings>::read(&file).unwrap().check().err().unwrap().to_string();
+    assert!(fault.contains("learning.interleave") && fault.contains("own_copy"), "{fault}");
 }

@@ -6,28 +6,23 @@
 //! over all sets, while the entries of a cache line, and of a page, stay together.
 
 /// An entry stays within its aligned run of this many.
-pub(crate) const RUN: u32 = 1 << RUN_BITS;
+pub const RUN: u32 = 1 << RUN_BITS;
 /// Sixteen weights fill a cache line.
 const LINE: u32 = 16;
 
 /// The bits of an index that change, by a hash of its run's number.
-pub(crate) const MIXED: u32 = RUN - LINE;
-pub(crate) const RUN_BITS: i32 = 18;
+const MIXED: u32 = RUN - LINE;
+pub const RUN_BITS: i32 = 18;
 /// A run over the golden ratio, made odd.
-pub(crate) const HASH: u32 = 162_013;
+const HASH: u32 = 162_013;
 
-/// The address of the entry with an [`Indexer`](crate::fast::Indexer)'s index. No two share one.
+/// The address of the entry with an [`Indexer`](g2048_env::features::Indexer)'s index. No two share one.
 #[inline(always)]
 pub fn spread(index: u32) -> u32 {
-    mixed(index, MIXED)
+    index ^ ((index >> RUN_BITS).wrapping_mul(HASH) & MIXED)
 }
 
-#[inline(always)]
-pub(crate) fn mixed(index: u32, bits: u32) -> u32 {
-    index ^ ((index >> RUN_BITS).wrapping_mul(HASH) & bits)
-}
-
-/// The room that the addresses of the indices below `length` need.
+/// The entries that the addresses of the indices below `length` range over.
 #[inline(always)]
 pub fn spread_length(length: u64) -> u64 {
     (length + u64::from(RUN - 1)) & !u64::from(RUN - 1)

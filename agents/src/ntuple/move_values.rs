@@ -1,23 +1,24 @@
-//! The values of moves under any [`Subject`] and [`Reward`](super::Reward), for learning and for play.
+//! The values of moves under any [`ValueKind`] and [`Reward`](crate::Reward), for learning and for play.
 
-use g2048_env::fast::{Afterstates, Board, Indices, Shape};
+use g2048_env::fast::{Afterstates, Board, Shape};
 use g2048_env::{Direction, Legal, Rules};
 
-use super::{Network, Subject};
+use super::memory::Addresses;
+use super::{Network, ValueKind};
 
 /// Scratch space for reading one network.
-pub(super) struct Judge {
+pub(super) struct MoveValues {
     pub shape: Shape,
-    indices: Indices,
+    addresses: Addresses,
     /// The rank and the chance of each new tile.
     tiles: Vec<(u8, f32)>,
 }
 
-impl Judge {
-    pub fn new(rules: &Rules, indices: Indices) -> Judge {
-        Judge {
+impl MoveValues {
+    pub fn new(rules: &Rules, addresses: Addresses) -> MoveValues {
+        MoveValues {
             shape: Shape::new(rules.size()),
-            indices,
+            addresses,
             tiles: rules
                 .spawn_table()
                 .ranks()
@@ -27,14 +28,18 @@ impl Judge {
     }
 
     /// The sum of the weights of a board, and of a move if the tables are by move.
-    #[inline(always)]
+    #[inline(never)]
     pub fn read<B: Board>(&mut self, network: &Network, board: B, way: Direction) -> f32 {
-        network.index_move(board, way, &mut self.indices);
-        network.sum(&self.indices)
+        B::tuned(
+            #[inline(always)]
+            || {
+                network.locate(board, way, &mut self.addresses);
+                network.sum::<B>(&self.addresses)
+            },
+        )
     }
 
     /// Q for each move; minus infinity for the illegal ones.
-    #[inline(always)]
     pub fn action_values<B: Board>(
         &mut self,
         network: &Network,
@@ -49,33 +54,40 @@ impl Judge {
     }
 
     /// The value of each move, with its reward from `moves`; minus infinity for the illegal ones.
-    #[inline(always)]
-    pub fn move_values<B: Board>(
+    pub fn of_moves<B: Board>(
         &mut self,
         network: &Network,
         board: B,
         moves: &Afterstates<B>,
     ) -> [f32; 4] {
-        if network.design().subject == Subject::Action {
+        if network.design().value_kind == ValueKind::Action {
             return self.action_values(network, board, moves.legal);
         }
         let (scoring, mut values) = (network.design().scoring(), [f32::NEG_INFINITY; 4]);
         for way in moves.legal.iter() {
-            let later = self.afterstate(network, moves.boards[way.index()]);
+            let later = self.of_afterstate(network, moves.boards[way.index()]);
             values[way.index()] = scoring.move_value(moves.rewards[way.index()], later);
         }
         values
     }
 
     /// The value of an afterstate: its own, or the mean over the states that follow it.
-    #[inline(always)]
-    pub fn afterstate<B: Board>(&mut self, network: &Network, afterstate: B) -> f32 {
+    #[inline(never)]
+    pub fn of_afterstate<B: Board>(&mut self, network: &Network, afterstate: B) -> f32 {
         if network.design().has_won(afterstate) {
             return 1.0;
         }
-        if network.design().subject == Subject::Afterstate {
+        if network.design().value_kind == ValueKind::Afterstate {
             return self.read(network, afterstate, Direction::Up);
         }
+        B::tuned(
+            #[inline(always)]
+            || self.mean_of_states(network, afterstate),
+        )
+    }
+
+    #[inline(always)]
+    fn mean_of_states<B: Board>(&mut self, network: &Network, afterstate: B) -> f32 {
         let mut empty = afterstate.empty_mask(&self.shape);
         let (cells, mut sum) = (empty.count_ones(), 0.0);
         while empty != 0 {
@@ -94,7 +106,7 @@ impl Judge {
     #[inline(always)]
     fn state<B: Board>(&mut self, network: &Network, state: B, is_full: bool) -> f32 {
         let design = network.design();
-        if design.subject == Subject::Action {
+        if design.value_kind == ValueKind::Action {
             let legal = state.afterstates(&self.shape).legal;
             if legal.is_empty() {
                 return -design.death_penalty;

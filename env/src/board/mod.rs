@@ -1,9 +1,14 @@
 //! The small trait that every algorithm is written over, and its plain implementation.
 
+mod layout;
+pub(crate) mod shuffles;
+
 use std::fmt::Debug;
 
+pub(crate) use self::layout::Lengths;
+pub use self::layout::{Lanes, LookupLayout};
+use self::shuffles::{NO_CELL, Shuffles};
 use crate::grid::Lines;
-use crate::lookups::{Lanes, Lookups, NO_CELL, Origin};
 use crate::{Direction, Grid, Legal, Size, tile_of};
 
 /// What a [`Board`] needs to know about its size, worked out once.
@@ -81,10 +86,16 @@ impl<B: Board> Afterstates<B> {
     }
 }
 
-/// Keeps [`Board`] to this crate's types, since unchecked table reads rely on their indices.
-pub trait Sealed: Sized {
-    /// Writes the boards' table indices, counted from `origin`, one board after another.
-    fn write_indices(boards: &[Self], lookups: &Lookups, origin: Origin, out: &mut [Lanes]);
+/// Keeps [`Board`] to this crate's types.
+pub trait Sealed {
+    /// Writes the board's blocks of table indices, each raised by `base`.
+    fn write_indices(
+        &self,
+        shuffles: &Shuffles,
+        layout: LookupLayout,
+        base: u32,
+        out: &mut [Lanes],
+    );
 }
 
 /// A board with one byte a cell. [`CodePath::run`](crate::fast::CodePath::run) picks the fastest type
@@ -108,6 +119,13 @@ pub trait Board: Sealed + Copy + Eq + Debug + Send + Sync + 'static {
     #[inline(always)]
     fn tuned<R>(work: impl FnOnce() -> R) -> R {
         work()
+    }
+
+    /// Calls `work` with `layout`. On a vector board the usual layouts are passed as constants, so that
+    /// the compiler makes a copy of the work for each, with no loops and no checks.
+    #[inline(always)]
+    fn unrolled<R>(layout: LookupLayout, work: impl FnOnce(LookupLayout) -> R) -> R {
+        work(layout)
     }
 
     /// The same board in this type, which has to suit its size.
@@ -191,10 +209,14 @@ pub trait Board: Sealed + Copy + Eq + Debug + Send + Sync + 'static {
 
 impl Sealed for Grid {
     #[inline(always)]
-    fn write_indices(boards: &[Self], lookups: &Lookups, origin: Origin, out: &mut [Lanes]) {
-        for (place, board) in boards.iter().enumerate() {
-            lookups.write_plainly(board.bytes(), origin, lookups.form.lanes_of(place, out));
-        }
+    fn write_indices(
+        &self,
+        shuffles: &Shuffles,
+        layout: LookupLayout,
+        base: u32,
+        out: &mut [Lanes],
+    ) {
+        shuffles.write(self.bytes(), layout, base, out);
     }
 }
 

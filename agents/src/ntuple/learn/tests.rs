@@ -1,5 +1,5 @@
 use super::*;
-use crate::ntuple::{Design, learner, preset};
+use crate::ntuple::{Design, preset};
 
 fn network(size: &str, goal: Option<u64>) -> Network {
     let tuples = preset("lines", size.parse().unwrap()).unwrap();
@@ -7,19 +7,19 @@ fn network(size: &str, goal: Option<u64>) -> Network {
 }
 
 /// Every third is cut short.
-fn lessons(learning: UpdateRule) -> impl Iterator<Item = Lesson> {
+fn plans(learning: UpdateRule) -> impl Iterator<Item = EpisodePlan> {
     let limit = |game| if game % 3 == 0 { game } else { 2000 };
-    (0..30).map(move |game| Lesson { start: None, game, learning, max_moves: limit(game) })
+    (0..30).map(move |game| EpisodePlan { start: None, game, learning, max_moves: limit(game) })
 }
 
 fn one_by_one(path: CodePath, network: &Network, learning: UpdateRule) -> Vec<Episode> {
     let coherence = Coherence::new(network).unwrap();
     let mut learner = learner(path, network, Some(&coherence));
-    let play = |lesson: Lesson| learner.play(None, lesson.game, learning, lesson.max_moves);
-    lessons(learning).map(play).collect::<Result<_, _>>().unwrap()
+    let play = |plan: EpisodePlan| learner.play(None, plan.game, learning, plan.max_moves);
+    plans(learning).map(play).collect::<Result<_, _>>().unwrap()
 }
 
-/// The episodes in the order of their lessons.
+/// The episodes in the order of their plans.
 fn in_lanes(
     lanes: &[usize],
     path: CodePath,
@@ -27,10 +27,10 @@ fn in_lanes(
     learning: UpdateRule,
 ) -> Result<Vec<Episode>, Diverged> {
     let coherence = Coherence::new(network).unwrap();
-    let (mut lessons, mut games, mut episodes) = (lessons(learning), [0; 2], Vec::new());
-    learn_interleaved(path, network, Some(&coherence), &mut |lane, ended| {
+    let (mut plans, mut games, mut episodes) = (plans(learning), [0; 2], Vec::new());
+    learner(path, network, Some(&coherence)).interleaved().play_all(&mut |lane, ended| {
         episodes.extend(ended.map(|episode| (games[lane], episode)));
-        lanes.contains(&lane).then(|| lessons.next())?.inspect(|lesson| games[lane] = lesson.game)
+        lanes.contains(&lane).then(|| plans.next())?.inspect(|plan| games[lane] = plan.game)
     })?;
     episodes.sort_by_key(|&(game, _)| game);
     Ok(episodes.into_iter().map(|(_, episode)| episode).collect())
@@ -42,7 +42,7 @@ fn either_lane_alone_learns_exactly_as_a_learner_does() {
     let tc = UpdateRule { coherent: true, lambda: 0.5, segment: 8, downgrade: Some(128), ..td };
     for path in CodePath::available() {
         for (size, goal) in [("3x3", None), ("4x4", Some(64)), ("4x5", None)] {
-            for (lane, rule) in [(0, td), (1, tc)] {
+            for (lane, rule) in [(0, td), (1, tc), (1, UpdateRule { epsilon: 0.1, ..td })] {
                 let [one, other] = [(); 2].map(|()| network(size, goal));
                 assert_eq!(in_lanes(&[lane], path, &one, rule), Ok(one_by_one(path, &other, rule)));
                 assert!(one.open_weights().eq(other.open_weights()), "{size}");

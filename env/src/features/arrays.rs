@@ -2,7 +2,8 @@
 
 use ndarray::{Array2, Array3, Array4};
 
-use crate::{Grid, RankMap, Tuples};
+use super::{RankMap, Tuples};
+use crate::Grid;
 
 /// Ranks, as board by row by column.
 ///

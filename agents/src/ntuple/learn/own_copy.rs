@@ -9,13 +9,11 @@
 
 use std::ops::Range;
 
-use g2048_env::fast::{BusyBlock, BusyCopy, Indices};
-
-use super::memory::{Number, Table};
-use super::{Coherence, Design, Network};
+use crate::ntuple::memory::{Addresses, BusyBlock, BusyCopy, Number, Table};
+use crate::ntuple::{Coherence, Network};
 use crate::prefetch::prefetch;
 
-const TABLE: u64 = 1 << 24;
+const TABLE: u64 = BusyBlock::TABLE;
 /// Sixteen weights fill a cache line.
 const LINE: usize = 16;
 /// The moves between joins of the busiest block. Others wait as much longer as they are less busy.
@@ -24,25 +22,11 @@ const PERIOD: u64 = 1 << 14;
 /// their sum is as far off on the other side, and would swing for ever.
 const DAMPING: f32 = 0.85;
 
-/// The entries of a design's tables, with the room for a copy after them if it can have one.
-pub(super) fn entries(design: &Design) -> u64 {
-    room(design).map_or(design.weights(), BusyCopy::end)
-}
-
-/// On larger boards an episode is too long to wait for a join.
-fn room(design: &Design) -> Option<BusyCopy> {
-    let suits = design.rules.size().cells() <= 16
-        && design.tuples.is_plain()
-        && design.tuples.table_lengths().all(|length| length == TABLE);
-    let copy = BusyCopy::new(design.weights().try_into().ok()?, design.weights());
-    (suits && copy.end() <= 1 << 32).then_some(copy)
-}
-
 /// One thread's use of a network's copy. Its last changes reach the network when it is dropped.
 pub(super) struct OwnCopy<'a> {
     network: &'a Network,
     coherence: Option<&'a Coherence>,
-    room: BusyCopy,
+    copy: BusyCopy,
     /// The tables that are copied, counted through the stages.
     tables: u64,
     /// The network's count of clearings when they were.
@@ -55,22 +39,22 @@ type Lines<'a> = [&'a [Number]; 3];
 
 impl<'a> OwnCopy<'a> {
     pub fn new(network: &'a Network, coherence: Option<&'a Coherence>) -> Option<Self> {
-        let room = room(network.design())?;
-        Some(OwnCopy { network, coherence, room, tables: 0, clearings: 0, moves: 0 })
+        let copy = BusyCopy::of(network.design())?;
+        Some(OwnCopy { network, coherence, copy, tables: 0, clearings: 0, moves: 0 })
     }
 
-    /// Copies the stages that have opened, and gives room for indices that lead to the copy. A stage that
+    /// Copies the stages that have opened, and gives a buffer whose addresses lead to the copy. A stage that
     /// opens during an episode is shared until the next.
-    pub fn indices(&mut self) -> Indices {
+    pub fn buffer(&mut self) -> Addresses {
         self.forget_if_cleared();
-        let below = self.network.open_stages() as u64 * self.network.indexer.length();
-        let new = self.tables..below / TABLE;
+        let stages = self.network.open_stages();
+        let new = self.tables..(stages * self.network.design().tuples.cells().len()) as u64;
         self.for_lines(&self.network.weights, new.clone(), |_| true, load);
         if let Some(Coherence(counters)) = self.coherence {
             self.for_lines(counters, new.clone(), |_| true, load);
         }
         self.tables = new.end;
-        self.network.indexer.indices().diverted(self.room.cut(below))
+        self.network.address_buffer().diverted(self.copy, stages)
     }
 
     /// Joins the weights that are due after an episode of so many moves.
@@ -103,7 +87,7 @@ impl<'a> OwnCopy<'a> {
         work: impl Fn(Lines<'_>),
     ) {
         let lines = |index: u32| {
-            let [own, spare] = self.room.places(index);
+            let [own, spare] = self.copy.places(index);
             [index, own, spare].map(|index| all.line::<LINE>(index).as_flattened())
         };
         for block in BusyBlock::all().filter(|&block| is_due(block)) {

@@ -1,34 +1,8 @@
-//! What a network learns the value of, and what a move is paid.
+//! What a move is paid.
 
 use g2048_env::fast::{Afterstates, Board, Shape};
 use g2048_env::named;
 use serde::{Deserialize, Serialize};
-
-/// What the tables judge: the three methods of Szubert and Jaśkowski (2014).
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Subject {
-    /// The board after a move, before its new tile.
-    #[default]
-    Afterstate,
-    /// The board before a move. Choosing one takes the mean over every new tile.
-    State,
-    /// A board and a move from it, as in Q-learning.
-    Action,
-}
-
-impl TryFrom<String> for Subject {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Subject, String> {
-        use Subject::{Action, Afterstate, State};
-        named(
-            &text,
-            &[("afterstate", Afterstate), ("state", State), ("action", Action), ("q", Action)],
-        )
-    }
-}
 
 /// What a move is paid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,8 +34,9 @@ impl TryFrom<String> for Reward {
 
 impl Reward {
     /// The rewards of a board's moves, by direction number. Those of illegal moves mean nothing.
-    #[inline(always)]
-    pub(super) fn of<B: Board>(self, board: B, moves: &Afterstates<B>, shape: &Shape) -> [u64; 4] {
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn of<B: Board>(self, board: B, moves: Afterstates<B>, shape: &Shape) -> [u64; 4] {
         let mut rewards = moves.rewards;
         for (reward, &after) in rewards.iter_mut().zip(&moves.boards) {
             *reward = match self {
@@ -89,7 +64,7 @@ fn largest_tile<B: Board>(board: B) -> u64 {
 fn each_reward_has_its_worked_example() {
     let board: g2048_env::Grid = "8 8 2 2/4 4 0 0".parse().unwrap();
     let (shape, left) = (Shape::new(board.size()), g2048_env::Direction::Left.index());
-    let paid = |reward: Reward| reward.of(board, &board.afterstates(&shape), &shape)[left];
+    let paid = |reward: Reward| reward.of(board, board.afterstates(&shape), &shape)[left];
     let rewards = [Reward::Score, Reward::Survival, Reward::Merges, Reward::Largest];
     assert_eq!(rewards.map(paid), [28, 1, 3, 8]);
 }

@@ -1,7 +1,8 @@
 //! The look-ups that byte shuffles do not make: counts, tables by move, and the last tuples of a
 //! network without symmetry, which do not come in fours. The usual networks have none.
 
-use crate::{Count, Direction, RankMap, Size, Tuples};
+use super::{Count, RankMap, Tuples};
+use crate::{Direction, Size};
 
 #[derive(Clone, Debug)]
 enum Source {
@@ -18,7 +19,7 @@ struct Lookup {
 }
 
 #[derive(Clone, Debug)]
-pub struct OddLookups {
+pub struct ScalarLookups {
     size: Size,
     ranks: RankMap,
     lookups: Vec<Lookup>,
@@ -33,7 +34,7 @@ pub fn place(digits: impl ExactSizeIterator<Item = u32>) -> u32 {
     digits.enumerate().map(bits).sum()
 }
 
-impl OddLookups {
+impl ScalarLookups {
     /// Those of the tuples from `first` on, and of all counts. `offsets` has the start of each table,
     /// and `order` gives the positions of a tuple's cells in the order of an index.
     pub fn new<'a>(
@@ -42,7 +43,7 @@ impl OddLookups {
         first: usize,
         offsets: &[u32],
         order: impl Fn(usize) -> &'a [usize],
-    ) -> OddLookups {
+    ) -> ScalarLookups {
         let tables = tuples.cells().len() + tuples.counts().len();
         let stride = if tuples.is_by_move() { tables } else { 0 };
         let offset = |table: usize, way: Direction| offsets[stride * way.index() + table];
@@ -62,7 +63,7 @@ impl OddLookups {
             let offsets = Direction::ALL.map(|way| offset(table, way));
             lookups.push(Lookup { source: Source::Count(count), offsets });
         }
-        OddLookups { size: tuples.size(), ranks: ranks.clone(), lookups }
+        ScalarLookups { size: tuples.size(), ranks: ranks.clone(), lookups }
     }
 
     pub fn count(&self) -> usize {

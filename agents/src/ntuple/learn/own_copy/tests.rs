@@ -2,7 +2,7 @@ use g2048_env::Tuples;
 use g2048_env::fast::CodePath;
 
 use super::*;
-use crate::ntuple::{Learner, UpdateRule, learner, second_learner};
+use crate::ntuple::{Design, Learner, UpdateRule, learner};
 
 const TC: UpdateRule = UpdateRule {
     coherent: true,
@@ -19,12 +19,20 @@ const TC: UpdateRule = UpdateRule {
 fn network() -> (Network, Coherence) {
     let tuples = Tuples::new("3x3".parse().unwrap(), vec![(0..6).collect()]).unwrap();
     let network = Network::new(Design { stages: vec![64], ..Design::new(tuples) }).unwrap();
-    assert!(room(network.design()).is_some());
+    assert!(BusyCopy::of(network.design()).is_some());
     let coherence = Coherence::new(&network).unwrap();
     (network, coherence)
 }
 
-fn play(learner: &mut dyn Learner, games: Range<u64>, rule: UpdateRule) -> u64 {
+fn second_learner<'a>(
+    path: CodePath,
+    network: &'a Network,
+    counters: Option<&'a Coherence>,
+) -> Learner<'a> {
+    learner(path, network, counters).with_own_copy()
+}
+
+fn play(learner: &mut Learner, games: Range<u64>, rule: UpdateRule) -> u64 {
     games.map(|game| learner.play(None, game, rule, u64::MAX).unwrap().score).sum()
 }
 
@@ -40,12 +48,12 @@ fn alone_the_copy_learns_exactly_what_the_network_would() {
             let (network, coherence) = network();
             network.fill(100.0);
             let mut learner = build(path, &network, Some(&coherence));
-            let mut score = play(&mut *learner, 0..300, TC);
+            let mut score = play(&mut learner, 0..300, TC);
             drop(learner);
             network.promote();
             let mut learner = build(path, &network, Some(&coherence));
-            score += play(&mut *learner, 300..600, UpdateRule { epsilon: 0.01, ..TC });
-            score += play(&mut *learner, 600..900, UpdateRule::td(0.1));
+            score += play(&mut learner, 300..600, UpdateRule { epsilon: 0.01, ..TC });
+            score += play(&mut learner, 600..900, UpdateRule::td(0.1));
             drop(learner);
             (score, network, coherence)
         });
@@ -58,14 +66,14 @@ fn alone_the_copy_learns_exactly_what_the_network_would() {
 /// The weight of an empty tuple: in the network, and in the copy.
 fn first_weights<'a>(copy: &OwnCopy<'a>, stage: u32) -> [&'a Number; 2] {
     let index = stage * TABLE as u32;
-    [index, copy.room.places(index)[0]].map(|index| &copy.network.weights.entry(index as usize)[0])
+    [index, copy.copy.places(index)[0]].map(|index| &copy.network.weights.entry(index as usize)[0])
 }
 
 #[test]
 fn changes_pass_both_ways_when_they_are_due() {
     let (network, _) = network();
     let mut copy = OwnCopy::new(&network, None).unwrap();
-    copy.indices();
+    copy.buffer();
     let weights = first_weights(&copy, 0);
     let mut after = |changes: [f32; 2], moves| {
         (0..2).for_each(|side| weights[side].set(weights[side].get() + changes[side]));
@@ -82,9 +90,9 @@ fn changes_pass_both_ways_when_they_are_due() {
 fn counters_add_up_in_full() {
     let (network, coherence) = network();
     let mut copy = OwnCopy::new(&network, Some(&coherence)).unwrap();
-    let [shared, own] = [0, copy.room.places(0)[0]].map(|at| &coherence.0.entry(at as usize)[1]);
+    let [shared, own] = [0, copy.copy.places(0)[0]].map(|at| &coherence.0.entry(at as usize)[1]);
     shared.set(10.0);
-    copy.indices();
+    copy.buffer();
     shared.set(shared.get() + 3.0);
     own.set(own.get() + 4.0);
     drop(copy);
@@ -95,15 +103,15 @@ fn counters_add_up_in_full() {
 fn the_copy_follows_a_stage_that_opens_and_is_cleared() {
     let (network, _) = network();
     let mut copy = OwnCopy::new(&network, None).unwrap();
-    copy.indices();
+    copy.buffer();
     network.promote_to(16.0);
-    copy.indices();
+    copy.buffer();
     let weights = first_weights(&copy, 1);
     assert_eq!(weights.map(Number::get), [2.0, 2.0]);
     weights[1].set(7.0);
     network.clear_last_stage(None);
     copy.played(PERIOD);
-    copy.indices();
+    copy.buffer();
     assert_eq!(weights.map(Number::get), [0.0, 0.0]);
 }
 
@@ -123,7 +131,7 @@ fn only_six_cell_tables_of_small_boards_have_room() {
     let has_room = |size: &str, cells: usize, stages: u64| {
         let tuples = Tuples::new(size.parse().unwrap(), vec![(0..cells).collect(); 8]).unwrap();
         let design = Design { stages: (8..7 + stages).collect(), ..Design::new(tuples) };
-        entries(&design) > design.weights()
+        BusyCopy::of(&design).is_some()
     };
     assert!(has_room("4x4", 6, 1) && has_room("4x4", 6, 31));
     assert!(!has_room("4x4", 5, 1) && !has_room("5x5", 6, 1) && !has_room("4x4", 6, 32));

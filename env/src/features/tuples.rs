@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Count, Direction, Size, Symmetry};
+use super::Count;
+use crate::{Direction, Size, Symmetry};
 
 const MAX_TUPLES: usize = 64;
 /// Without symmetry, each image of a tuple is one.

@@ -4,13 +4,19 @@
 //! while play goes on. TD(0) is a segment of one. Memory depends on the segment, not on the game.
 
 use g2048_env::Direction;
-use g2048_env::fast::{Batch, Board, Indices, Reads};
+use g2048_env::fast::Board;
 
-use super::memory::{Number, aside};
-use super::{Coherence, Network, Steering};
+use super::Steering;
+use crate::ntuple::memory::{Addresses, Lookups, Number, out_of_line};
+use crate::ntuple::{Coherence, Network};
 
 /// No game is worth this much, so a value or error beyond it means that learning has diverged.
-pub(super) const VALUE_LIMIT: f32 = 1e12;
+const VALUE_LIMIT: f32 = 1e12;
+
+/// Values have grown without bound, so the weights are useless.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("learning diverged: values grew without bound")]
+pub struct Diverged;
 
 /// How one episode is learned from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,20 +82,20 @@ pub(super) struct Updates<'a, B> {
     pass: std::ops::Range<usize>,
     /// The first move that no pass has covered.
     unlearned: usize,
-    /// The indices of the pass's next afterstate, and room for those that [`Updates::adopt`] takes.
-    indices: [Indices; 2],
+    /// The addresses of the pass's next afterstate, and those that [`Updates::adopt`] takes.
+    addresses: [Addresses; 2],
     /// The move that each of them was last filled for by [`Updates::adopt`].
     adopted: [usize; 2],
     /// For tables by move, the move of the boards that are recorded.
     pub way: Direction,
-    pub diverged: bool,
+    diverged: bool,
 }
 
 impl<'a, B: Board> Updates<'a, B> {
     pub fn new(
         network: &'a Network,
         coherence: Option<&'a Coherence>,
-        room: &Indices,
+        buffer: &Addresses,
         learning: UpdateRule,
         blank: B,
     ) -> Self {
@@ -110,9 +116,25 @@ impl<'a, B: Board> Updates<'a, B> {
             recorded: 0,
             pass: 0..0,
             unlearned: 0,
-            indices: [room.clone(), room.clone()],
+            addresses: [buffer.clone(), buffer.clone()],
             adopted: [usize::MAX; 2],
             diverged: false,
+        }
+    }
+
+    /// Fails if this value, or an error so far, has grown without bound.
+    #[inline(always)]
+    pub fn check(&self, value: f32) -> Result<(), Diverged> {
+        let is_sound = !self.diverged && value.abs() <= VALUE_LIMIT;
+        is_sound.then_some(()).ok_or(Diverged)
+    }
+
+    /// What steering takes off the reward of a move from this board, given its afterstate's value.
+    #[inline(always)]
+    pub fn cost(&self, board: B, value: f32) -> f32 {
+        match &self.learning.steering {
+            Some(steering) => steering.cost(board, value),
+            None => 0.0,
         }
     }
 
@@ -129,12 +151,12 @@ impl<'a, B: Board> Updates<'a, B> {
         self.recorded += 1;
     }
 
-    /// Offers the indices of the afterstate that is recorded next. TD(0) updates it one move later, so
+    /// Offers the addresses of the afterstate that is recorded next. TD(0) updates it one move later, so
     /// it copies them and need not compute them again.
     #[inline(always)]
-    pub fn adopt(&mut self, batch: &Batch<4>, place: usize) {
+    pub fn adopt(&mut self, fetched: &Addresses<4>, place: usize) {
         if self.learning.segment == 1 && self.learning.steps.is_none() {
-            batch.copy_to(place, &mut self.indices[self.recorded % 2]);
+            fetched.copy_to::<B>(place, &mut self.addresses[self.recorded % 2]);
             self.adopted[self.recorded % 2] = self.recorded;
         }
     }
@@ -151,6 +173,7 @@ impl<'a, B: Board> Updates<'a, B> {
 
     /// Ends the episode and learns what is left. The last move's future is `gain` and `value`:
     /// zeros after death, and the next afterstate's if the game was cut short.
+    #[inline(never)]
     pub fn finish(&mut self, afterstate: B, gain: f32, value: f32) {
         self.push(afterstate, gain, value);
         B::tuned(
@@ -179,19 +202,19 @@ impl<'a, B: Board> Updates<'a, B> {
         self.prepare(end - 1);
     }
 
-    /// Indexes a move's afterstate and starts fetching what its update will touch.
+    /// Locates a move's afterstate and starts fetching what its update will touch.
     #[inline(always)]
     fn prepare(&mut self, number: usize) {
         let Visit { afterstate, way, .. } = *self.visit(number);
-        let indices = &mut self.indices[number % 2];
+        let addresses = &mut self.addresses[number % 2];
         if self.adopted[number % 2] != number {
-            self.network.index_move(afterstate, way, indices);
+            self.network.locate(afterstate, way, addresses);
         }
         if self.learning.segment > 1 {
-            self.network.weights.prefetch_to_write(indices);
+            self.network.weights.prefetch_to_write::<B>(addresses);
         }
         if let Some(coherence) = self.coherence {
-            coherence.0.prefetch_to_write(indices);
+            coherence.0.prefetch_to_write::<B>(addresses);
         }
     }
 
@@ -200,18 +223,18 @@ impl<'a, B: Board> Updates<'a, B> {
     pub fn step(&mut self) {
         let Some(number) = self.pass.next_back() else { return };
         let target = self.return_after(number);
-        let indices = &self.indices[number % 2];
-        let error = indices.read(
+        let addresses = &self.addresses[number % 2];
+        let error = addresses.read::<B, _>(
             #[inline(always)]
-            |reads| {
-                let error = target - self.network.sum_of(reads);
-                self.adjust(reads, error);
+            |all| {
+                let error = target - self.network.sum_of(all.board(0));
+                self.adjust(all.board(0), error);
                 error
             },
         );
         self.diverged |= error.is_nan() | (error.abs() > VALUE_LIMIT);
         if !self.pass.is_empty() {
-            let value = self.network.sum(indices);
+            let value = self.network.sum::<B>(addresses);
             let visit = self.visit(number);
             (visit.value, visit.target) = (value, target);
             self.prepare(number - 1);
@@ -239,30 +262,29 @@ impl<'a, B: Board> Updates<'a, B> {
 
     /// Moves each weight in turn, so one that is looked up twice is updated twice.
     #[inline(always)]
-    fn adjust(&self, reads: Reads<'_>, error: f32) {
+    fn adjust(&self, board: Lookups<'_>, error: f32) {
         let (weights, step) = (&self.network.weights, error * self.rate);
         let Some(Coherence(counters)) = self.coherence else {
-            return self.network.add(reads, step);
+            return self.network.add(board, step);
         };
-        for (weights, counters) in weights.singles(reads).zip(counters.singles(reads)) {
+        for (weights, counters) in weights.singles(board).zip(counters.singles(board)) {
             for (weight, counters) in weights.into_iter().zip(counters) {
                 adjust_coherently(weight, counters, step, error);
             }
         }
-        for ((weights, counters), [kept, twins]) in
-            weights.pairs(reads).zip(counters.pairs(reads)).zip(reads.pairs())
+        for ((weights, counters), own_twins) in
+            weights.pairs(board).zip(counters.pairs(board)).zip(board.own_twins())
         {
-            let (kept, twins) = (kept.get(), twins.get());
             for k in 0..4 {
                 adjust_coherently(weights[k], counters[k], step, error);
-                if kept[k] == twins[k] {
+                if own_twins[k] {
                     adjust_coherently(weights[k], counters[k], step, error);
                 }
             }
         }
-        if !reads.odd().is_empty() {
-            aside(move || {
-                for (weight, counters) in weights.odd(reads).zip(counters.odd(reads)) {
+        if board.has_scalars() {
+            out_of_line(move || {
+                for (weight, counters) in weights.scalars(board).zip(counters.scalars(board)) {
                     adjust_coherently(weight, counters, step, error);
                 }
             });

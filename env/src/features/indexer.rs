@@ -5,24 +5,22 @@
 //! Inner cells hold the small tiles most often, so they come first and share cache lines (9% faster).
 //!
 //! A tuple that is its own mirror image reads every group of cells twice, once in each order. The two
-//! entries get the same updates, so memory keeps only the one at the lower place, and it counts double.
+//! entries get the same updates, so a network need keep only the one at the lower place, and it counts double.
 //! That spares an eighth of the look-ups of the 4x6 network (12% faster).
 
-use crate::batch::Batch;
-use crate::board::Board;
-use crate::form::{Form, Lengths};
-use crate::indices::Indices;
-use crate::lookups::{Block, Lanes, Lookups, NO_CELL, Origin};
-use crate::odd_lookups::{OddLookups, place};
-use crate::spread::{MIXED, mixed, spread_length};
-use crate::{Direction, RankMap, Size, Tuples};
+use super::scalar::{ScalarLookups, place};
+use super::{RankMap, Tuples};
+use crate::board::shuffles::{Block, NO_CELL, Shuffles};
+use crate::board::{Board, Lanes, Lengths, LookupLayout};
+use crate::{Direction, Size};
 
 /// Turns boards into indices of one array that holds all tables end to end. Their order is tuned
 /// and may change; [`tuple_indices`](crate::features::tuple_indices) has the order of files.
 #[derive(Clone, Debug)]
 pub struct Indexer {
-    lookups: Lookups,
-    odd: OddLookups,
+    layout: LookupLayout,
+    shuffles: Shuffles,
+    scalars: ScalarLookups,
     /// For each table, the order in which an index takes its cells, and its mirror.
     orders: Vec<(Vec<usize>, Option<Vec<usize>>)>,
     length: u64,
@@ -48,8 +46,9 @@ impl Indexer {
             all if tuples.is_symmetric() => all,
             all => all / 4 * 4,
         };
-        let odd = OddLookups::new(tuples, ranks, shuffled, &offsets, |tuple| &orders[tuple].0);
-        let in_blocks = tuples.lookups() - odd.count();
+        let scalars =
+            ScalarLookups::new(tuples, ranks, shuffled, &offsets, |tuple| &orders[tuple].0);
+        let in_blocks = tuples.lookups() - scalars.count();
         let (mirrored, plain): (Vec<usize>, Vec<usize>) =
             (0..shuffled).partition(|&tuple| orders[tuple].1.is_some());
         let placed =
@@ -78,16 +77,10 @@ impl Indexer {
             Some(..=0x1_0000) => Lengths::Short,
             _ => Lengths::Long,
         };
-        let form =
-            Form::new(single_fours as u16, mirrored.len() as u16, odd.count() as u16, lengths);
-        Indexer { lookups: Lookups::new(blocks, form, halves), odd, orders, length }
-    }
-
-    /// The same, but it writes the [address](crate::fast::spread) of each index in its place.
-    #[must_use]
-    pub fn spreading(mut self) -> Indexer {
-        self.lookups.mixed = MIXED;
-        self
+        let [fours, mirrored, others] =
+            [single_fours, mirrored.len(), scalars.count()].map(|count| count as u16);
+        let layout = LookupLayout::new(fours, mirrored, others, lengths);
+        Indexer { layout, shuffles: Shuffles::new(blocks, halves), scalars, orders, length }
     }
 
     /// The entries of all tables together.
@@ -96,88 +89,24 @@ impl Indexer {
         self.length
     }
 
-    /// Room for one board's indices.
-    pub fn indices(&self) -> Indices {
-        Indices::new(self.lookups.form)
-    }
-
-    /// Computes a board's indices into copy number `stage` of the tables. `out` comes from
-    /// [`Indexer::indices`].
+    /// How a board's indices are laid out.
     #[inline(always)]
-    pub fn index<B: Board>(&self, board: B, stage: u32, out: &mut Indices) {
-        self.index_move(board, Direction::Up, stage, out);
+    pub fn layout(&self) -> LookupLayout {
+        self.layout
     }
 
-    /// The same for a board and a move from it, which matters to tuples [by move](Tuples::by_move).
+    /// Writes a board's blocks of indices into copy number `copy` of the tables. `layout` is the
+    /// indexer's own, perhaps [as a constant](Board::unrolled).
     #[inline(always)]
-    pub fn index_move<B: Board>(&self, board: B, way: Direction, stage: u32, out: &mut Indices) {
-        out.bound = self.write(&[board], way, stage, 0, out);
+    pub fn index<B: Board>(&self, layout: LookupLayout, board: B, copy: u32, out: &mut [Lanes]) {
+        debug_assert_eq!(layout, self.layout);
+        board.write_indices(&self.shuffles, layout, copy.wrapping_mul(self.length as u32), out);
     }
 
-    /// The same for several afterstates of one stage, which take the places from `first` on.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn index_all<B: Board, const N: usize>(
-        &self,
-        boards: &[B],
-        stage: u32,
-        first: usize,
-        Batch(out): &mut Batch<N>,
-    ) {
-        assert!(first <= N && boards.len() <= N - first, "the batch is too small");
-        // The other places keep their indices.
-        out.bound = self.write(boards, Direction::Up, stage, first, out).max(out.bound);
-    }
-
-    /// Returns a number above the indices that it wrote.
-    #[inline(always)]
-    fn write<B: Board>(
-        &self,
-        boards: &[B],
-        way: Direction,
-        stage: u32,
-        first: usize,
-        out: &mut Indices,
-    ) -> u64 {
-        let form = self.lookups.form;
-        assert!(out.form() == form, "the indices are another network's");
-        let base = u64::from(stage) * self.length;
-        let mut bound = spread_length(base + self.length);
-        let lanes = &mut out.lanes[first * form.blocks()..];
-        if bound <= out.copy.below {
-            bound = bound.max(out.copy.end());
-            self.divert(boards, base as u32, out.copy.first, lanes);
-        } else {
-            B::write_indices(
-                boards,
-                &self.lookups,
-                Origin { base: base as u32, copy: None },
-                lanes,
-            );
-        }
-        if form.odd() > 0 {
-            self.write_odd(boards, way, base as u32, &mut out.odd[first * form.odd()..]);
-        }
-        bound
-    }
-
-    /// Out of line, so that the usual path is as short as without it.
-    #[cold]
-    #[inline(never)]
-    fn divert<B: Board>(&self, boards: &[B], base: u32, copy: u32, out: &mut [Lanes]) {
-        B::tuned(
-            #[inline(always)]
-            || B::write_indices(boards, &self.lookups, Origin { base, copy: Some(copy) }, out),
-        );
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn write_odd<B: Board>(&self, boards: &[B], way: Direction, base: u32, out: &mut [u32]) {
-        for (board, odd) in boards.iter().zip(out.chunks_mut(self.odd.count())) {
-            self.odd.write(board.bytes(), way, base, odd);
-            odd.iter_mut().for_each(|index| *index = mixed(*index, self.lookups.mixed));
-        }
+    /// Writes its [other indices](LookupLayout::scalars). The move matters to tuples
+    /// [by move](Tuples::by_move).
+    pub fn index_scalars(&self, ranks: &[u8], way: Direction, copy: u32, out: &mut [u32]) {
+        self.scalars.write(ranks, way, copy.wrapping_mul(self.length as u32), out);
     }
 
     /// The index, within a tuple's table, of the entry whose plain index is `plain`. Each bit

@@ -1,13 +1,14 @@
 //! The busy entries of six-cell tables: those whose tiles are all below 256. They are a 64th of the
 //! entries, and take half of a 4x4 game's look-ups. A thread may be diverted to a copy of them.
 
-use crate::spread::{RUN, RUN_BITS, spread_length};
+use super::spread::{RUN, RUN_BITS, spread_length};
+use crate::ntuple::Design;
 
 /// The top bit of each of the six ranks, in an index.
-pub(crate) const LARGE: u32 = 0xAA_A000;
+const LARGE: u32 = 0xAA_A000;
 /// In a busy index those six bits are zero. This shift moves the bits above a run into the three gaps
 /// within it.
-pub(crate) const FOLD: i32 = 5;
+const FOLD: i32 = 5;
 
 /// Entries that differ in the low bits of their ranks alone, and lie together.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +20,8 @@ pub struct BusyBlock {
 }
 
 impl BusyBlock {
+    /// The entries of a table.
+    pub const TABLE: u64 = 1 << 24;
     /// The entries of a block.
     pub const LENGTH: u32 = 1 << 12;
 
@@ -32,51 +35,46 @@ impl BusyBlock {
     }
 }
 
-/// A copy of the busy entries below an index. It takes every other run, and leaves the runs between for a
-/// spare.
+/// A copy of the busy entries. It takes every other run, and leaves the runs between for a spare.
 #[derive(Clone, Copy, Debug)]
 pub struct BusyCopy {
-    pub(crate) first: u32,
-    pub(crate) below: u64,
+    /// Its first index, which is the number of weights.
+    first: u32,
 }
 
 impl BusyCopy {
-    pub(crate) const NONE: BusyCopy = BusyCopy::new(0, 0);
-
-    /// The copy that starts at index `first`, of the entries before index `below`.
-    pub const fn new(first: u32, below: u64) -> BusyCopy {
-        BusyCopy { first, below }
+    /// The copy that follows a design's weights, if it can have one. On larger boards than 4x4 an
+    /// episode is too long to wait for a join.
+    pub fn of(design: &Design) -> Option<BusyCopy> {
+        let suits = design.rules.size().cells() <= 16
+            && design.tuples.is_plain()
+            && design.tuples.table_lengths().all(|length| length == BusyBlock::TABLE);
+        let copy = BusyCopy { first: design.weights().try_into().ok()? };
+        (suits && copy.end() <= 1 << 32).then_some(copy)
     }
 
-    /// The same, for fewer entries.
-    #[must_use]
-    pub fn cut(self, below: u64) -> BusyCopy {
-        BusyCopy { below, ..self }
-    }
-
-    /// A number above its addresses and the spare's.
-    #[inline(always)]
+    /// A number above its indices and the spare's.
     pub fn end(self) -> u64 {
-        spread_length(u64::from(self.first) + spread_length(self.below >> FOLD))
+        u64::from(self.first) + spread_length(u64::from(self.first) >> FOLD)
+    }
+
+    /// The index of a busy entry's copy. Any other entry keeps its own.
+    #[inline(always)]
+    pub fn diverted(self, index: u32) -> u32 {
+        let folded = index & (RUN - 1) | index >> RUN_BITS << (RUN_BITS - FOLD);
+        if index & LARGE == 0 { self.first.wrapping_add(folded) } else { index }
     }
 
     /// The indices of a busy entry's copy and of its spare.
     #[inline(always)]
     pub fn places(self, index: u32) -> [u32; 2] {
-        [diverted(index, self.first), diverted(index, self.first) + RUN]
+        [self.diverted(index), self.diverted(index) + RUN]
     }
-}
-
-/// The index of a busy entry's copy. Any other entry keeps its own.
-#[inline(always)]
-pub(crate) fn diverted(index: u32, first: u32) -> u32 {
-    let folded = index & (RUN - 1) | index >> RUN_BITS << (RUN_BITS - FOLD);
-    if index & LARGE == 0 { first.wrapping_add(folded) } else { index }
 }
 
 #[test]
 fn the_copy_and_its_spare_fill_their_room() {
-    let copy = BusyCopy::new(2 << 24, 2 << 24);
+    let copy = BusyCopy { first: 2 << 24 };
     let busy = [0, 1 << 24].into_iter().flat_map(|table| {
         BusyBlock::all().flat_map(move |block| (table + block.start..).take(4096))
     });

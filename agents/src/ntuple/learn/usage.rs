@@ -1,13 +1,11 @@
 //! Counts how often play looks up each weight, so that pruning knows which ones matter.
 
-use g2048_env::Direction;
-use g2048_env::fast::{Board, BoardJob, CodePath, Four, mix, spread, spread_length};
+use g2048_env::Grid;
+use g2048_env::fast::{Board, BoardJob, CodePath, Shape, mix};
 
-use super::Network;
-use super::follower::Follower;
-use super::self_play::SelfPlay;
-use super::values::Lookahead;
-use crate::evaluator::Candidates;
+use super::game::{Episode, SelfPlay};
+use crate::ntuple::Network;
+use crate::ntuple::memory::{spread, spread_length};
 
 /// A look-up for the move that is played counts this many times. A pruned weight lowers a value,
 /// which does no harm to a move that is passed over anyway.
@@ -46,28 +44,23 @@ impl BoardJob for Games<'_> {
     type Output = Option<Vec<u16>>;
 
     fn run<B: Board>(self) -> Option<Vec<u16>> {
-        let (mut play, downgrade) =
-            (SelfPlay::<B>::new(self.network), self.network.design().downgrade);
-        let visits = vec![0; spread_length(self.network.open_weights().len() as u64) as usize];
-        let mut counter = Counter { visits, moves: 0, careless: false };
+        let Games { network, total, max_moves, go_on } = self;
+        let visits = vec![0; spread_length(network.open_weights().len() as u64) as usize];
+        let mut counter = Counter { network, max_moves, visits, moves: 0, careless: false };
         let mut numbers = (0..).map(|game| 1 << 63 | mix(game));
         let mut careless_moves = 0;
-        while counter.moves < self.total {
+        while counter.moves < total {
             let before = counter.moves;
             counter.careless = careless_moves * CARELESS_SHARE < before;
-            let mut game = play.game(None, numbers.next()?);
+            let mut game = (None, numbers.next()?);
             for _ in 0..=if counter.careless { 0 } else { RESTARTS } {
-                let episode = B::tuned(
-                    #[inline(always)]
-                    || play.play_out(game, downgrade, self.max_moves, &mut counter),
-                );
-                let Some(lost) = episode.ok().filter(|episode| episode.died) else { break };
-                game = play.game(Some(lost.midpoint), numbers.next()?);
+                let Episode { died: true, midpoint, .. } = counter.play::<B>(game) else { break };
+                game = (Some(midpoint), numbers.next()?);
             }
             careless_moves += if counter.careless { counter.moves - before } else { 0 };
             // Even a game that is over before its first move brings the end nearer.
             counter.moves = counter.moves.max(before + 1);
-            if !(self.go_on)((counter.moves as f64 / self.total as f64).min(1.0)) {
+            if !go_on((counter.moves as f64 / total as f64).min(1.0)) {
                 return None;
             }
         }
@@ -75,35 +68,45 @@ impl BoardJob for Games<'_> {
     }
 }
 
-struct Counter {
+struct Counter<'a> {
+    network: &'a Network,
+    max_moves: u64,
     /// By address.
     visits: Vec<u16>,
     moves: u64,
     careless: bool,
 }
 
-impl<B: Board> Follower<B> for Counter {
-    #[inline(always)]
-    fn choose(
-        &mut self,
-        best: Direction,
-        candidates: &Candidates<B>,
-        ahead: &Lookahead,
-    ) -> Direction {
-        for candidate in 0..candidates.boards().len() {
-            let times = if candidate == candidates.place(best.index()) { CHOSEN } else { 1 };
-            ahead.0.read(|all| {
-                let reads = all.board(candidate);
-                let kept = reads.pairs().iter().map(|[kept, _]| kept);
-                for address in reads.singles().iter().chain(kept).flat_map(Four::get) {
-                    self.visits[address] = self.visits[address].saturating_add(times);
+impl Counter<'_> {
+    fn play<B: Board>(&mut self, game: (Option<Grid>, u64)) -> Episode {
+        let (network, design) = (self.network, self.network.design());
+        let (shape, buffer) = (Shape::new(design.rules.size()), network.address_buffer());
+        let mut play = SelfPlay::<B>::new(network, &shape, &buffer, game, design.downgrade);
+        B::tuned(
+            #[inline(always)]
+            || loop {
+                play.look();
+                if play.is_dead() || play.game.moves == self.max_moves {
+                    break;
                 }
-            });
-        }
-        let (random, legal) = (mix(self.moves), candidates.moves.legal);
-        self.moves += 1;
-        let slip = legal.iter().nth((random >> 32) as usize % legal.len());
-        slip.filter(|_| self.careless && random.is_multiple_of(SLIP)).unwrap_or(best)
+                let best = play.greedy();
+                for place in 0..play.candidates.boards().len() {
+                    let times = if place == best.place { CHOSEN } else { 1 };
+                    for address in play.fetched.read::<Grid, _>(|all| all.board(place)).addresses()
+                    {
+                        self.visits[address] = self.visits[address].saturating_add(times);
+                    }
+                }
+                let (random, legal) = (mix(self.moves), play.candidates.moves.legal);
+                self.moves += 1;
+                let slip = legal.iter().nth((random >> 32) as usize % legal.len());
+                let slip = slip.filter(|_| self.careless && random.is_multiple_of(SLIP));
+                if play.play(slip.unwrap_or(best.direction)) {
+                    break;
+                }
+            },
+        );
+        play.summary()
     }
 }
 
@@ -111,7 +114,7 @@ impl<B: Board> Follower<B> for Counter {
 fn visits_are_listed_by_index_and_not_by_address() {
     let cells = vec![vec![0, 1, 2, 3, 4], vec![0, 1, 2, 4, 5]];
     let tuples = g2048_env::Tuples::new(Default::default(), cells).unwrap();
-    let network = Network::new(super::Design::new(tuples)).unwrap();
+    let network = Network::new(crate::ntuple::Design::new(tuples)).unwrap();
     let visits: Vec<u16> = usage(&network, 10_000, 1, &mut |_| true).unwrap().collect();
     // No tile is above 8 yet, so all entries are among a table's first 4^5.
     for table in visits.chunks(1 << 20) {

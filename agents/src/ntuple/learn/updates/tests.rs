@@ -41,7 +41,7 @@ fn value(network: &Network, rank: u8) -> f32 {
 
 /// Plays boards 1, 2 and 3 for gains of 0, 4 and 8, ends with `future`, and gives their new values.
 fn learn(network: &Network, learning: UpdateRule, future: (f32, f32)) -> [f32; 3] {
-    let mut updates = Updates::new(network, None, &network.indexer.indices(), learning, board(0));
+    let mut updates = Updates::new(network, None, &network.address_buffer(), learning, board(0));
     for (rank, gain) in [(1, 0.0), (2, 4.0), (3, 8.0)] {
         updates.step();
         updates.record(board(rank), gain, value(network, rank));
@@ -102,13 +102,8 @@ fn coherence_scales_each_step_before_counting_it() {
     let coherence = Coherence::new(&network).unwrap();
     let learn_towards = |target: f32| {
         let learning = UpdateRule { coherent: true, alpha: 0.25, ..TD };
-        let mut updates = Updates::new(
-            &network,
-            Some(&coherence),
-            &network.indexer.indices(),
-            learning,
-            board(0),
-        );
+        let mut updates =
+            Updates::new(&network, Some(&coherence), &network.address_buffer(), learning, board(0));
         updates.record(board(1), 0.0, 0.0);
         updates.finish(board(0), target, 0.0);
     };
@@ -134,7 +129,7 @@ fn a_stage_reads_the_one_before_until_it_is_promoted_from_it() {
     let design = Design { stages: vec![8], ..network(1.0).design().clone() };
     let network = Network::new(design).unwrap();
     let learn_board_three = || {
-        let mut updates = Updates::new(&network, None, &network.indexer.indices(), TD, board(0));
+        let mut updates = Updates::new(&network, None, &network.address_buffer(), TD, board(0));
         updates.record(board(3), 0.0, 0.0);
         updates.finish(board(0), 64.0, 0.0);
         [0, 1].map(|stage| 4.0 * network.table(stage, 0).get(3)[0])
@@ -160,7 +155,7 @@ fn mirrored_tuples_learn_as_full_tables_do() {
             let mut updates = Updates::new(
                 &network,
                 Some(&coherence),
-                &network.indexer.indices(),
+                &network.address_buffer(),
                 UpdateRule { coherent, ..TD },
                 board,
             );

@@ -1,0 +1,14 @@
+//! What a learner sees of a board: ranks and planes as arrays, and the indices of its tuples.
+
+mod arrays;
+mod count;
+mod indexer;
+mod scalar;
+mod tuples;
+
+pub use arrays::{one_hot, one_hot_as, ranks, tuple_indices};
+pub use count::Count;
+pub use indexer::Indexer;
+pub use tuples::{RankMap, TupleError, Tuples};
+
+pub use crate::board::{Lanes, LookupLayout};
