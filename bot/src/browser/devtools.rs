@@ -1,20 +1,22 @@
 //! Calls of the DevTools protocol, one at a time.
 
 use std::fmt::Display;
-use std::io::ErrorKind::{Interrupted, TimedOut, WouldBlock};
-use std::net::{Ipv4Addr, TcpStream};
-use std::thread::sleep;
+use std::io::{self, BufRead, BufReader, PipeWriter, Write};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread::{self, sleep};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tungstenite::{Message, WebSocket};
 
+use super::pipes::Ends;
 use crate::ScreenError;
 
 /// How soon a request to stop is noticed.
 const POLL: Duration = Duration::from_millis(100);
 /// A browser that is silent for this many polls hangs.
 const MOST_POLLS: u32 = 450;
+/// It follows each message.
+const END: u8 = 0;
 const BETWEEN_PAGES: &str = "Not attached to an active page";
 
 pub fn failed(cause: impl Display) -> ScreenError {
@@ -22,7 +24,8 @@ pub fn failed(cause: impl Display) -> ScreenError {
 }
 
 pub struct DevTools<'a> {
-    socket: WebSocket<TcpStream>,
+    calls: PipeWriter,
+    messages: Receiver<Vec<u8>>,
     is_cancelled: &'a dyn Fn() -> bool,
     last_id: u64,
     /// Names the tab that calls go to.
@@ -30,28 +33,29 @@ pub struct DevTools<'a> {
 }
 
 impl<'a> DevTools<'a> {
-    /// Connects to a browser on this machine, and to its tab.
-    pub fn connect(
-        port: u16,
-        path: &str,
-        is_cancelled: &'a dyn Fn() -> bool,
-    ) -> Result<DevTools<'a>, ScreenError> {
-        let stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
-        stream.set_nodelay(true).map_err(failed)?;
-        stream.set_read_timeout(Some(POLL * MOST_POLLS)).map_err(failed)?;
-        let address = format!("ws://{}:{port}{path}", Ipv4Addr::LOCALHOST);
-        let (socket, _) = tungstenite::client(address, stream).map_err(failed)?;
-        socket.get_ref().set_read_timeout(Some(POLL)).map_err(failed)?;
-        let mut tools = DevTools { socket, is_cancelled, last_id: 0, attachment: None };
+    /// Opens the pipes, whose other ends are for a browser.
+    pub fn new(is_cancelled: &'a dyn Fn() -> bool) -> io::Result<(DevTools<'a>, Ends)> {
+        let ((their_calls, calls), (answers, their_answers)) = (io::pipe()?, io::pipe()?);
+        let (sender, messages) = channel();
+        // Reading a pipe has no time limit, so a thread does it.
+        thread::spawn(move || {
+            let mut incoming = BufReader::new(answers).split(END).map_while(Result::ok);
+            incoming.try_for_each(|message| sender.send(message))
+        });
+        let tools = DevTools { calls, messages, is_cancelled, last_id: 0, attachment: None };
+        Ok((tools, Ends { calls: their_calls, answers: their_answers }))
+    }
 
-        let tabs = tools.call("Target.getTargets", json!({"filter": [{"type": "page"}]}))?;
+    /// Waits for the browser, and sends the later calls to its tab.
+    pub fn attach(&mut self) -> Result<(), ScreenError> {
+        let tabs = self.call("Target.getTargets", json!({"filter": [{"type": "page"}]}))?;
         let tab = match tabs["targetInfos"].get(0) {
             Some(tab) => tab.clone(),
-            None => tools.call("Target.createTarget", json!({"url": "about:blank"}))?,
+            None => self.call("Target.createTarget", json!({"url": "about:blank"}))?,
         };
         let wish = json!({"targetId": tab["targetId"], "flatten": true});
-        tools.attachment = Some(tools.call("Target.attachToTarget", wish)?["sessionId"].take());
-        Ok(tools)
+        self.attachment = Some(self.call("Target.attachToTarget", wish)?["sessionId"].take());
+        Ok(())
     }
 
     /// A tab refuses some calls while it changes from one page to the next, so those are repeated.
@@ -68,8 +72,7 @@ impl<'a> DevTools<'a> {
     fn call_once(&mut self, method: &str, parameters: Value) -> Result<Value, ScreenError> {
         self.send(method, parameters)?;
         loop {
-            let Message::Text(text) = self.receive()? else { continue };
-            let mut message: Value = serde_json::from_str(&text).map_err(failed)?;
+            let mut message = self.receive()?;
             if message["id"] == self.last_id {
                 return match message["error"]["message"].as_str() {
                     Some(cause) => Err(failed(format!("{method}: {cause}"))),
@@ -85,12 +88,12 @@ impl<'a> DevTools<'a> {
         }
     }
 
-    fn receive(&mut self) -> Result<Message, ScreenError> {
+    fn receive(&mut self) -> Result<Value, ScreenError> {
         for _ in (0..MOST_POLLS).take_while(|_| !(self.is_cancelled)()) {
-            match self.socket.read() {
-                Err(tungstenite::Error::Io(error))
-                    if matches!(error.kind(), Interrupted | TimedOut | WouldBlock) => {}
-                received => return received.map_err(failed),
+            match self.messages.recv_timeout(POLL) {
+                Ok(message) => return serde_json::from_slice(&message).map_err(failed),
+                Err(RecvTimeoutError::Disconnected) => return Err(failed("it has ended")),
+                Err(RecvTimeoutError::Timeout) => {}
             }
         }
         Err(failed("no answer came"))
@@ -103,7 +106,9 @@ impl<'a> DevTools<'a> {
         if let Some(attachment) = &self.attachment {
             message["sessionId"] = attachment.clone();
         }
-        self.socket.send(Message::text(message.to_string())).map_err(failed)
+        let mut bytes = message.to_string().into_bytes();
+        bytes.push(END);
+        self.calls.write_all(&bytes).map_err(failed)
     }
 
     /// Asks the whole browser to end. One that has ended already needs no asking.

@@ -1,6 +1,7 @@
 //! A page in a browser, as a screen. No script is run in it, and its elements are never looked at.
 
 mod devtools;
+mod pipes;
 mod process;
 
 use base64::Engine;
@@ -59,9 +60,9 @@ impl<'a> Browser<'a> {
         options: &BrowserOptions,
         is_cancelled: &'a dyn Fn() -> bool,
     ) -> Result<Browser<'a>, ScreenError> {
-        let mut process = Process::start(options)?;
-        let (port, path) = process.endpoint()?;
-        let tools = DevTools::connect(port, &path, is_cancelled)?;
+        let (mut tools, ends) = DevTools::new(is_cancelled).map_err(failed)?;
+        let process = Process::start(options, ends)?;
+        tools.attach().map_err(|error| process.explain(error))?;
         let mut browser = Browser { tools, process, picture_width: options.width };
         let tools = &mut browser.tools;
         // A scroll bar is in the picture but not in the page's width, and would skew clicks.

@@ -4,13 +4,14 @@ use std::env;
 use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::Child;
 use std::thread::sleep;
 use std::time::Duration;
 
 use tempfile::TempDir;
 
 use super::BrowserOptions;
+use super::pipes::{self, Ends};
 use crate::ScreenError;
 
 const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
@@ -21,8 +22,7 @@ const PLACES: [&str; 3] = [
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 ];
 
-const FLAGS: [&str; 11] = [
-    "--remote-debugging-port=0",
+const FLAGS: [&str; 10] = [
     "--no-first-run",
     "--no-default-browser-check",
     "--disable-background-networking",
@@ -37,7 +37,6 @@ const FLAGS: [&str; 11] = [
 ];
 
 const POLL: Duration = Duration::from_millis(20);
-const START_POLLS: u32 = 3000;
 const EXIT_POLLS: u32 = 250;
 const LOG: &str = "errors.log";
 
@@ -48,13 +47,13 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(options: &BrowserOptions) -> Result<Process, ScreenError> {
+    pub fn start(options: &BrowserOptions, ends: Ends) -> Result<Process, ScreenError> {
         let program = program().ok_or(ScreenError::NoBrowser)?;
         let start = || {
             let profile = tempfile::Builder::new().prefix("g2048-bot-").tempdir()?;
             let mut folder = std::ffi::OsString::from("--user-data-dir=");
             folder.push(profile.path());
-            let child = Command::new(&program)
+            let child = pipes::command(&program, &ends)?
                 .args(FLAGS)
                 .arg(folder)
                 .arg(format!("--window-size={},{}", options.width, options.height))
@@ -64,8 +63,6 @@ impl Process {
                 // Chromium refuses to start its sandbox as root.
                 .args(is_root().then_some("--no-sandbox"))
                 .arg("about:blank")
-                .stdin(Stdio::null())
-                .stdout(Stdio::null())
                 .stderr(File::create(profile.path().join(LOG))?)
                 .spawn()?;
             Ok(Process { child, program: program.clone(), profile })
@@ -76,24 +73,15 @@ impl Process {
         })
     }
 
-    /// Waits until it listens on 127.0.0.1, and gives the port and the path to ask for.
-    pub fn endpoint(&mut self) -> Result<(u16, String), ScreenError> {
-        for _ in 0..START_POLLS {
-            if let Some(endpoint) = announced(&self.log()) {
-                return Ok(endpoint);
-            }
-            if self.has_ended() {
-                break;
-            }
-            sleep(POLL);
-        }
+    /// Why it never answered, in its own last words if it has any.
+    pub fn explain(&self, silence: ScreenError) -> ScreenError {
         let log = self.log();
         let lines: Vec<&str> = log.lines().filter(|line| !line.is_empty()).collect();
         let cause = match lines[lines.len().saturating_sub(2)..].join("; ") {
-            words if words.is_empty() => "it opened no DevTools port".to_owned(),
+            words if words.is_empty() => silence.to_string(),
             words => words,
         };
-        Err(ScreenError::Start { program: self.program.display().to_string(), cause })
+        ScreenError::Start { program: self.program.display().to_string(), cause }
     }
 
     /// Gives a browser that was asked to close the time to end its helpers.
@@ -114,15 +102,6 @@ impl Process {
         let log = fs::read(self.profile.path().join(LOG)).unwrap_or_default();
         String::from_utf8_lossy(&log).into_owned()
     }
-}
-
-/// The port and path that the browser gives on its standard error. It also writes them to its
-/// profile, but a snap has a `/tmp` of its own, in which that file is hidden.
-fn announced(log: &str) -> Option<(u16, String)> {
-    let (_, rest) = log.split_once("DevTools listening on ws://")?;
-    let address = rest.split_once('\n')?.0.trim();
-    let (host, path) = address.split_at(address.find('/')?);
-    Some((host.rsplit_once(':')?.1.parse().ok()?, path.to_owned()))
 }
 
 impl Drop for Process {

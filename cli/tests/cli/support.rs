@@ -179,7 +179,7 @@ pub struct Running {
     outputs: [File; 2],
 }
 
-fn poll(what: &str, mut condition: impl FnMut() -> bool) {
+pub fn poll(what: &str, mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
         assert!(start.elapsed() < PATIENCE, "`{what}` hangs");

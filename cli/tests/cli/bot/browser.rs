@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use serde_json::{Value, json};
 
 use super::game::{Game, STRONG};
-use crate::support::{Ran, Sandbox};
+use crate::support::{Ran, Sandbox, poll};
 
 fn play(game: &Game, flags: &str) -> Ran {
     game.sandbox.run(&format!("bot --url {} --json {flags}", game.url))
@@ -84,6 +84,42 @@ fn ctrl_c_keeps_the_log_and_reports_the_game_so_far() {
     let ran = bot.signal("INT").ends(130, &[]);
     game.assert_no_misread(&ran.objects()[0]["games"][0]);
     sandbox.assert_nothing_half_written(".");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_browser_ends_with_a_bot_that_is_killed() {
+    let game = Game::new("6x6", 4);
+    let sandbox = &game.sandbox;
+    let line = format!("bot --url {} --log moves.jsonl", game.url);
+    let mut bot = sandbox.start_under("env TMPDIR=\"$PWD\"", &line);
+    let is_log = |name: &String| name.contains("moves.jsonl") && !sandbox.text(name).is_empty();
+    bot.wait_until(|| sandbox.names(".").iter().any(is_log));
+
+    let profile =
+        sandbox.names(".").into_iter().find(|name| name.starts_with("g2048-bot-")).unwrap();
+    let browsers = || -> Vec<String> {
+        let processes = std::fs::read_dir("/proc").unwrap().flatten();
+        let lines = processes.flat_map(|one| std::fs::read_to_string(one.path().join("cmdline")));
+        lines.filter(|line| line.contains(&profile)).collect()
+    };
+    assert!(!browsers().is_empty());
+    assert!(!browsers().concat().contains("--remote-debugging-port"));
+    bot.signal("KILL");
+    poll("the browser", || browsers().is_empty());
+}
+
+#[test]
+fn a_browser_that_does_not_start_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("page.html", "");
+    sandbox.write("broken", "#!/bin/sh\necho no display >&2; exit 1");
+    std::fs::set_permissions(sandbox.path("broken"), PermissionsExt::from_mode(0o755)).unwrap();
+    for (browser, cause) in [("./broken", "no display"), ("./absent", "did not start")] {
+        let mut bot =
+            sandbox.start_under(&format!("env CHROMIUM={browser}"), "bot --url page.html");
+        bot.finish().ends(1, &[browser, cause]);
+    }
 }
 
 #[test]
