@@ -1,24 +1,26 @@
-//! Accepts connections, and ends those that are slow, in the way, or still open at the stop.
+//! Accepts connections, and ends those that are idle, in the way, or still open at the stop.
+//!
+//! A reply has no time limit. The buffers of the system and of a proxy take megabytes at a time, so
+//! a slow download looks from here like one that has stalled. It holds no more than its seat.
 
+use std::convert::Infallible;
+use std::future::poll_fn;
 use std::net::IpAddr;
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
-use axum::extract::Request;
-use hyper::body::Incoming;
+use hyper::body::Body;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::io::AsyncWrite;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
-use tokio_io_timeout::TimeoutWriter;
-use tower::ServiceExt;
 
 use crate::Settings;
-use crate::address::Addresses;
+use crate::routes::Routes;
 use crate::seats::{Seat, Seats};
 
 const LONGEST_HEAD: usize = 32 << 10;
@@ -28,16 +30,13 @@ const GRACE: Duration = Duration::from_secs(3);
 const SPARE_DESCRIPTORS: u64 = 64;
 /// The pause after a failure to accept, which would otherwise repeat at once.
 const PAUSE: Duration = Duration::from_millis(10);
-
-/// The other end of a request's connection.
-#[derive(Clone, Copy)]
-pub struct Peer(pub IpAddr);
+/// The longest wait for a client to take what the system's buffer still holds of a download.
+const LINGER: Duration = Duration::from_secs(3600);
 
 /// Serves until `stop`, and then until the requests under way are answered.
 pub async fn serve(
     listener: TcpListener,
-    routes: Router,
-    addresses: &Addresses,
+    routes: &Arc<Routes>,
     settings: &Settings,
     stop: impl Future<Output = ()>,
 ) {
@@ -56,8 +55,8 @@ pub async fn serve(
             continue;
         };
         let connection = Connection {
-            peer: Peer(peer.ip()),
-            seat: seats.take(addresses.direct(peer.ip())),
+            peer: peer.ip(),
+            seat: seats.take(routes.api.addresses.direct(peer.ip())),
             routes: routes.clone(),
             patience: settings.patience,
             stopping: stopping.subscribe(),
@@ -70,9 +69,9 @@ pub async fn serve(
 }
 
 struct Connection {
-    peer: Peer,
+    peer: IpAddr,
     seat: Arc<Seat>,
-    routes: Router,
+    routes: Arc<Routes>,
     patience: Duration,
     stopping: watch::Receiver<()>,
 }
@@ -91,32 +90,43 @@ impl Connection {
     /// Answers requests. Returns the refusal, if this side ends the connection with one.
     async fn converse(&mut self, stream: &mut TcpStream) -> Option<String> {
         let Connection { peer, seat, routes, patience, stopping } = self;
-        let answer = service_fn(|mut request: Request<Incoming>| {
+        let answer = service_fn(|request| async {
             seat.note_request();
-            request.extensions_mut().insert(*peer);
-            routes.clone().oneshot(request)
+            let reply = routes.answer(*peer, request).await;
+            seat.note_reply(reply.body().size_hint().lower());
+            Ok::<_, Infallible>(reply)
         });
-        let mut stream = TimeoutWriter::new(stream);
-        stream.set_timeout(Some(*patience));
-        let stream = TokioIo::new(Box::pin(stream));
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new()).header_read_timeout(*patience).max_buf_size(LONGEST_HEAD);
-        let mut conversation = pin!(http.serve_connection(stream, answer));
-        tokio::select! {
-            ended = &mut conversation => {
-                let is_late = ended.is_err_and(|error| error.is_timeout());
-                is_late.then(|| refusal("408 Request Timeout", "no whole request came in time"))
-            }
+        let mut conversation = Box::pin(http.serve_connection(TokioIo::new(&mut *stream), answer));
+        let ended = tokio::select! {
+            ended = &mut conversation => ended,
             () = seat.taken_away.notified() => {
-                Some(refusal("429 Too Many Requests", "too many connections are open"))
+                return Some(refusal("429 Too Many Requests", "too many connections are open"));
             }
             _ = stopping.changed() => {
                 conversation.as_mut().graceful_shutdown();
                 let _ = conversation.await;
-                None
+                return None;
+            }
+        };
+        drop(conversation);
+        if seat.is_downloading() {
+            tokio::select! {
+                _ = timeout(LINGER, linger(stream)) => {}
+                () = seat.taken_away.notified() => {}
+                _ = stopping.changed() => {}
             }
         }
+        let is_late = ended.is_err_and(|error| error.is_timeout());
+        is_late.then(|| refusal("408 Request Timeout", "no whole request came in time"))
     }
+}
+
+/// Lets the client close first. The system soon gives up sending from a socket that is closed.
+async fn linger(stream: &mut TcpStream) -> std::io::Result<()> {
+    poll_fn(|context| Pin::new(&mut *stream).poll_shutdown(context)).await?;
+    stream.peek(&mut [0]).await.map(drop)
 }
 
 /// hyper answers only requests, and here there is none.

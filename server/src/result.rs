@@ -2,8 +2,8 @@
 
 use std::time::SystemTime;
 
-use axum::http::StatusCode;
 use g2048_env::{Record, Rules};
+use hyper::StatusCode;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 

@@ -5,36 +5,22 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
-use axum::http::StatusCode;
-use axum::middleware::map_response;
-use axum::response::{IntoResponse, Response};
 use tokio::net::{TcpListener, TcpSocket};
 use tokio::runtime::Runtime;
 use tokio::time::sleep;
 
 use crate::address::Addresses;
 use crate::api::Api;
-use crate::refusal::Refusal;
+use crate::files::StaticFiles;
+use crate::routes::Routes;
 use crate::store::{Keeper, Store};
-use crate::{Files, Settings, StoreError, api, connections, files};
+use crate::{Files, Settings, StoreError, connections};
 
 /// How soon a stop is noticed.
 const POLL: Duration = Duration::from_millis(50);
 const FORGET_EVERY: Duration = Duration::from_secs(5);
 /// Connections that wait to be accepted.
 const BACKLOG: u32 = 4096;
-
-/// Framing is allowed, since articles embed the page.
-const SECURITY: [(&str, &str); 4] = [
-    (
-        "content-security-policy",
-        "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; object-src 'none'",
-    ),
-    ("x-content-type-options", "nosniff"),
-    ("referrer-policy", "no-referrer"),
-    ("permissions-policy", "camera=(), microphone=(), geolocation=()"),
-];
 
 /// A port that is held, and not yet served.
 pub struct Port {
@@ -64,8 +50,7 @@ impl Port {
 
 /// A site with its database open.
 pub struct Server {
-    routes: Router,
-    api: Arc<Api>,
+    routes: Arc<Routes>,
     keeper: Keeper,
     settings: Settings,
 }
@@ -76,27 +61,19 @@ impl Server {
         let (store, keeper) = Store::open(settings.database.as_deref(), settings.clock.clone())?;
         let addresses = Addresses::new(settings.trusted_proxies.clone(), settings.rate_limit);
         let (clock, patience) = (settings.clock.clone(), settings.patience);
-        let api = Arc::new(Api { store, addresses, clock, patience });
-        let routes = files::routes(files)
-            .merge(api::routes(api.clone()))
-            .fallback(async || {
-                Refusal::new(StatusCode::NOT_FOUND, "there is no such file or route")
-            })
-            .method_not_allowed_fallback(async || {
-                Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "this route takes another method")
-            })
-            .layer(map_response(async |response: Response| (SECURITY, response).into_response()));
-        Ok(Server { routes, api, keeper, settings })
+        let api = Api { store, addresses, clock, patience };
+        let routes = Arc::new(Routes { files: StaticFiles::new(files), api });
+        Ok(Server { routes, keeper, settings })
     }
 
     /// Serves until `is_stopped`. Then it answers the requests under way, and closes the database.
     pub fn run(self, Port { listener, runtime }: Port, is_stopped: impl Fn() -> bool) {
-        let Server { routes, api, keeper, settings } = self;
-        let shared = api.clone();
+        let Server { routes, keeper, settings } = self;
+        let shared = routes.clone();
         runtime.spawn(async move {
             loop {
                 sleep(FORGET_EVERY).await;
-                shared.addresses.forget_quiet();
+                shared.api.addresses.forget_quiet();
             }
         });
         let stop = async {
@@ -104,9 +81,9 @@ impl Server {
                 sleep(POLL).await;
             }
         };
-        runtime.block_on(connections::serve(listener, routes, &api.addresses, &settings, stop));
+        runtime.block_on(connections::serve(listener, &routes, &settings, stop));
         // These hold every handle of the store.
-        drop((runtime, api));
+        drop((runtime, routes));
         keeper.finish();
     }
 }

@@ -19,7 +19,7 @@ pub struct Settings {
     /// The requests to `/api` that one address may make in a minute. Without a limit, an address
     /// may also hold any share of the connections.
     pub rate_limit: Option<NonZeroU32>,
-    /// How long a client has for a request's head, for its body, and to take more of a reply.
+    /// How long a client has for a request's head, and for its body.
     pub patience: Duration,
     /// The connections that may be open at once.
     pub connections: usize,

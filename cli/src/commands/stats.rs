@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use g2048_eval::report::numbers::{grouped, percent};
 use g2048_eval::report::{Counts, Table, counts_html};
 use g2048_files::Claims;
-use g2048_server::{Archive, DailyTotals, Day, EVENT_FIELDS, EventCount};
-use serde_json::{Value, json};
+use g2048_server::{
+    DailyTotals, Day, EVENT_FIELDS, EventCount, Snapshot, StoreError, database_files,
+};
 
 use crate::failure::{Failure, Outcome};
-use crate::output::{say, say_json};
+use crate::output::{note, say, say_json};
 
-/// Show what a server has counted
+/// Show what a server has counted; back up or restore its database
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The file of `g2048 serve --database`; the server may be running
@@ -21,9 +23,12 @@ pub struct Arguments {
     /// Write the tables and charts as one self-contained web page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Write a copy of the database, as it is at one moment
+    /// Write a copy of the database, as it is at one moment; it replaces only an earlier copy
     #[arg(long, value_name = "FILE")]
     backup: Option<PathBuf>,
+    /// Put a backup in the place of a stopped server's database, which is kept beside it
+    #[arg(long, value_name = "FILE", conflicts_with = "backup")]
+    restore: Option<PathBuf>,
 }
 
 /// A title, and the field of an event that it counts by.
@@ -63,12 +68,12 @@ fn as_shown(one: &EventCount) -> Option<(&str, &str, &str, i64)> {
     }
 }
 
-struct Figures {
-    daily: Vec<DailyTotals>,
-    events: Vec<EventCount>,
+struct Figures<'a> {
+    daily: &'a [DailyTotals],
+    events: &'a [EventCount],
 }
 
-impl Figures {
+impl Figures<'_> {
     /// Every day from the first with a figure to the last.
     fn days(&self) -> Vec<Day> {
         let known =
@@ -168,33 +173,40 @@ impl Figures {
         let footnote = "Days are Japan's. Players who have turned statistics off are not counted.";
         counts_html("2048 statistics", &charts, &self.table(), footnote)
     }
+}
 
-    fn json(&self) -> Value {
-        json!({"daily": self.daily, "events": self.events})
+fn failure(error: StoreError) -> Failure {
+    match error {
+        StoreError::Write(error) => Failure::writing(error),
+        refusal => Failure::input(refusal),
     }
 }
 
-pub fn run(Arguments { database, html, backup }: Arguments, json: bool) -> Outcome {
-    let mut archive = Archive::open(&database).map_err(Failure::input)?;
+pub fn run(Arguments { database, html, backup, restore }: Arguments, json: bool) -> Outcome {
+    let snapshot = Snapshot::take(restore.as_ref().unwrap_or(&database)).map_err(failure)?;
     let mut claims = Claims::default();
-    // SQLite keeps its log beside the file that a link leads to.
-    let file = database.canonicalize().map_err(Failure::input)?.into_os_string();
-    for ending in ["", "-wal", "-shm"] {
-        let mut part = file.clone();
-        part.push(ending);
-        claims.read("the database", part);
+    if let Some(source) = &restore {
+        claims.read("the backup", source);
+        claims.clone().write("--database", &database).map_err(Failure::input)?;
     }
-    let mut create = |flag: &str, path: Option<PathBuf>| {
-        path.map(|path| claims.create(flag, path)).transpose().map_err(Failure::input)
-    };
-    let (html, backup) = (create("--html", html)?, create("--backup", backup)?);
-    let daily = archive.daily().map_err(Failure::input)?;
-    let figures = Figures { daily, events: archive.events().map_err(Failure::input)? };
-    if let Some(file) = backup {
-        file.commit_with(&archive.snapshot().map_err(Failure::input)?).map_err(Failure::writing)?;
+    database_files(&database).for_each(|file| claims.read("the database", file));
+    let html =
+        html.map(|path| claims.create("--html", path)).transpose().map_err(Failure::input)?;
+    if let Some(path) = &backup {
+        claims.write("--backup", path).map_err(Failure::input)?;
+        snapshot.back_up(path, Day::at(SystemTime::now())).map_err(failure)?;
     }
+    if restore.is_some() {
+        let kept = snapshot.restore(&database).map_err(failure)?;
+        note(format!("Restored {}.", database.display()));
+        if let Some(kept) = kept {
+            note(format!("What it replaces is kept as {}.", kept.display()));
+        }
+    }
+    let archive = snapshot.into_archive().map_err(failure)?;
+    let figures = Figures { daily: &archive.daily, events: &archive.events };
     if let Some(file) = html {
         file.commit_with(figures.html().as_bytes()).map_err(Failure::writing)?;
     }
-    if json { say_json(&figures.json()) } else { say(figures.text().trim_end()) }
+    if json { say_json(&archive) } else { say(figures.text().trim_end()) }
 }

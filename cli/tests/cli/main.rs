@@ -3,6 +3,7 @@
 
 mod ablations;
 mod analyse;
+mod backups;
 mod bench;
 mod bot;
 mod builtin;

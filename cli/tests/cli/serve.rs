@@ -11,13 +11,13 @@ use crate::client::Client;
 use crate::server::Server;
 use crate::support::{Sandbox, assert_names};
 
-fn result(id: u64) -> String {
+pub fn result(id: u64) -> String {
     let day = Day::at(SystemTime::now());
     let first = Record::new(Rules::default(), day.game()).env().legal().iter().next().unwrap();
     json!({"day": day, "moves": first.letter(), "seconds": 30, "id": id.to_string()}).to_string()
 }
 
-fn players(sandbox: &Sandbox, database: &str) -> u64 {
+pub fn players(sandbox: &Sandbox, database: &str) -> u64 {
     let stats = sandbox.run(&format!("stats --database {database} --json")).json();
     stats["daily"].as_array().unwrap().iter().map(|day| day["players"].as_u64().unwrap()).sum()
 }

@@ -2,25 +2,32 @@
 //! one write to the disk acknowledges many results.
 
 mod archive;
+mod disk;
+mod error;
+mod health;
 pub mod ranking;
+mod restore;
 mod retention;
 mod schema;
+mod snapshot;
 pub mod statistics;
 
 use std::io::Write;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use axum::http::StatusCode;
 use rusqlite::{Connection, TransactionBehavior};
 use tokio::sync::oneshot;
 
 pub use self::archive::{Archive, DailyTotals, EventCount};
-pub use self::ranking::Standing;
+pub use self::disk::database_files;
+pub use self::error::StoreError;
+use self::health::DamageCheck;
 pub use self::retention::RANKING_DAYS;
-pub use self::schema::StoreError;
+pub use self::snapshot::Snapshot;
 use crate::refusal::Refusal;
 use crate::{Clock, Day};
 
@@ -33,16 +40,30 @@ const MINUTE: Duration = Duration::from_secs(60);
 /// Does its work, and returns what passes the answer on once that work is committed.
 type Job = Box<dyn FnOnce(&Connection) -> rusqlite::Result<Box<dyn FnOnce()>> + Send>;
 
-pub struct Store(SyncSender<Job>);
+pub struct Store {
+    jobs: SyncSender<Job>,
+    /// A database in memory has none.
+    damage: Option<Arc<DamageCheck>>,
+}
 
 /// The thread that owns the database.
 pub struct Keeper(JoinHandle<()>);
 
 impl Store {
     pub fn open(path: Option<&Path>, clock: Clock) -> Result<(Store, Keeper), StoreError> {
-        let database = schema::open(path)?;
+        let database =
+            schema::open(path).map_err(|cause| cause.at(path.unwrap_or(Path::new("memory"))))?;
         let (jobs, queue) = sync_channel(QUEUE);
-        Ok((Store(jobs), Keeper(thread::spawn(move || keep(database, &queue, &clock)))))
+        let store = Store { jobs, damage: path.map(DamageCheck::new) };
+        Ok((store, Keeper(thread::spawn(move || keep(database, &queue, &clock)))))
+    }
+
+    /// Whether the file is sound, and takes a write.
+    pub async fn check_health(&self) -> Result<(), Refusal> {
+        if let Some(check) = &self.damage {
+            check.clone().update().await;
+        }
+        self.run(health::trial_write).await
     }
 
     /// Answers once the work is on the disk.
@@ -50,14 +71,19 @@ impl Store {
         &self,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
-        let unavailable = |cause| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, cause);
+        // A result that is refused comes again, and one in a damaged file is lost with it.
+        if self.damage.as_ref().is_some_and(|check| check.has_found_damage()) {
+            return Err(Refusal::unavailable("the database is damaged: try again later"));
+        }
         let (reply, answer) = oneshot::channel();
         let job: Job = Box::new(move |database| {
             let value = work(database)?;
             Ok(Box::new(move || drop(reply.send(value))))
         });
-        self.0.try_send(job).map_err(|_| unavailable("the server is too busy: try again later"))?;
-        answer.await.map_err(|_| unavailable("the database has failed: try again later"))
+        self.jobs
+            .try_send(job)
+            .map_err(|_| Refusal::unavailable("the server is too busy: try again later"))?;
+        answer.await.map_err(|_| Refusal::unavailable("the database has failed: try again later"))
     }
 }
 

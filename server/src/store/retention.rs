@@ -5,7 +5,7 @@ use rusqlite::{Connection, Result};
 use crate::Day;
 
 pub const RANKING_DAYS: u64 = 60;
-const STATISTICS_DAYS: u64 = 30;
+pub const STATISTICS_DAYS: u64 = 30;
 /// Today and yesterday.
 const OPEN_DAYS: u64 = 2;
 /// A million rows at once would hold up every request for a second.

@@ -1,4 +1,4 @@
-use std::io::Read;
+use std::io::BufRead;
 use std::num::NonZeroU32;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
@@ -65,7 +65,7 @@ fn long_requests_are_refused_before_they_have_come() {
 }
 
 #[test]
-fn slow_clients_are_sent_away() {
+fn slow_requests_are_refused_and_slow_downloads_finish() {
     let patience = Duration::from_millis(300);
     let server = Running::with(Settings { patience, ..Settings::default() });
     let begun = |text| {
@@ -73,14 +73,39 @@ fn slow_clients_are_sent_away() {
         client.write(text).unwrap();
         client
     };
-    let mut deaf = begun("GET /models/4x4.hint HTTP/1.1\r\n\r\n");
+    let mut slow = begun("GET /models/4x4.hint HTTP/1.1\r\n\r\n");
     for start in ["", "GET / HT", "POST /api/daily HTTP/1.1\r\ncontent-length: 9\r\n\r\n{"] {
         begun(start).reply().unwrap().refused(408, "in time");
     }
     std::thread::sleep(5 * patience);
-    let mut taken = Vec::new();
-    let _ = deaf.0.read_to_end(&mut taken);
-    assert!(taken.len() < 32 << 20);
+    assert_eq!(slow.reply().unwrap().body.len(), 32 << 20);
+    // The connection is idle from here on, and gets no further reply.
+    assert!(slow.0.fill_buf().unwrap().is_empty());
+}
+
+#[test]
+fn a_download_keeps_its_seat_unless_downloads_take_most() {
+    let patience = Duration::from_secs(3600);
+    let server = Running::with(Settings {
+        rate_limit: None,
+        connections: 4,
+        patience,
+        ..Settings::default()
+    });
+    let download = || {
+        let mut client = server.client();
+        client.write("GET /models/4x4.hint HTTP/1.1\r\n\r\n").unwrap();
+        client.0.fill_buf().unwrap();
+        client
+    };
+    let mut first = download();
+    let _idle: Vec<Client> = (0..10).map(|_| server.client()).collect();
+    server.client().get("/api/health").json();
+    assert_eq!(first.reply().unwrap().body.len(), 32 << 20);
+
+    let mut stalled: Vec<Client> = (0..10).map(|_| download()).collect();
+    server.client().get("/api/health").json();
+    assert!(stalled[0].reply().is_err());
 }
 
 #[test]

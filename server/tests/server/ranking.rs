@@ -109,7 +109,7 @@ fn a_false_result_is_refused_with_its_cause() {
     server.send(&json!({"day": TODAY})).refused(400, "`moves`");
     let mut client = server.client();
     client.ask("POST /api/daily", &[], &"[".repeat(5000)).unwrap().refused(400, "");
-    client.get("/api/daily/%ff").refused(400, "UTF-8");
+    client.get("/api/daily/%ff").refused(400, "not a date");
     client.get("/api/daily/2027-01-01?score=many").refused(400, "score");
     client.get("/api/daily").refused(405, "method");
     client.get("/api/stats").refused(404, "no such");

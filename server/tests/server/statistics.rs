@@ -1,4 +1,4 @@
-use g2048_server::Archive;
+use g2048_server::Snapshot;
 use serde_json::json;
 
 use crate::{Running, result, start_event, with};
@@ -17,7 +17,7 @@ fn only_known_values_are_counted() {
     send(vec![start_event(); 101]).refused(400, "at most 100");
     assert_eq!(after_a_good_one("size", "4X4").json()["accepted"], 2);
 
-    let counts = Archive::open(&path).unwrap().events().unwrap();
+    let counts = Snapshot::take(&path).unwrap().into_archive().unwrap().events;
     let counts: Vec<_> = counts.iter().map(|one| (&*one.value, one.count)).collect();
     assert_eq!(counts, ["safari", "phone", "start", "daily", "4x4"].map(|value| (value, 2)));
 }
@@ -35,4 +35,28 @@ fn nothing_is_taken_under_global_privacy_control_or_from_another_site() {
         }
     }
     assert_eq!(server.players(), 0);
+}
+
+#[test]
+fn another_sites_page_is_known_over_plain_http_too() {
+    let server = Running::new();
+    let status = |headers: &[&str]| {
+        server.client().ask("POST /api/events", headers, r#"{"events": []}"#).unwrap().status
+    };
+    let host = "Host: games.example:8080";
+    for origin in ["Origin: http://other.example", "Origin: http://games.example", "Origin: null"] {
+        assert_eq!(status(&[host, origin]), 403);
+        for media_type in ["text/plain", "text/plain; x=application/json", "multipart/form-data"] {
+            assert_eq!(status(&[host, origin, &format!("Content-Type: {media_type}")]), 403);
+        }
+    }
+    let (own, text) = ("Origin: http://games.example:8080", "Content-Type: text/plain");
+    let behind_a_proxy = "Host: 127.0.0.1:2048";
+    assert_eq!(status(&[host, text]), 200);
+    assert_eq!(status(&[host, own, text]), 200);
+    assert_eq!(status(&[behind_a_proxy, own, text, "Sec-Fetch-Site: same-origin"]), 200);
+    assert_eq!(
+        status(&[behind_a_proxy, own, "Content-Type: Application/JSON; charset=utf-8"]),
+        200
+    );
 }
