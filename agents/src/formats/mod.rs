@@ -28,6 +28,7 @@ pub use description::Training;
 use g2048_tables::MemoryError;
 #[cfg(not(target_family = "wasm"))]
 pub use hint::{
+    paths::hint_without_paths,
     shrink::{ShrinkError, shrunk},
     write_hint,
 };

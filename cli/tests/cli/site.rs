@@ -5,11 +5,13 @@ use std::net::TcpStream;
 
 use g2048_agents::compact::CompactNetwork;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use crate::server::Server;
 use crate::support::{Sandbox, assert_names};
 
 const OLD_HINT: &[u8] = include_bytes!("../../../agents/tests/data/4x4-v1.hint");
+const MANIFEST: &str = "www/.g2048-site.json";
 
 #[test]
 fn a_site_holds_page_engine_and_the_built_in_models() {
@@ -89,16 +91,97 @@ fn the_users_own_files_are_never_lost() {
 }
 
 #[test]
+fn a_model_that_the_user_puts_in_the_site_stays() {
+    let sandbox = Sandbox::trained();
+    sandbox.run("site --out www --sizes 3x3").ok();
+    sandbox.run("export run --out www/models/3x3.hint").ok();
+    let own = sandbox.bytes("www/models/3x3.hint");
+    sandbox.run("site --out www --sizes 3x3").refused(&["3x3.hint", "would be lost"]);
+    sandbox.run("site --out www --sizes 3x3 --model www/models/3x3.hint").ok();
+    sandbox.run("site --out www --sizes 3x3").refused(&["3x3.hint", "would be lost"]);
+    assert!(sandbox.bytes("www/models/3x3.hint") == own);
+
+    sandbox.write(MANIFEST, r#"{"version": 3}"#);
+    sandbox.run("site --out www").refused(&[MANIFEST, "version 3"]);
+}
+
+#[test]
+fn a_manifest_of_version_1_opens_and_vouches_for_no_model() {
+    let sandbox = Sandbox::trained();
+    fs::create_dir_all(sandbox.path("www/models")).unwrap();
+    sandbox.write(MANIFEST, include_str!("../data/site-manifest-v1.json"));
+    let catalogue = r#"{"version":1,"sizes":["3x3"],"endgames":["3x3"],"offered":["3x3"]}"#;
+    sandbox.write("www/models/index.json", format!("{catalogue}\n"));
+    sandbox.run("export run --out www/models/3x3.hint").ok();
+    let listed: Value = serde_json::from_str(&sandbox.text(MANIFEST)).unwrap();
+    assert_eq!(listed["models/3x3.hint"], crc32fast::hash(&sandbox.bytes("www/models/3x3.hint")));
+    sandbox.run("site --out www --sizes 3x3").refused(&["3x3.hint", "would be lost"]);
+
+    sandbox.run("site --out www --sizes 2x2").ok();
+    assert_names(&sandbox.text("www/models/index.json"), &["2x2"]);
+    assert_names(&sandbox.text(MANIFEST), &[r#""version": 2"#]);
+    sandbox.run("site --out www --sizes 3x3").refused(&["3x3.hint", "would be lost"]);
+}
+
+#[test]
+fn a_site_that_was_cut_short_knows_its_own_files() {
+    let sandbox = Sandbox::new();
+    sandbox.run("site --out www --sizes 2x2 --title First").ok();
+    sandbox.run_limited("-f 200", "site --out www --sizes 3x3 --title Second").ends(1, &["3x3"]);
+    assert_names(&sandbox.text("www/index.html"), &["Second"]);
+    let page = sandbox.bytes("www/index.html");
+    sandbox.run("site --out www --sizes 2x2 --title Third").ok();
+
+    // Once replaced, an older page is the user's to put back.
+    sandbox.write("www/index.html", page);
+    sandbox.run("site --out www --sizes 2x2").refused(&["index.html", "would be lost"]);
+}
+
+#[test]
+fn no_published_model_names_a_local_path() {
+    let sandbox = Sandbox::trained();
+    fs::rename(sandbox.path("run"), sandbox.path("private-project")).unwrap();
+    let first = sandbox.path("private-project");
+    sandbox.run(&format!("train tiny.toml --out run --init '{}'", first.display())).ok();
+    let names_it = |file: &str| String::from_utf8_lossy(&sandbox.bytes(file)).contains("private-");
+    assert!(names_it("run/model.safetensors"));
+    sandbox.run("export run --out run.hint").ok();
+    sandbox.run("site --out www --sizes 3x3 --model run").ok();
+    assert!(!names_it("run.hint") && !names_it("www/models/3x3.hint"));
+
+    // An earlier release wrote the path into the model, and into its row network.
+    sandbox.write("old.hint", include_bytes!("../data/init-path-v3.hint"));
+    assert!(names_it("old.hint"));
+    sandbox.run("site --out www --sizes 2x2 --model old.hint").ok();
+    assert!(!names_it("www/models/2x2.hint"));
+    let published = CompactNetwork::read(&sandbox.bytes("www/models/2x2.hint")).unwrap();
+    assert!(published.rows().is_some());
+    let hint = |model: &str| sandbox.run(&format!("hint '2 4/0 8' --agent {model} --json")).json();
+    assert_eq!(hint("www/models/2x2.hint")["moves"], hint("old.hint")["moves"]);
+}
+
+#[test]
+fn a_changed_model_has_another_tag() {
+    let sandbox = Sandbox::trained();
+    let tags = [77, 78].map(|nodes| {
+        sandbox.run(&format!("export run --out run.hint --nodes {nodes}")).ok();
+        let server = Server::start(&sandbox, "--sizes 3x3 --model run.hint");
+        let head = server.ask("GET /models/3x3.hint").0;
+        head.lines().find(|line| line.starts_with("etag")).unwrap().to_owned()
+    });
+    assert_ne!(tags[0], tags[1]);
+}
+
+#[test]
 fn a_site_never_writes_over_a_model_that_it_reads() {
     let sandbox = Sandbox::new();
     sandbox.run("site --out www").ok();
     sandbox.run("site --out www --model www/models/3x3.hint").ok();
 
     // As an older release left it: the model is the site's own, and due to be converted.
-    let mut receipt: serde_json::Value =
-        serde_json::from_slice(&sandbox.bytes("www/.g2048-site.json")).unwrap();
-    receipt["models/4x4.hint"] = json!(crc32fast::hash(OLD_HINT));
-    sandbox.write("www/.g2048-site.json", receipt.to_string());
+    let mut manifest: Value = serde_json::from_str(&sandbox.text(MANIFEST)).unwrap();
+    manifest["files"]["models/4x4.hint"] = json!([format!("{:x}", Sha256::digest(OLD_HINT))]);
+    sandbox.write(MANIFEST, manifest.to_string());
     sandbox.write("www/models/4x4.hint", OLD_HINT);
     fs::hard_link(sandbox.path("www/models/4x4.hint"), sandbox.path("linked.hint")).unwrap();
     for model in ["www/page/../models/4x4.hint", "linked.hint"] {
@@ -113,6 +196,14 @@ fn the_server_gives_the_sites_files_and_no_others() {
     let sandbox = Sandbox::trained();
     sandbox.run("site --out www --model run").ok();
     let server = Server::start(&sandbox, "--model run");
+    for name in ["page", "engine"].iter().flat_map(|folder| {
+        sandbox
+            .names(&format!("www/{folder}"))
+            .into_iter()
+            .map(move |name| format!("{folder}/{name}"))
+    }) {
+        assert!(!server.ask(&format!("HEAD /{name}")).0.contains("octet-stream"), "{name}");
+    }
     assert!(server.address.starts_with("127.0.0.1:"));
     // Browsers open connections ahead of need; one that stays silent holds up no other.
     let _idle = TcpStream::connect(&server.address).unwrap();

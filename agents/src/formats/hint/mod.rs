@@ -7,6 +7,8 @@
 //! In version 3 the payload ends with the whole file of a row network.
 
 mod first_version;
+#[cfg(not(target_family = "wasm"))]
+pub mod paths;
 mod payload;
 #[cfg(not(target_family = "wasm"))]
 pub mod shrink;
@@ -34,12 +36,12 @@ fn check_limit(what: &'static str, declared: u64, limit: u64) -> Result<(), Form
     if declared > limit { Err(FormatError::TooLarge { what, declared, limit }) } else { Ok(()) }
 }
 
-/// Writes a `.hint` file, and returns its length.
+/// Writes a `.hint` file, and returns its length. Local paths are left out of the config.
 #[cfg(not(target_family = "wasm"))]
 pub fn write_hint(
     network: &CompactNetwork,
     training: &Training,
-    mut out: impl std::io::Write,
+    out: impl std::io::Write,
 ) -> Result<u64, FormatError> {
     use serde_json::json;
 
@@ -50,7 +52,7 @@ pub fn write_hint(
             network.kept()
         )));
     }
-    let mut payload = payload::pack(&network.levels)?;
+    let payload = payload::pack(&network.levels)?;
     let mut fields = super::description::describe(network.design(), training);
     let own = [
         ("step", json!(network.step)),
@@ -58,22 +60,12 @@ pub fn write_hint(
         ("nodes", json!(network.nodes())),
     ];
     fields.extend(own.map(|(key, value)| (key.to_owned(), value.to_string())));
+    fields.insert("config".to_owned(), paths::config_without_paths(&training.config));
+    let mut parts = Parts { version: VERSION, fields, payload };
     if let Some(rows) = network.rows_file() {
-        fields.insert("rows".to_owned(), rows.len().to_string());
-        payload.extend(rows);
+        parts.put_rows(rows)?;
     }
-    let version = if network.rows().is_some() { VERSION_WITH_ROWS } else { VERSION };
-    let header = json!(fields).to_string();
-    let lengths =
-        [&(header.len() as u32).to_le_bytes()[..], &(payload.len() as u64).to_le_bytes()].concat();
-    let (mut checksum, mut length) = (crc32fast::Hasher::new(), 4);
-    for part in [&MAGIC[..], &version.to_le_bytes(), &lengths, header.as_bytes(), &payload] {
-        checksum.update(part);
-        out.write_all(part)?;
-        length += part.len() as u64;
-    }
-    out.write_all(&checksum.finalize().to_le_bytes())?;
-    Ok(length)
+    parts.write(out)
 }
 
 /// A whole file whose checksum is right.
@@ -81,6 +73,33 @@ struct Parts {
     version: u32,
     fields: Fields,
     payload: Vec<u8>,
+}
+
+#[cfg(not(target_family = "wasm"))]
+impl Parts {
+    fn put_rows(&mut self, file: &[u8]) -> Result<(), FormatError> {
+        let rows = paths::hint_without_paths(file)?;
+        self.version = VERSION_WITH_ROWS;
+        self.fields.insert("rows".to_owned(), rows.len().to_string());
+        self.payload.extend(rows);
+        Ok(())
+    }
+
+    fn write(&self, mut out: impl std::io::Write) -> Result<u64, FormatError> {
+        let Parts { version, fields, payload } = self;
+        let header = serde_json::json!(fields).to_string();
+        let lengths =
+            [&(header.len() as u32).to_le_bytes()[..], &(payload.len() as u64).to_le_bytes()]
+                .concat();
+        let (mut checksum, mut length) = (crc32fast::Hasher::new(), 4);
+        for part in [&MAGIC[..], &version.to_le_bytes(), &lengths, header.as_bytes(), payload] {
+            checksum.update(part);
+            out.write_all(part)?;
+            length += part.len() as u64;
+        }
+        out.write_all(&checksum.finalize().to_le_bytes())?;
+        Ok(length)
+    }
 }
 
 impl Parts {
@@ -116,6 +135,15 @@ impl Parts {
         Ok(Parts { version, fields: serde_json::from_slice(&header).map_err(damaged)?, payload })
     }
 
+    /// Takes the file of the row network, if there is one, off the payload.
+    fn take_rows(&mut self) -> Result<Option<Vec<u8>>, FormatError> {
+        if self.version != VERSION_WITH_ROWS {
+            return Ok(None);
+        }
+        let start = self.payload.len().checked_sub(field(&self.fields, "rows")?);
+        Ok(Some(self.payload.split_off(start.ok_or(FormatError::CutShort)?)))
+    }
+
     fn compact(mut self, design: Design) -> Result<CompactNetwork, FormatError> {
         super::Format::Hint.admit(&design)?;
         let (kept, step): (u64, f32) = (field(&self.fields, "kept")?, field(&self.fields, "step")?);
@@ -123,11 +151,7 @@ impl Parts {
         if !(step * i32::MAX as f32).is_finite() {
             return Err(damaged("its weights are not finite"));
         }
-        let mut rows = None;
-        if self.version == VERSION_WITH_ROWS {
-            let start = self.payload.len().checked_sub(field(&self.fields, "rows")?);
-            rows = Some(self.payload.split_off(start.ok_or(FormatError::CutShort)?));
-        }
+        let rows = self.take_rows()?;
         let levels = payload::unpack(Varints::new(self.payload)?, design.weights(), kept)?;
         let network = CompactNetwork::new(design, levels, step, field(&self.fields, "nodes")?);
         rows.into_iter().try_fold(network, CompactNetwork::with_rows)

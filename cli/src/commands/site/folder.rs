@@ -1,6 +1,5 @@
 //! Writes a site into a folder that may hold other things.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -8,42 +7,44 @@ use std::path::Path;
 use g2048_files::{AtomicFile, Claims, at};
 use g2048_server::Files;
 
+use super::manifest::{self, Manifest};
 use crate::failure::{Failure, Outcome};
-
-/// The checksum of each file as it was last written. It tells an older site's files, which are
-/// replaced, from those that the user wrote or edited.
-const RECEIPT: &str = ".g2048-site.json";
-
-type Receipt = BTreeMap<String, u32>;
 
 /// Writes nothing if a file of the user's, or one of the `claims`, is in the way.
 pub fn write(folder: &Path, files: &Files, mut claims: Claims) -> Outcome {
-    let receipt_path = folder.join(RECEIPT);
-    // Without a readable receipt, every file that differs counts as the user's.
-    let mut receipt: Receipt = existing(&receipt_path)?
-        .and_then(|text| serde_json::from_slice(&text).ok())
-        .unwrap_or_default();
+    let before = Manifest::open(folder, |name| existing(&folder.join(name)))?;
+    // `during` knows the old files and the new, so a run that is cut short leaves only known ones.
+    let (mut during, mut after) = (before.clone(), before.clone());
     let mut due = Vec::new();
     for (name, contents) in files {
         let path = folder.join(name);
-        let written = receipt.insert(name.clone(), crc32fast::hash(contents));
         match existing(&path)? {
-            Some(found) if found == *contents => {}
-            Some(found) if written != Some(crc32fast::hash(&found)) => {
+            Some(found) if found == *contents => {
+                // A model that is read where it lies stays the user's: it may be the only copy.
+                if !before.has(name, &found) && claims.clone().write("--out", &path).is_err() {
+                    continue;
+                }
+            }
+            Some(found) if !before.has(name, &found) => {
                 return Err(Failure::input(format!(
-                    "{}: this file is not as `site` wrote it, and would be lost: move it away, or \
-                     choose another --out",
+                    "{}: this file is not known as one that `site` wrote, and would be lost: move \
+                     it away, or choose another --out",
                     path.display()
                 )));
             }
             _ => due.push((path, &contents[..])),
         }
+        during.add(name, contents);
+        after.forget(name);
+        after.add(name, contents);
     }
-    let receipt = serde_json::to_vec_pretty(&receipt).map_err(Failure::job)?;
-    due.push((receipt_path, &receipt));
-    for (path, _) in &due {
+    let manifest = folder.join(manifest::NAME);
+    for path in due.iter().map(|(path, _)| path).chain([&manifest]) {
         claims.write("--out", path).map_err(Failure::input)?;
     }
+    let (during, after) = (during.json(), after.json());
+    due.insert(0, (manifest.clone(), &during));
+    due.push((manifest, &after));
     let staged: io::Result<Vec<_>> = due.iter().map(|(path, _)| stage(path)).collect();
     for (file, (_, contents)) in staged.map_err(Failure::input)?.into_iter().zip(&due) {
         file.commit_with(contents).map_err(Failure::job)?;

@@ -5,6 +5,7 @@ mod contents;
 mod folder;
 mod hints;
 mod json;
+mod manifest;
 mod models;
 mod strings;
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 use g2048_agents::compact::CompactNetwork;
+use g2048_agents::formats::hint_without_paths;
 use g2048_agents::stored::Stored;
 use g2048_agents::{Format, builtin, stored};
 use g2048_env::{Rules, Size};
@@ -78,14 +79,14 @@ pub fn endgames(own: &[PathBuf], models: &BTreeMap<Size, Bytes>) -> Outcome<BTre
     Ok(endgames)
 }
 
-/// A current `.hint` file is taken as it is, and any other model is converted.
+/// A current `.hint` file keeps all but its local paths, and any other model is converted.
 fn as_hint(path: &Path) -> Outcome<(Size, Vec<u8>)> {
     let size_of = |file: &[u8]| CompactNetwork::read(file).map(|model| model.design().rules.size());
     if stored::open_network(path).map_err(Failure::input)?.format() == Format::Hint
         && let Ok(file) = fs::read(stored::model_path(path))
         && let Ok(size) = size_of(&file)
     {
-        return Ok((size, file));
+        return Ok((size, hint_without_paths(&file).map_err(Failure::job)?));
     }
     note(format!("Converting {} for the browser.", path.display()));
     let scratch = tempfile::tempdir().map_err(Failure::job)?;
