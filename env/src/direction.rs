@@ -39,6 +39,37 @@ impl Direction {
     pub fn from_letter(letter: char) -> Option<Direction> {
         Self::ALL.into_iter().find(|direction| direction.letter() == letter.to_ascii_uppercase())
     }
+
+    /// Reads a direction's name or its point of the compass, in either case.
+    pub(crate) fn from_name(word: &str) -> Option<Direction> {
+        let names = ["up", "right", "down", "left", "north", "east", "south", "west"];
+        let place = names.iter().position(|name| name.eq_ignore_ascii_case(word))?;
+        Some(Self::ALL[place % 4])
+    }
+
+    pub(crate) fn from_arrow(sign: char) -> Option<Direction> {
+        let place = "↑→↓←⬆➡⬇⬅▲▶▼◀⇧⇨⇩⇦".chars().position(|arrow| arrow == sign)?;
+        Some(Self::ALL[place % 4])
+    }
+
+    /// Reads moves as names and letters, or as arrows. A character that is none comes as an error.
+    pub(crate) fn read_all(mut text: &str) -> impl Iterator<Item = Result<Direction, char>> {
+        // Between names, an arrow would mean "and then".
+        let has_letters = text.bytes().any(|byte| byte.is_ascii_alphabetic());
+        std::iter::from_fn(move || {
+            let is_gap = |c: char| c.is_whitespace() || ",;[]\"'\u{fe0f}".contains(c);
+            text = text.trim_start_matches(is_gap);
+            let first = text.chars().next()?;
+            let named = |length| Some((Self::from_name(text.get(..length)?)?, length));
+            let (read, length) = match [2, 4, 5].into_iter().find_map(named) {
+                Some((direction, length)) => (Some(direction), length),
+                None if has_letters => (Self::from_letter(first), first.len_utf8()),
+                None => (Self::from_arrow(first), first.len_utf8()),
+            };
+            text = &text[length..];
+            Some(read.ok_or(first))
+        })
+    }
 }
 
 impl fmt::Display for Direction {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use encoding_rs::{UTF_8, WINDOWS_1252};
+use encoding_rs::UTF_8;
 use g2048_env::{Record, RecordError};
 
 /// Reads the text that [`Record::read`] takes, and refuses a longer one.
@@ -16,7 +16,5 @@ pub fn record_text(source: impl Read) -> io::Result<String> {
     if source.take(Record::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > Record::MAX_BYTES {
         return Err(io::Error::new(io::ErrorKind::InvalidData, RecordError::TooLong));
     }
-    // 2048verse's format is defined in both of these.
-    let encoding = if str::from_utf8(&bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    Ok(encoding.decode(&bytes).0.into_owned())
+    Ok(Record::latin1_replay(&bytes).unwrap_or_else(|| UTF_8.decode(&bytes).0.into_owned()))
 }

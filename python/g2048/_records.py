@@ -1,5 +1,7 @@
 """Recorded games, and their reviews."""
 
+import functools
+import json
 import os
 import warnings
 
@@ -11,7 +13,6 @@ from ._arguments import (
     NewTiles,
     Spawns,
     StrPath,
-    from_json,
     path_text,
     spawns_text,
     to_json,
@@ -22,28 +23,40 @@ from ._players import HexOrder, Player, Reading, load
 Record = StrPath | Json | ArrayLike
 
 
-def _read(record: Record, reading: Reading, new_tiles: NewTiles) -> _native.Record:
+def _read(
+    record: Record, reading: Reading, new_tiles: NewTiles, pick: int | None
+) -> _native.Record:
+    pick = None if pick is None else whole("pick", pick, 1)
     if isinstance(record, os.PathLike) or (isinstance(record, str) and os.path.exists(record)):
-        return _native.Record("", os.fspath(record), reading, new_tiles)
+        return _native.Record("", os.fspath(record), reading, new_tiles, pick)
     text = record if isinstance(record, str) else to_json(record)
-    return _native.Record(text, None, reading, new_tiles)
+    return _native.Record(text, None, reading, new_tiles, pick)
 
 
 def start_of(options: Json | None) -> _native.Record | None:
     """The game that the options of `reset` go on from, if they name one."""
     given = dict(options or {})
-    board, record, at = (given.pop(key, None) for key in ("board", "record", "at"))
+    board, record, at, pick = (given.pop(key, None) for key in ("board", "record", "at", "pick"))
     reading = Reading(None, bool(given.pop("exponents", False)), None)
     if given:
-        raise ValueError(f"reset's options are board, record, at and exponents, not {list(given)}")
+        known = "board, record, at, pick and exponents"
+        raise ValueError(f"reset's options are {known}, not {list(given)}")
     if board is not None and record is not None:
         raise ValueError("give only one of board and record")
     if at is not None and record is None:
         raise ValueError("at needs a record")
+    if pick is not None and record is None:
+        raise ValueError("pick needs a record")
     if board is not None:
         return _native.Record.of_board(board if isinstance(board, str) else to_json(board), reading)
-    game = None if record is None else _read(record, reading, NewTiles(None, None))
-    return game if game is None or at is None else game.until(whole("at", at, 0))
+    if record is None:
+        return None
+    game = _read(record, reading, NewTiles(None, None), pick)
+    game = game if at is None else game.until(whole("at", at, 0))
+    if last := game.made_up_tile():
+        cause = "the log does not show the tile after its last move, so one is made up"
+        warnings.warn(f"{cause}; at={last - 1} starts from its last board", stacklevel=3)
+    return game
 
 
 def analyse(
@@ -52,6 +65,7 @@ def analyse(
     *,
     last: int | None = None,
     html: StrPath | None = None,
+    pick: int | None = None,
     exponents: bool = False,
     size: str | int | None = None,
     hex_order: HexOrder | None = None,
@@ -60,13 +74,16 @@ def analyse(
 ) -> Json:
     """Grades each move of a game, and returns the object of `g2048 analyse --json`.
 
-    The record is a file, its text, a link, a saved game's dictionary, or a sequence of boards.
+    The record is a file, its text, a link, a saved game's dictionary, a log, or a sequence of
+    boards. `pick` says which of its games is meant, counting from 1.
     `pandas.DataFrame(result["moves"])` has a row for each move.
     """
     reading = Reading(None if size is None else str(size), exponents, hex_order)
-    game = _read(record, reading, NewTiles(four_probability, spawns_text(spawns)))
+    game = _read(record, reading, NewTiles(four_probability, spawns_text(spawns)), pick)
     count = None if last is None else whole("last", last, 1)
     review, notice = game.analyse(load(agent)._native, count, path_text(html))
     if notice:
         warnings.warn(notice, stacklevel=2)
-    return from_json(review)
+    # A long game has millions of tiles, and only a few different ones.
+    result: Json = json.loads(review, parse_int=functools.cache(int))
+    return result

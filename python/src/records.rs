@@ -1,6 +1,7 @@
 //! Recorded games, and their reviews.
 
 use std::fs::File;
+use std::io::Write;
 use std::path::PathBuf;
 
 use g2048_agents::review::Review;
@@ -41,6 +42,7 @@ impl Record {
         file: Option<PathBuf>,
         reading: Reading,
         new_tiles: NewTiles,
+        pick: Option<usize>,
     ) -> PyResult<Record> {
         let read = |path: &PathBuf| {
             File::open(path).and_then(record_text).map_err(|error| at(path, error))
@@ -53,10 +55,13 @@ impl Record {
             RecordError::Unknown if file.is_none() => {
                 refused(format!("{text:.60}: there is no such file, and {error}"))
             }
+            RecordError::Several(games) => {
+                refused(format!("{name}: {error}: choose one with pick, from 1 to {games}"))
+            }
             _ => refused(format!("{name}: {error}")),
         };
-        let game = g2048_env::Record::read(&text, &reading.options()?, spawns).map_err(refusal)?;
-        Ok(Record { game: Box::new(game), file })
+        let game = g2048_env::Record::read_picking(&text, &reading.options()?, spawns, pick);
+        Ok(Record { game: Box::new(game.map_err(refusal)?), file })
     }
 
     /// A game that has only its first board.
@@ -66,6 +71,11 @@ impl Record {
         let board = board.map_err(refused)?;
         let game = g2048_env::Record::from_board(Rules::new(board.size()), 0, board);
         Ok(Record { game: Box::new(game.map_err(refused)?), file: None })
+    }
+
+    /// The number of the move whose new tile was made up.
+    fn made_up_tile(&self) -> Option<u64> {
+        self.game.made_up_tile()
     }
 
     /// The same game after so many of its moves.
@@ -96,8 +106,9 @@ impl Record {
             while review.next_board().is_some() && !caller.stopped() {
                 review.judge_next(agent.as_mut()).map_err(refused)?;
             }
-            if let Some(html) = html.filter(|_| !caller.stopped()) {
-                html.commit_with(review_html(&review, player.name()).as_bytes())?;
+            if let Some(mut html) = html.filter(|_| !caller.stopped()) {
+                write!(html, "{}", review_html(&review, player.name()))?;
+                html.commit()?;
             }
             Ok((review.json().to_string(), player.notice_for(rules.size())))
         })

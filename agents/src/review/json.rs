@@ -1,5 +1,7 @@
 //! A review as the command, Python and the play page all give it.
 
+use std::fmt;
+
 use g2048_env::Direction;
 use serde_json::{Map, Value, json};
 
@@ -33,8 +35,21 @@ impl Verdict {
 }
 
 impl Review {
-    /// The object of `g2048 analyse --json`.
-    pub fn json(&self) -> Value {
+    /// The object of `g2048 analyse --json`. It is written a move at a time, since a long game's would
+    /// take gigabytes as a tree.
+    pub fn json(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| {
+            let summary = self.summary().to_string();
+            write!(f, r#"{},"moves":["#, &summary[..summary.len() - 1])?;
+            for (index, verdict) in self.moves.iter().enumerate() {
+                f.write_str(if index == 0 { "" } else { "," })?;
+                f.write_str(&verdict.json().to_string())?;
+            }
+            f.write_str("]}")
+        })
+    }
+
+    fn summary(&self) -> Value {
         let env = self.record.env();
         let uses = |name: &&str| self.moves.iter().filter(|it| it.unit.name() == *name).count();
         let numbers = |moves: Vec<&Verdict>| moves.iter().map(|it| it.number).collect::<Vec<_>>();
@@ -55,7 +70,6 @@ impl Review {
             "unluckiest": numbers(self.unluckiest()),
             "turning_point": turning_point.map(|(it, luck)| json!({"number": it.number, "cause": cause(luck)})),
             "story": self.story(),
-            "moves": self.moves.iter().map(Verdict::json).collect::<Vec<_>>(),
         })
     }
 }

@@ -82,7 +82,8 @@ impl Review {
         let Some(board) = self.next_board() else { return Ok(()) };
         let made = self.record.env().moves() - self.waiting.len() as u64;
         let answer = Answer::new(agent, board, made);
-        if let Some(before) = self.moves.last_mut() {
+        let is_made_up = self.record.made_up_tile() == Some(made);
+        if let Some(before) = self.moves.last_mut().filter(|_| !is_made_up) {
             before.follow_with(&answer);
         }
         let Some(&ply) = self.waiting.front() else {

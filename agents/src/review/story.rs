@@ -16,9 +16,12 @@ impl Review {
         let cost = self.cost();
         let costed =
             self.moves.iter().filter_map(|verdict| Some((cost(setback(verdict)?), verdict)));
-        let mut costed: Vec<_> = costed.collect();
-        costed.sort_by(|one, other| other.0.total_cmp(&one.0));
-        costed.into_iter().take(FEW).map(|costed| costed.1).collect()
+        let mut costliest: Vec<(f64, &Verdict)> = Vec::new();
+        for costed in costed {
+            costliest.insert(costliest.partition_point(|other| other.0 >= costed.0), costed);
+            costliest.truncate(FEW);
+        }
+        costliest.into_iter().map(|costed| costed.1).collect()
     }
 
     /// Up to five moves that cost most, from the worst.

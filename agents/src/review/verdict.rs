@@ -37,7 +37,8 @@ pub struct Verdict {
     /// What the move cost, against the best.
     pub choice: Setback,
     /// What its new tile cost, against the mean of all that could have come. `None` for a
-    /// heuristic, and where the next board is judged on another scale.
+    /// heuristic, for a tile that the record does not give, and where the next board is judged on
+    /// another scale.
     pub luck: Option<Setback>,
 }
 

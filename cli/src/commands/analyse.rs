@@ -1,5 +1,6 @@
 //! `g2048 analyse`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use g2048_agents::review::Review;
@@ -10,7 +11,7 @@ use g2048_train::claim_model;
 use super::games::{GameFlags, file_of};
 use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
-use crate::output::{Meter, say, say_json};
+use crate::output::{Meter, say};
 
 /// Review a game: grade each move, and show where it was lost
 #[derive(clap::Args)]
@@ -55,11 +56,11 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     }
     drop(meter);
 
-    let page = |html: g2048_files::AtomicFile| {
-        html.commit_with(review_html(&review, player.name()).as_bytes())
+    let page = |mut html: g2048_files::AtomicFile| {
+        write!(html, "{}", review_html(&review, player.name()))?;
+        html.commit()
     };
     let written = html.map_or(Ok(()), page);
-    let printed =
-        if json { say_json(&review.json()) } else { say(review_text(&review, player.name())) };
+    let printed = if json { say(review.json()) } else { say(review_text(&review, player.name())) };
     written.map_err(Failure::writing).and(printed)
 }

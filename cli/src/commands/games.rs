@@ -11,8 +11,9 @@ use g2048_files::record_text;
 
 use super::RuleFlags;
 use crate::failure::{Failure, Outcome};
+use crate::output::note;
 
-/// What the text of a board cannot say for itself.
+/// What the text of a board or a record cannot say for itself.
 #[derive(clap::Args, Clone, Copy, Default)]
 pub struct NotationFlags {
     /// Cells are exponents (11), not tiles (2048)
@@ -21,6 +22,9 @@ pub struct NotationFlags {
     /// Which end of a hexadecimal word is the top left cell
     #[arg(long, value_name = "ORDER")]
     hex_order: Option<Order>,
+    /// Which of the record's games is meant, counting from 1
+    #[arg(long, value_name = "N", requires = "record", value_parser = super::count)]
+    pick: Option<u64>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -57,10 +61,17 @@ pub fn read_record(
 ) -> Outcome<Record> {
     let is_given = rules.spawns.is_some() || rules.four_probability.is_some();
     let spawns = is_given.then(|| rules.rules(None)).transpose()?.map(|rules| rules.spawn_table());
-    let read = |text: &str| Record::read(text, &notation.options(rules), spawns);
+    let pick = notation.pick.map(|pick| usize::try_from(pick).unwrap_or(usize::MAX));
+    let read = |text: &str| Record::read_picking(text, &notation.options(rules), spawns, pick);
+    let explained = |error: RecordError| match error {
+        RecordError::Several(games) => {
+            format!("{error}: choose one with --pick, from 1 to {games}")
+        }
+        _ => error.to_string(),
+    };
     let stored = |name: &str, text: io::Result<String>| {
         let record = text.map_err(|error| error.to_string());
-        let record = record.and_then(|text| read(&text).map_err(|error| error.to_string()));
+        let record = record.and_then(|text| read(&text).map_err(explained));
         record.map_err(|cause| Failure::input(format!("{name}: {cause}")))
     };
     let record = match file_of(source) {
@@ -70,9 +81,20 @@ pub fn read_record(
             RecordError::Unknown | RecordError::Empty => {
                 Failure::input(format!("{source:.200}: there is no such file"))
             }
-            error => Failure::input(format!("{source:.40} is no file, and as a record: {error}")),
+            error => Failure::input(format!(
+                "{source:.40} is no file, and as a record: {}",
+                explained(error)
+            )),
         })?,
     };
+    if let Some(last) = record.made_up_tile().filter(|&last| at.is_none_or(|at| at as u64 == last))
+    {
+        note(format!(
+            "note: the log does not show the tile after its last move, so one is made up; --at {} \
+             ends on its last board",
+            last - 1
+        ));
+    }
     match (at, record.moves().len()) {
         (Some(at), moves) if at > moves => {
             Err(Failure::input(format!("--at {at}: the game has only {moves} moves")))
@@ -83,7 +105,7 @@ pub fn read_record(
 
 #[derive(clap::Args)]
 pub struct GameFlags {
-    /// A saved game, a link, a list of boards, or a replay of 2048verse or 2048next; - is standard input
+    /// A saved game, a link, a log of boards, or a replay of 2048verse or 2048next; - is standard input
     #[arg(value_name = "RECORD", conflicts_with_all = ["game", "board"])]
     pub record: Option<String>,
     /// Take the record as it stood after this many moves [default: all]
@@ -95,7 +117,7 @@ pub struct GameFlags {
     /// Start from this board, such as "2 0 0/0 4 0/0 0 8", with a score of 0
     #[arg(long, allow_hyphen_values = true)]
     pub board: Option<String>,
-    /// Moves to make from there, as the letters U, R, D and L
+    /// Moves to make from there, as the letters U, R, D and L, as words or as arrows
     #[arg(long, value_name = "URDL", num_args = 1..)]
     pub moves: Vec<String>,
     #[command(flatten)]
@@ -124,7 +146,7 @@ impl GameFlags {
             }
             _ => Record::new(rules, game),
         };
-        let played = record.play(&self.moves.concat());
+        let played = record.play(&self.moves.join(" "));
         played.map_err(|error| Failure::input(format!("--moves: {error}")))?;
         Ok(record)
     }

@@ -7,7 +7,7 @@ use g2048_eval::Plan;
 use super::games::GameFlags;
 use super::play::{self, DEFAULT_DELAY_MS, State, next_turn, summary};
 use crate::failure::{Failure, Outcome};
-use crate::output::{say, say_json};
+use crate::output::say;
 
 /// Step through a recorded game, repeat one from its moves, or watch an agent play
 #[derive(clap::Args)]
@@ -51,5 +51,5 @@ pub fn run(mut arguments: Arguments, json: bool) -> Outcome {
     } else if is_viewed {
         record = play::watch(State::viewing(record, at, delay), &super::open_player("builtin")?)?;
     }
-    if json { say_json(&record.json()) } else { say(summary::text(&record)) }
+    if json { say(&record) } else { say(summary::text(&record)) }
 }

@@ -67,3 +67,49 @@ fn a_followed_game_is_saved_and_carried_on() {
     assert_eq!([moves("game.json"), moves("game-2.json")], ["DR", "D"]);
     assert_eq!(sandbox.run("analyse game.json --json").json()["moves"][1]["played"], "right");
 }
+
+#[test]
+fn one_of_a_logs_games_is_picked_and_its_last_move_has_no_luck() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log.jsonl", include_str!("../../../env/tests/data/logs/several-games.jsonl"));
+    sandbox.run("analyse log.jsonl").refused(&["log.jsonl", "2 games", "--pick"]);
+    sandbox.run("replay log.jsonl --pick 3").refused(&["no game 3"]);
+    let ran = sandbox.run("analyse log.jsonl --pick 2 --json").ends(0, &["made up", "--at 6"]);
+    let moves = ran.json()["moves"].take();
+    assert!(moves[5]["luck"].is_number() && moves[6]["luck"].is_null());
+    assert_eq!(moves[6]["played"], "up");
+
+    let ran = sandbox.run("hint --record log.jsonl --pick 1 --at 5 --agent corner --json");
+    assert!(!ran.stderr.contains("made up"));
+    assert_eq!(ran.json()["board"][0], serde_json::json!([0, 2, 2, 8]));
+}
+
+#[test]
+fn moves_may_be_words() {
+    let replay = |moves: &str| {
+        Sandbox::new().run(&format!("replay --game 500 --moves {moves} --json")).json()
+    };
+    assert_eq!(replay("down left 'down, left'")["moves"], "DLDL");
+    assert_eq!(replay("↓←↓←"), replay("DLDL"));
+}
+
+/// Each of these took more than twice the limit when it was held as a tree.
+#[test]
+fn a_long_game_is_read_and_reviewed_in_little_memory() {
+    let sandbox = Sandbox::new();
+    let game =
+        sandbox.run("replay --size 8x8 --game 1 --agent corner --max-moves 20000 --json").ok();
+    let record: g2048_env::Record = game.stdout.parse().unwrap();
+    let steps = record.plies().map(|ply| {
+        serde_json::json!({"board": ply.board, "move": ply.direction.name()}).to_string()
+    });
+    sandbox.write("log.json", format!("[{}]", steps.collect::<Vec<_>>().join(",")));
+    let limited = |line: &str| sandbox.run_limited("-d 60000", line).ok().stdout;
+
+    let replayed: g2048_env::Record = limited("replay log.json --json").parse().unwrap();
+    assert_eq!((replayed.env().moves(), replayed.moves()), (20_000, record.moves()));
+    sandbox.write("game.json", game.stdout);
+    let review = limited("analyse game.json --agent expectimax:depth=1 --json --html review.html");
+    assert_eq!(review.matches("\"played\"").count(), 20_000);
+    assert!(sandbox.text("review.html").contains(review.trim_end()));
+}

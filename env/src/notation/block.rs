@@ -99,9 +99,9 @@ fn has_holes(lines: &[&Line]) -> bool {
     let gaps = |spans: &Vec<Range<usize>>| -> Vec<usize> {
         spans.windows(2).map(|pair| pair[1].start - pair[0].end).collect()
     };
-    let mut gaps: Vec<usize> = spans.iter().flat_map(gaps).collect();
-    gaps.sort_unstable();
-    let is_uneven = gaps.last().is_none_or(|widest| *widest >= gaps[0] + 4);
+    let gaps: Vec<usize> = spans.iter().flat_map(gaps).collect();
+    let extremes = gaps.iter().min().zip(gaps.iter().max());
+    let is_uneven = extremes.is_none_or(|(narrowest, widest)| *widest >= narrowest + 4);
     lines.iter().all(is_spaced) && is_uneven && spans.windows(2).any(strays)
 }
 
@@ -127,7 +127,6 @@ impl<'a> Style<'a> {
             .map(String::as_str)
             .filter(|cell| is_empty(cell))
             .collect();
-        empties.sort_unstable();
         empties.dedup();
         let first_word = &with_tiles().next()?.cells[0];
         Some(Style { width, label, empties, first_word, options })

@@ -132,7 +132,8 @@ pub fn board(rows: &Rows, options: &Options) -> Result<Grid, ParseError> {
     of_cells(&rows, &Options { exponents: true, ..*options })
 }
 
-fn of_cells(rows: &Rows, options: &Options) -> Result<Grid, ParseError> {
+/// The board of these rows, with one tile or rank in each cell.
+pub fn of_cells(rows: &Rows, options: &Options) -> Result<Grid, ParseError> {
     let mut cells = rows.concat();
     // Nobody groups the thousands of zero, so these are decimals.
     if cells.iter().any(|cell| cell == "0.000") {

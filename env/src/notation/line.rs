@@ -69,11 +69,15 @@ fn longest_run(text: &str, options: &Options) -> Range<usize> {
         let cells = split(&text[run.clone()]).concat();
         (cells.len(), cells.iter().any(|cell| is_rank_word(cell, options) && cell.len() > 8))
     };
-    let mut runs = runs(text, options);
-    runs.reverse();
-    runs.sort_by_cached_key(length);
-    let run = runs.pop().unwrap_or_default();
-    let (longest, next) = (length(&run).0, runs.last().map_or(0, |run| length(run).0));
+    let (mut run, mut greatest, mut next) = (None, (0, false), 0);
+    for other in runs(text, options) {
+        let length = length(&other);
+        next = next.max(length.0.min(greatest.0));
+        if run.is_none() || length > greatest {
+            (run, greatest) = (Some(other), length);
+        }
+    }
+    let (run, longest) = (run.unwrap_or_default(), greatest.0);
     let is_margin = |side: &str| {
         let is_word = |word: &str| word.len() >= 3;
         let is_comment = ["#", "%", "//"].contains(&side.trim());

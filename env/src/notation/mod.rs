@@ -22,6 +22,8 @@ mod trimming;
 
 use std::str::FromStr;
 
+pub(crate) use self::cells::{is_mark, is_rank_word, of_cells, rank};
+pub(crate) use self::plain::without_colours;
 use crate::{Grid, GridError, Size};
 
 /// Cells as they were written, row by row. An empty string is a blank cell.

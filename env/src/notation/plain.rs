@@ -26,7 +26,8 @@ pub fn ascii(text: &str) -> String {
 
 /// The text as its reader would see it: rendered, unquoted, and with each tile in one piece.
 pub fn rendered(text: &str) -> String {
-    let text = if ["</t", "<br", "</pre"].iter().any(|tag| text.to_lowercase().contains(tag)) {
+    let text = if ["</t", "<br", "</pre"].iter().any(|tag| text.to_ascii_lowercase().contains(tag))
+    {
         from_html(text)
     } else if text.contains('&') && text.contains(r"\\") {
         from_latex(text)
@@ -39,13 +40,16 @@ pub fn rendered(text: &str) -> String {
 
 fn from_html(text: &str) -> String {
     let text = text.replace("&nbsp;", " ");
-    let text =
-        if text.to_lowercase().contains("<tr") { text.replace(['\n', '\t'], " ") } else { text };
+    let text = if text.to_ascii_lowercase().contains("<tr") {
+        text.replace(['\n', '\t'], " ")
+    } else {
+        text
+    };
     let mut pieces = text.split('<');
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let (tag, content) = piece.split_once('>').unwrap_or(("", piece));
-        plain += match tag.split(' ').next().unwrap_or_default().to_lowercase().as_str() {
+        plain += match tag.split(' ').next().unwrap_or_default().to_ascii_lowercase().as_str() {
             "td" | "th" => "|",
             "/tr" => "|\n",
             "tr" | "br" | "br/" | "/p" => "\n",
@@ -81,11 +85,14 @@ fn unescaped(text: &str) -> String {
 }
 
 /// An ANSI sequence ends at its first letter.
-fn without_colours(text: &str) -> String {
+pub fn without_colours(text: &str) -> String {
     let mut pieces = text.split(ESCAPE);
-    let first = pieces.next();
-    let shown = pieces.map(|piece| piece.split_once(char::is_alphabetic).map_or(piece, |it| it.1));
-    first.into_iter().chain(shown).collect::<Vec<_>>().join(" ")
+    let mut shown = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        shown.push(' ');
+        shown += piece.split_once(char::is_alphabetic).map_or(piece, |it| it.1);
+    }
+    shown
 }
 
 /// Joins `16,384` or `16 384`. This cannot join two cells: the last three digits of a tile from

@@ -83,8 +83,8 @@ pub fn settle(mut rows: Vec<Row>, options: &Options) -> Result<Grid, ParseError>
         readings.extend(grid.filter(is_whole).map(|grid| (grid, left_out)));
     }
     let is_certain = |left_out: &[&Doubt]| left_out.iter().all(|doubt| doubt.is_foreign);
-    readings.sort_by_key(|(grid, left_out)| (grid.size(), is_certain(left_out)));
-    let Some((grid, left_out)) = readings.last() else { return literal };
+    let best = readings.iter().max_by_key(|(grid, left_out)| (grid.size(), is_certain(left_out)));
+    let Some((grid, left_out)) = best else { return literal };
     let doubt = left_out.iter().min_by_key(|doubt| doubt.is_foreign).map_or("", |doubt| doubt.what);
     let has_rival = readings.iter().any(|(other, _)| other.size() == grid.size() && other != grid);
     match literal {

@@ -1,9 +1,12 @@
 //! Our own record. `docs/files.md` has the format.
 
+use std::fmt;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::reading::Context;
+use super::context::Context;
+use super::spans;
 use super::{NewTile, Record, RecordError};
 use crate::{Grid, Size, SpawnTable};
 
@@ -31,6 +34,8 @@ pub(super) struct Written {
     pub game: Number,
     pub spawns: Option<SpawnTable>,
     pub start: Option<Grid>,
+    /// A text or a list.
+    #[serde(skip)]
     pub moves: String,
     /// Row, column and tile, counted from 1.
     #[serde(default)]
@@ -75,26 +80,66 @@ impl Written {
     }
 }
 
-/// `None` for a text that is no object with a game number. Objects with boards are a list of those.
-pub(super) fn read(text: &str, context: Context) -> Option<Result<Record, RecordError>> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u64,
-    }
-    let is_ours = text.contains("\"game\"") && text.contains("\"moves\"");
-    let is_list = || text.lines().filter(|line| line.starts_with('{')).nth(1).is_some();
-    (text.starts_with('{') && (is_ours || text.contains("\"version\"")) && !is_list()).then(|| {
-        match serde_json::from_str(text) {
-            Ok(Versioned { version }) if version > VERSION => Err(RecordError::Newer(version)),
-            _ => serde_json::from_str::<Written>(text).map_err(unreadable)?.record(context),
+/// Whether an object is our record, rightly written or not. A program's log may have a game, a
+/// version and moves too, but then it has boards under other keys.
+fn is_ours(object: &str, is_alone: bool) -> bool {
+    let (mut has_version, mut has_game, mut has_moves, mut is_log) = (false, false, false, false);
+    for (key, value) in spans::members(object) {
+        let is_nested = spans::is_group(value) && spans::first_group(&value[1..]).is_some();
+        match key {
+            "version" => has_version = value.parse::<u64>().is_ok(),
+            "game" => has_game = true,
+            "moves" if !is_nested => has_moves = value.starts_with(['"', '\'', '[']),
+            "board" | "start" | "tiles" | "spawns" => {}
+            _ => is_log |= is_nested,
         }
-    })
+    }
+    has_game && has_moves && (has_version || !is_log) || has_version && is_alone && !is_log
+}
+
+/// Finds our records: under a title, a line each, or inside other JSON.
+pub(super) fn find<'a>(text: &'a str, depth: usize, found: &mut dyn FnMut(&'a str)) {
+    let mut rest = text;
+    while let Some(start) = rest.bytes().position(|byte| byte == b'{') {
+        let (object, after) = spans::group(&rest[start..]);
+        let is_alone = depth == 0 && rest.len() == text.len() && !after.contains('{');
+        if is_ours(object, is_alone) {
+            found(object);
+        } else if depth < spans::DEEPEST {
+            find(&object[1..], depth + 1, found);
+        }
+        rest = after;
+    }
+}
+
+pub(super) fn read(object: &str, context: Context) -> Result<Record, RecordError> {
+    let member = |name| spans::members(object).find(|member| member.0 == name).map(|it| it.1);
+    if let Some(version) = member("version").and_then(|version| version.parse().ok())
+        && version > VERSION
+    {
+        return Err(RecordError::Newer(version));
+    }
+    let written: Written = serde_json::from_str(object).map_err(unreadable)?;
+    let moves = member("moves").ok_or_else(|| unreadable("missing field `moves`"))?;
+    Written { moves: spans::unquoted(moves).into(), ..written }.record(context)
 }
 
 impl Record {
     /// The record as it is saved, with the keys `version`, `size`, `game`, `spawns` and `moves`; if
     /// they were given, `start` and `tiles`; and the result: `board`, `score` and `over`.
     pub fn json(&self) -> Value {
+        let mut object = self.json_without_tiles();
+        if self.has_given_tiles() {
+            object["tiles"] = self.given_tiles().map(|new| new.json()).collect();
+        }
+        object
+    }
+
+    fn given_tiles(&self) -> impl Iterator<Item = NewTile> {
+        self.tiles.iter().map(|&packed| NewTile::unpacked(self.env.rules().size(), packed))
+    }
+
+    fn json_without_tiles(&self) -> Value {
         let env = &self.env;
         let mut object = json!({
             "version": VERSION,
@@ -109,10 +154,19 @@ impl Record {
         if let Some(start) = self.start {
             object["start"] = json!(start);
         }
-        if self.has_given_tiles() {
-            object["tiles"] = self.tiles.iter().map(NewTile::json).collect();
-        }
         object
+    }
+}
+
+/// The text of [`Record::json`], which a long game never has to hold in memory as a tree.
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let head = self.json_without_tiles().to_string();
+        f.write_str(&head[..head.len() - 1])?;
+        for (index, new) in self.given_tiles().enumerate() {
+            write!(f, "{}{}", if index == 0 { r#","tiles":["# } else { "," }, new.json())?;
+        }
+        f.write_str(if self.has_given_tiles() { "]}" } else { "}" })
     }
 }
 

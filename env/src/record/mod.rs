@@ -1,14 +1,17 @@
 //! A game together with the moves that led to its board, and the forms that it is written in.
 
-mod boards;
+mod context;
+mod error;
 mod json;
+mod log;
 mod named;
 mod next;
 mod reading;
+mod spans;
 mod verse;
 
-pub use self::reading::RecordError;
-use crate::{Direction, Env, Grid, GridError, Rules, Size, Step, rank_of};
+pub use self::error::{MoveError, RecordError};
+use crate::{Direction, Env, Grid, GridError, Rules, Size, Step, rank_of, tile_of};
 
 /// Positions kept for undo. Earlier ones are played again from the start, so that hours of autoplay
 /// on a large board take a byte a move.
@@ -37,8 +40,10 @@ pub struct Record {
     start: Option<Grid>,
     env: Env,
     moves: Vec<Direction>,
-    /// Those of the first moves. The game number decides the rest.
-    tiles: Vec<NewTile>,
+    /// The cell and the rank of the first moves' new tiles. The game number decides the rest.
+    tiles: Vec<[u8; 2]>,
+    /// The index of the move that a log ended with, if it did not show the tile after it.
+    unseen: Option<usize>,
 }
 
 /// The tile that appeared after a move.
@@ -66,31 +71,18 @@ pub struct Ply {
     pub new_tile: NewTile,
 }
 
-/// A move that a [`Record`] cannot take. Moves, rows and columns are numbered from 1.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
-pub enum MoveError {
-    #[error("move {number} is `{letter}`, not U, R, D or L")]
-    Letter { number: u64, letter: char },
-    #[error("move {number}, {direction}, is illegal on {}", board.to_line())]
-    Illegal { number: u64, direction: Direction, board: Grid },
-    #[error("move {number} is past the move limit")]
-    Limit { number: u64 },
-    #[error(
-        "move {number}, {direction}, leaves no empty cell at row {row}, column {column} for its new tile: {}",
-        afterstate.to_line()
-    )]
-    Place { number: u64, direction: Direction, row: usize, column: usize, afterstate: Grid },
-    #[error("move {number} brings a {tile}, which is none of this game's new tiles")]
-    Tile { number: u64, tile: u64 },
-    #[error("move {number} cannot be: no move and new tile lead from {} to {}", from.to_line(), to.to_line())]
-    Leap { number: u64, from: Box<Grid>, to: Box<Grid> },
-}
-
 impl NewTile {
     fn in_cell(size: Size, cell: usize, tile: u64) -> NewTile {
         NewTile { row: cell / size.columns(), column: cell % size.columns(), tile }
+    }
+
+    fn unpacked(size: Size, [cell, rank]: [u8; 2]) -> NewTile {
+        NewTile::in_cell(size, cell.into(), tile_of(rank))
+    }
+
+    /// Its cell and its rank, on a board that holds it.
+    fn packed(self, size: Size) -> [u8; 2] {
+        [(self.row * size.columns() + self.column) as u8, self.tile.ilog2() as u8]
     }
 
     /// The one tile that `board` has more than `afterstate`, if that is all their difference.
@@ -116,7 +108,7 @@ impl Record {
     /// The opening position of a game number.
     pub fn new(rules: Rules, game: u64) -> Record {
         let env = Env::new(rules, game).with_undo_limit(KEPT_POSITIONS);
-        Record { game, start: None, env, moves: Vec::new(), tiles: Vec::new() }
+        Record { game, start: None, env, moves: Vec::new(), tiles: Vec::new(), unseen: None }
     }
 
     /// A game that starts from a board with a score of 0, and has the new tiles of a game number.
@@ -145,6 +137,11 @@ impl Record {
     /// Whether any of its new tiles were given, so that its number and moves do not repeat it.
     pub fn has_given_tiles(&self) -> bool {
         !self.tiles.is_empty()
+    }
+
+    /// The number of the move whose new tile was made up, since its log ended before showing it.
+    pub fn made_up_tile(&self) -> Option<u64> {
+        self.unseen.map(|index| index as u64 + 1)
     }
 
     /// The position after the moves.
@@ -177,22 +174,30 @@ impl Record {
 
     /// Makes a move whose new tile is given. One that is refused changes nothing.
     pub fn step_with(&mut self, direction: Direction, new: NewTile) -> Result<(), MoveError> {
+        // Other programs do not say what their chances are, so a 2 or a 4 is always believed.
+        if !matches!(new.tile, 2 | 4) && self.env.rules().spawn_table().chance(new.tile) == 0.0 {
+            return Err(MoveError::Tile { number: self.env.moves() + 1, tile: new.tile });
+        }
+        self.step_with_any(direction, new)
+    }
+
+    /// The same, for a record that names its tiles, and may name one that the rules do not bring.
+    fn step_with_any(&mut self, direction: Direction, new: NewTile) -> Result<(), MoveError> {
         let (number, board) = (self.env.moves() + 1, *self.env.board());
         let illegal = MoveError::Illegal { number, direction, board };
         let afterstate = board.slide(direction).ok_or(illegal)?.afterstate;
-        // Other programs do not say what their chances are, so a 2 or a 4 is always believed.
-        if !matches!(new.tile, 2 | 4) && self.env.rules().spawn_table().chance(new.tile) == 0.0 {
+        if rank_of(new.tile).is_none_or(|rank| rank == 0) {
             return Err(MoveError::Tile { number, tile: new.tile });
         }
         let (row, column) = (new.row.saturating_add(1), new.column.saturating_add(1));
         let taken = MoveError::Place { number, direction, row, column, afterstate };
         let next = new.placed_on(afterstate).ok_or(taken)?;
         if self.tiles.len() < self.moves.len() {
-            self.tiles = self.plies().map(|ply| ply.new_tile).collect();
+            self.tiles = self.plies().map(|ply| ply.new_tile.packed(board.size())).collect();
         }
         self.step(direction)?;
         self.env.replace_board(next);
-        self.tiles.push(new);
+        self.tiles.push(new.packed(board.size()));
         Ok(())
     }
 
@@ -216,8 +221,8 @@ impl Record {
         }
     }
 
-    /// Makes moves written as letters of either case, up to the first that is refused. White space
-    /// and commas are passed over.
+    /// Makes moves written as letters (`LD`), words (`left down`) or arrows (`←↓`), up to the first
+    /// that is refused. White space and commas are passed over.
     pub fn play(&mut self, letters: &str) -> Result<(), MoveError> {
         self.play_with(letters, [])
     }
@@ -229,11 +234,11 @@ impl Record {
         tiles: impl IntoIterator<Item = NewTile>,
     ) -> Result<(), MoveError> {
         let mut tiles = tiles.into_iter();
-        for letter in letters.chars().filter(|&c| !c.is_whitespace() && c != ',') {
-            let unknown = MoveError::Letter { number: self.env.moves() + 1, letter };
-            let direction = Direction::from_letter(letter).ok_or(unknown)?;
+        for read in Direction::read_all(letters) {
+            let number = self.env.moves() + 1;
+            let direction = read.map_err(|letter| MoveError::Letter { number, letter })?;
             match tiles.next() {
-                Some(new) => self.step_with(direction, new)?,
+                Some(new) => self.step_with_any(direction, new)?,
                 None => _ = self.step(direction)?,
             }
         }
@@ -245,6 +250,7 @@ impl Record {
     pub fn undo(&mut self) -> bool {
         let had_move = self.moves.pop().is_some();
         self.tiles.truncate(self.moves.len());
+        self.unseen = self.unseen.filter(|&index| index < self.moves.len());
         if had_move && !self.env.undo() {
             *self = self.until(self.moves.len());
         }
@@ -257,7 +263,8 @@ impl Record {
         let (mut env, count) = (self.opening(), moves.min(self.moves.len()));
         (0..count).for_each(|index| self.repeat(index, &mut env));
         let tiles = self.tiles[..count.min(self.tiles.len())].to_vec();
-        Record { env, moves: self.moves[..count].to_vec(), tiles, ..*self }
+        let unseen = self.unseen.filter(|&index| index < count);
+        Record { env, moves: self.moves[..count].to_vec(), tiles, unseen, ..*self }
     }
 
     /// Goes through the game from its start.
@@ -284,8 +291,8 @@ impl Record {
     fn repeat(&self, index: usize, env: &mut Env) {
         let (board, direction) = (*env.board(), self.moves[index]);
         env.step_past_limits(direction);
-        if let Some(new) = self.tiles.get(index) {
-            env.replace_board(new.placed_on(board.slid(direction).0).expect("it fitted before"));
+        if let Some(&[cell, rank]) = self.tiles.get(index) {
+            env.replace_board(board.slid(direction).0.with_rank(cell.into(), rank));
         }
     }
 }

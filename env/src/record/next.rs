@@ -3,9 +3,9 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::reading::Context;
-use super::{NewTile, Record, RecordError};
-use crate::{Direction, Grid, Size};
+use super::context::Context;
+use super::{KEPT_POSITIONS, NewTile, Record, RecordError, spans};
+use crate::{Direction, Env, Grid, Size, SpawnTable};
 
 const HAS_START_TIME: u8 = 1;
 const HAS_WIDE_OPENING: u8 = 8;
@@ -18,8 +18,15 @@ const EXTENSION: u8 = 0x83;
 const END: u8 = 0x84;
 const WIDE_MOVE: u8 = 0x85;
 
-/// The extension that names the rules.
+/// The extension with the mode's key, such as `spawn50_3x3_pow2_no_undo`.
+const MODE: usize = 1;
+/// The one that says whether tiles are powers of two.
 const RULESET: usize = 2;
+/// The one with the next move's tile, where that is above 4.
+const LARGE_TILE: usize = 8;
+
+/// The modes with cells or moves that the usual rules do not have, by the first word of their keys.
+const OTHER_GAMES: [&str; 6] = ["diag", "dirlock", "fib", "item", "obstacle", "stone"];
 
 fn unreadable(cause: impl ToString) -> RecordError {
     RecordError::Unreadable { form: "2048next replay", cause: cause.to_string() }
@@ -80,16 +87,59 @@ fn checkpoint(bytes: &mut Bytes, record: &mut Record) -> Result<(), RecordError>
     Ok(())
 }
 
-fn apply(tag: u8, bytes: &mut Bytes, record: &mut Record) -> Result<(), RecordError> {
+/// What the extensions so far have said.
+#[derive(Default)]
+struct Extensions {
+    spawns: Option<SpawnTable>,
+    next_tile: Option<u64>,
+}
+
+impl Extensions {
+    fn read(&mut self, bytes: &mut Bytes, context: Context) -> Result<(), RecordError> {
+        let (kind, length) = (bytes.number()?, bytes.number()?);
+        match (kind, bytes.take(length)?) {
+            (MODE, key) => self.spawns = spawns_of(&String::from_utf8_lossy(key), context)?,
+            (RULESET, name) if name != b"pow2" => {
+                return Err(unreadable("its tiles are not powers of two"));
+            }
+            (LARGE_TILE, tile) => self.next_tile = Some(Bytes(tile).number()? as u64),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+/// The new tiles that a mode names. With `spawn80`, 80% are a 2.
+fn spawns_of(key: &str, context: Context) -> Result<Option<SpawnTable>, RecordError> {
+    if let Some(mode) = OTHER_GAMES.iter().find(|&mode| key.starts_with(mode)) {
+        return Err(unreadable(format!("its mode, {mode}, has other rules than 2048")));
+    }
+    let Some(rest) = key.strip_prefix("spawn") else { return Ok(None) };
+    match rest.split('_').next().unwrap_or_default().parse::<u64>() {
+        Ok(twos @ ..=100) => Ok(Some(SpawnTable::of_fours((100 - twos) as f64 / 100.0))),
+        _ if context.spawns.is_some() => Ok(None),
+        _ => Err(unreadable("its player chose the chance of a 4, and it is not saved: give it")),
+    }
+}
+
+fn apply(
+    tag: u8,
+    bytes: &mut Bytes,
+    record: &mut Record,
+    large_tile: Option<u64>,
+) -> Result<(), RecordError> {
+    let step = |record: &mut Record, direction, new: NewTile| {
+        record.step_with_any(direction, NewTile { tile: large_tile.unwrap_or(new.tile), ..new })
+    };
     let (size, code) = (record.env.rules().size(), usize::from(tag));
     match tag {
         ..UNDO => {
-            record.step_with(Direction::ALL[code & 3], new_tile(size, code >> 2 & 15, code >> 6))?
+            step(record, Direction::ALL[code & 3], new_tile(size, code >> 2 & 15, code >> 6))?
         }
         WIDE_MOVE => {
             let direction = Direction::ALL.get(usize::from(bytes.byte()?));
             let direction = *direction.ok_or_else(|| unreadable("it has diagonal moves"))?;
-            record.step_with(direction, new_tile(size, bytes.number()?, bytes.byte()?.into()))?;
+            step(record, direction, new_tile(size, bytes.number()?, bytes.byte()?.into()))?;
         }
         UNDO | UNDO_SEVERAL => {
             let count = if tag == UNDO { 1 } else { bytes.number()? };
@@ -98,13 +148,6 @@ fn apply(tag: u8, bytes: &mut Bytes, record: &mut Record) -> Result<(), RecordEr
             }
         }
         CHECKPOINT => return checkpoint(bytes, record),
-        EXTENSION => {
-            let (kind, length) = (bytes.number()?, bytes.number()?);
-            let is_usual = bytes.take(length)? == b"pow2" || kind != RULESET;
-            return is_usual
-                .then_some(())
-                .ok_or_else(|| unreadable("its tiles are not powers of two"));
-        }
         END => return Ok(()),
         _ => return Err(unreadable(format!("it has a record of the unknown kind {tag}"))),
     }
@@ -120,16 +163,26 @@ fn game(encoded: &str, context: Context) -> Result<Record, RecordError> {
     let body = body.strip_prefix(b"RPL1").filter(|_| crc32fast::hash(body).to_le_bytes() == sum);
     let mut bytes = Bytes(body.ok_or_else(damaged)?);
     let mut record = opening(&mut bytes, context)?;
+    let mut extensions = Extensions::default();
     while let Ok(tag) = bytes.byte() {
-        apply(tag, &mut bytes, &mut record)?;
+        match tag {
+            EXTENSION => extensions.read(&mut bytes, context)?,
+            _ => apply(tag, &mut bytes, &mut record, extensions.next_tile.take())?,
+        }
     }
-    Ok(record)
+    let Some(spawns) = extensions.spawns else { return Ok(record) };
+    // The mode may be named after the moves. They have their own tiles, so other chances change none.
+    let env = Env::new(record.env.rules().with_spawn_table(spawns), 0);
+    Ok(Record { env: env.with_undo_limit(KEPT_POSITIONS), ..record }.until(usize::MAX))
 }
 
-/// `None` for a text without that program's prefix.
-pub(super) fn read(text: &str, context: Context) -> Option<Result<Record, RecordError>> {
-    Some(match text.strip_prefix("REPLAY_")?.strip_prefix("v1RPL_B64_") {
-        Some(encoded) => game(encoded, context),
+pub(super) fn find(line: &str) -> Option<usize> {
+    line.find("REPLAY_v")
+}
+
+pub(super) fn read(text: &str, context: Context) -> Result<Record, RecordError> {
+    match text.strip_prefix("REPLAY_v1RPL_B64_") {
+        Some(encoded) => game(spans::before_closing(encoded), context),
         None => Err(unreadable("only the form that starts with REPLAY_v1RPL_B64_ is known")),
-    })
+    }
 }

@@ -1,66 +1,108 @@
-//! Tells the forms of a record apart.
+//! Finds the games in a text, and hands the one that is meant to its reader.
 
 use std::str::FromStr;
 
-use super::{MoveError, NewTile, Record, boards, json, named, next, verse};
-use crate::notation::{Options, ParseError};
-use crate::{Grid, GridError, Rules, Size, SizeError, SpawnTable};
+use super::context::Context;
+use super::{Record, RecordError, error, json, log, named, next, verse};
+use crate::notation::Options;
+use crate::{GridError, SpawnTable};
 
-/// Text that is no game.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
-pub enum RecordError {
-    #[error("it is empty")]
-    Empty,
-    #[error("a record takes at most {} MiB", Record::MAX_BYTES >> 20)]
-    TooLong,
-    #[error(
-        "it is no g2048 record or link, no list of boards, and no replay of 2048verse or 2048next"
-    )]
-    Unknown,
-    #[error("the record is of version {0}, and needs a newer g2048")]
-    Newer(u64),
-    #[error("the {form} cannot be read: {cause}")]
-    Unreadable { form: &'static str, cause: String },
-    #[error("board {number}: {cause}")]
-    Board { number: usize, cause: ParseError },
-    #[error("the game's new tiles are {found}, not {expected}")]
-    OtherSpawns { found: Box<SpawnTable>, expected: Box<SpawnTable> },
-    #[error(transparent)]
-    Move(#[from] MoveError),
-    #[error(transparent)]
-    Grid(#[from] GridError),
-    #[error(transparent)]
-    Size(#[from] SizeError),
+type Reader = fn(&str, Context) -> Result<Record, RecordError>;
+
+/// A way to write a whole game in one line.
+struct Form {
+    /// Where it starts, if the line has one.
+    find: fn(&str) -> Option<usize>,
+    read: Reader,
+    has_spaces: bool,
 }
 
-/// What a text may leave open.
-#[derive(Clone, Copy)]
-pub(super) struct Context<'a> {
-    pub notation: &'a Options,
-    pub spawns: Option<SpawnTable>,
+const FORMS: [Form; 5] = [
+    Form { find: next::find, read: next::read, has_spaces: false },
+    Form { find: verse::find, read: verse::read, has_spaces: false },
+    Form { find: named::find_command, read: named::read_command, has_spaces: true },
+    Form { find: verse::find_old, read: verse::read_old, has_spaces: true },
+    Form { find: named::find_link, read: named::read_link, has_spaces: false },
+];
+
+fn form_in(line: &str) -> Option<(&'static Form, usize)> {
+    FORMS.iter().find_map(|form| Some((form, (form.find)(line)?)))
 }
 
-impl Context<'_> {
-    pub fn rules(self, size: Size) -> Rules {
-        Rules::new(size).with_spawn_table(self.spawns.unwrap_or_default())
+/// Finds those among other text. Each goes on through the lines that it may have been wrapped into.
+fn find_lines<'a>(text: &'a str, found: &mut dyn FnMut(Reader, &'a str)) {
+    let (mut lines, mut end) = (text.split_inclusive('\n').peekable(), 0);
+    while let Some(line) = lines.next() {
+        let line_start = end;
+        end += line.len();
+        let Some((form, start)) = form_in(line) else { continue };
+        let goes_on = |line: &&str| {
+            let is_break = line.trim().is_empty() || line.trim_start().starts_with("```");
+            !is_break && (form.has_spaces || !line.trim().contains(' ')) && form_in(line).is_none()
+        };
+        while let Some(line) = lines.next_if(goes_on) {
+            end += line.len();
+        }
+        found(form.read, &text[line_start + start..end]);
+    }
+}
+
+/// The games that are written whole, and so need no boards.
+#[derive(Default)]
+struct Found<'a> {
+    count: usize,
+    length: usize,
+    picked: Option<(Reader, &'a str)>,
+}
+
+impl<'a> Found<'a> {
+    fn add(&mut self, reader: Reader, text: &'a str, context: Context) {
+        self.count += 1;
+        self.length += text.len();
+        if self.count == context.pick.unwrap_or(1) {
+            self.picked = Some((reader, text));
+        }
     }
 
-    /// The start of a game from another program. `None` if a tile has no cell of its own.
-    pub fn opening(self, size: Size, tiles: &[NewTile]) -> Option<Record> {
-        let board = tiles.iter().try_fold(Grid::empty(size), |board, new| new.placed_on(board))?;
-        Record::from_board(self.rules(size), 0, board).ok()
+    fn read(&self, context: Context) -> Result<Record, RecordError> {
+        context.check_pick(self.count)?;
+        self.picked.map_or(Err(RecordError::Unknown), |(read, text)| read(text, context))
+    }
+}
+
+fn read(text: &str, context: Context) -> Result<Record, RecordError> {
+    let mut found = Found::default();
+    // Braces are among the digits of the old replays, but a quoted key is not.
+    if text.contains("\"version\"") || text.contains("\"moves\"") || text.contains("'moves'") {
+        json::find(text, 0, &mut |object| found.add(json::read, object, context));
+    }
+    let is_json = found.count > 0;
+    if !is_json {
+        find_lines(text, &mut |reader, text| found.add(reader, text, context));
+    }
+    if found.count == 0 {
+        return log::read(text, context).game;
+    }
+    let is_a_detail = is_json && 2 * found.length < text.len();
+    match found.read(context) {
+        Ok(record) if !record.moves.is_empty() && !is_a_detail => Ok(record),
+        // What looked like a game may be the title or the summary of a log. Our own record has two
+        // boards, which one move may join.
+        doubtful => match log::read(text, context) {
+            log if log.links > usize::from(is_json) => log.game,
+            _ => doubtful,
+        },
     }
 }
 
 impl Record {
     /// The longest text that [`Record::read`] takes.
-    pub const MAX_BYTES: usize = 64 << 20;
+    pub const MAX_BYTES: usize = error::MAX_BYTES;
 
-    /// Reads the JSON of [`Record::json`], a link to the play page, a `replay` command, a list of boards, or a replay of
-    /// 2048verse or 2048next, and checks every move. `options` are for boards, and `spawns` for a
-    /// text that does not name its own. A size or new tiles that the text contradicts are refused.
+    /// Reads the JSON of [`Record::json`], a link to the play page, a `replay` command, a replay of
+    /// 2048verse or 2048next, or a program's log of boards, and checks every move. `options` are for
+    /// boards, and `spawns` for a text that does not name its own. A size or new tiles that the text
+    /// contradicts are refused, and so is a text with several games.
     ///
     /// ```
     /// use g2048_env::{Direction, Record};
@@ -74,24 +116,27 @@ impl Record {
         options: &Options,
         spawns: Option<SpawnTable>,
     ) -> Result<Record, RecordError> {
+        Record::read_picking(text, options, spawns, None)
+    }
+
+    /// The same, where `pick` may say which of the text's games is meant, counting from 1.
+    pub fn read_picking(
+        text: &str,
+        options: &Options,
+        spawns: Option<SpawnTable>,
+        pick: Option<usize>,
+    ) -> Result<Record, RecordError> {
         if text.len() > Record::MAX_BYTES {
             return Err(RecordError::TooLong);
         }
-        let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-        if text.is_empty() {
+        let text = text.trim_start_matches('\u{feff}');
+        if text.trim().is_empty() {
             return Err(RecordError::Empty);
         }
-        let context = Context { notation: options, spawns };
-        let readers = [
-            next::read,
-            verse::read,
-            verse::read_old,
-            json::read,
-            named::read_command,
-            named::read_link,
-        ];
-        let known = readers.into_iter().find_map(|read| read(text, context));
-        let record = known.unwrap_or_else(|| boards::read(text, context))?;
+        let with_newlines = (!text.trim_end().contains('\n') && text.contains('\r'))
+            .then(|| text.replace('\r', "\n"));
+        let context = Context { notation: options, spawns, pick };
+        let record = read(with_newlines.as_deref().unwrap_or(text), context)?;
 
         let (size, found) = (record.env.rules().size(), record.env.rules().spawn_table());
         match (options.size, spawns) {

@@ -1,6 +1,7 @@
 //! The rules, against vectors from the original game and against each other.
 
 mod environments;
+mod logs;
 mod notation;
 mod packed;
 mod records;

@@ -1,7 +1,7 @@
 //! Records in every form, written here from games that are known.
 
 use base64::Engine;
-use g2048_env::{Direction, Grid, NewTile, Record, Rules};
+use g2048_env::{Direction, Grid, NewTile, Record, RecordError, Rules};
 use proptest::prelude::*;
 use proptest::test_runner::Config;
 
@@ -46,13 +46,13 @@ fn verse(record: &Record) -> String {
     format!("{}-1_{body}", record.env().rules().size())
 }
 
-fn old_verse(record: &Record) -> String {
+fn old_verse(header: &str, record: &Record) -> String {
     let digits: Vec<char> =
         (' '..='~').chain("ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒá".chars()).collect();
     let written = |(way, new): (Direction, NewTile)| {
         digits[new.row | new.column << 2 | usize::from(new.tile == 4) << 4 | way.index() << 5]
     };
-    "replay_".chars().chain(events(record).into_iter().map(written)).collect()
+    header.chars().chain(events(record).into_iter().map(written)).collect()
 }
 
 /// With `tail` after its moves.
@@ -88,14 +88,24 @@ proptest! {
         size in prop::sample::select(vec!["2x2", "2x4", "3x3", "4x3", "4x4", "5x5", "8x8"]),
         game: u64,
         actions in prop::collection::vec(0..4usize, 8..60),
+        wrapping in prop::sample::select(vec!["\u{feff}@\r\n", "My best game:\n@\n\nSee you", "# 2048\n```text\n@\n```"]),
     ) {
         let record = played(size, game, &actions);
         let link = format!("https://example.org/play/?size={size}&game={game}#moves={}", record.letters());
         let mut forms = vec![record.json().to_string(), link, verse(&record), next(&record, &[0x84])];
         forms.push(format!("To repeat:\ng2048 replay --game {game} --size {size} --moves '{}'\n\n2 0", record.letters()));
-        forms.extend((size == "4x4").then(|| old_verse(&record)));
+        let words: Vec<&str> = record.moves().iter().map(|way| way.name()).collect();
+        forms.push(serde_json::json!({"size": size, "game": game, "moves": words}).to_string());
+        forms.extend((size < "5").then(|| old_verse(&format!("replay_{size}"), &record)));
+        if size == "4x4" {
+            forms.extend(["replay", "replay_", "replay:"].map(|header| old_verse(header, &record)));
+        }
         for text in forms {
-            let read: Record = format!("\u{feff}{text}\r\n").parse()?;
+            let two = format!("{text}\n\n{text}");
+            prop_assert_eq!(two.parse::<Record>().err(), Some(RecordError::Several(2)), "{}", two);
+            prop_assert_eq!(Record::read_picking(&two, &Default::default(), None, Some(2))?.letters(), record.letters());
+            let read: Record = wrapping.replace('@', &text).parse()?;
+            prop_assert_eq!(read.to_string(), read.json().to_string());
             let saved: Record = format!("{:#}", read.json()).parse()?;
             for other in [read, saved] {
                 prop_assert_eq!((other.moves(), boards(&other)), (record.moves(), boards(&record)));
@@ -133,7 +143,7 @@ proptest! {
     fn a_damaged_record_is_refused_or_legal(form in 0..4usize, at: prop::sample::Index, letter: char) {
         let record = sample("4x4");
         let given: Record = verse(&record).parse()?;
-        let forms = [verse(&record), old_verse(&record), next(&record, &[]), given.json().to_string()];
+        let forms = [verse(&record), old_verse("replay_", &record), next(&record, &[]), given.json().to_string()];
         let mut letters: Vec<char> = forms[form].chars().collect();
         *at.get_mut(&mut letters) = letter;
         if let Ok(read) = String::from_iter(letters).parse::<Record>() {
@@ -211,6 +221,8 @@ fn the_further_records_of_2048next_are_followed() {
         (b"\x85\x04\x00\x00\x00", "diagonal"),
         (b"\x82\0\0\0\0\0\0\0\0\0\0", "changed after move"),
         (b"\x83\x01\x7f", "ends inside"),
+        (b"\x83\x01\x0cobstacle_4x4", "other rules"),
+        (b"\x83\x01\x10spawn_custom_4x4", "chance of a 4"),
     ] {
         assert!(refusal(&next(&record, tail)).contains(cause), "{cause}");
     }
@@ -219,4 +231,43 @@ fn the_further_records_of_2048next_are_followed() {
 
     let set_up: Record = next(&record.until(0), b"\x82\x2b\0\0\0\0\0\0\0\0\0").parse().unwrap();
     assert_eq!(set_up.env().board().rows()[0], [2048, 2, 0, 0]);
+}
+
+#[test]
+fn a_mode_of_2048next_names_the_spawns_and_an_extension_a_large_tile() {
+    let record = sample("4x4");
+    for (mode, fours) in [("spawn50_3x3", 0.5), ("spawn95_4x4", 0.05), ("classic_4x4", 0.1)] {
+        let read: Record =
+            next(&record, &[b"\x83\x01\x0b", mode.as_bytes()].concat()).parse().unwrap();
+        assert_eq!(
+            (read.env().rules().four_probability(), boards(&read)),
+            (fours, boards(&record))
+        );
+    }
+    let custom = next(&record, b"\x83\x01\x10spawn_custom_4x4");
+    let given = Record::read(&custom, &Default::default(), "2:0.7,4:0.3".parse().ok()).unwrap();
+    assert_eq!(given.env().rules().four_probability(), 0.3);
+
+    // Left, with a tile in the last cell; and then up, with a 2 there.
+    let read: Record =
+        next(&record.until(0), b"\x83\x08\x02\x80\x01\x3f\x00\x3c\x00").parse().unwrap();
+    for read in [read.to_string().parse().unwrap(), read] {
+        assert_eq!(read.plies().map(|ply| ply.new_tile.tile).collect::<Vec<_>>(), [128, 2]);
+    }
+}
+
+#[test]
+fn moves_are_letters_words_or_arrows_in_any_sentence() {
+    for text in [
+        "?game=500#moves=DLDLDL",
+        "See [my game](https://example.org/?game=500#moves=DLDLDL), it is short.",
+        "It is at https://example.org/?game=500#moves=DLD\nLDL.\nThank you",
+        "Run `g2048 replay --game 500 --moves 'down left Down LEFT, d l'` to see it",
+        "g2048 replay --game 500 --moves DLD\nLDL",
+        r#"{"game": 500, "moves": "\u2193←↓ ← ⬇️⬅️"}"#,
+        r#"[{"saved": {"game": 500, "moves": "DLDLDL"}}]"#,
+    ] {
+        assert_eq!(text.parse::<Record>().expect(text).letters(), "DLDLDL", "{text}");
+    }
+    assert!(refusal(r#"{"game": 500, "moves": "down → left"}"#).contains("move 2 is `→`"));
 }

@@ -1,5 +1,7 @@
 //! A game's review, for a terminal and as one web page.
 
+use std::fmt;
+
 use g2048_agents::review::{Grade, Review, Setback, Verdict};
 use g2048_page::{REVIEW_SCRIPTS, REVIEW_STYLES};
 
@@ -75,22 +77,26 @@ pub fn review_text(review: &Review, agent: &str) -> String {
 }
 
 /// A self-contained page, with the game's value as a curve and a board to step through.
-pub fn review_html(review: &Review, agent: &str) -> String {
+pub fn review_html<'a>(review: &'a Review, agent: &str) -> impl fmt::Display + use<'a> {
+    const PLACE: &str = "REVIEW";
     let is_import = |line: &&str| line.starts_with("import ");
     let code: Vec<&str> = REVIEW_SCRIPTS
         .iter()
         .flat_map(|script| script.lines())
         .filter(|line| !is_import(line))
         .collect();
-    // The review's JSON holds no text of the user's, so nothing in it can end the script.
     let body = format!(
         "<style>\n{}</style>\n<p>{}</p>\n<div id=\"review\"><noscript>{}</noscript></div>\n\
-         <script type=\"module\">\n{}\nshowReview(byId(\"review\"), {});\n</script>\n",
+         <script type=\"module\">\n{}\nshowReview(byId(\"review\"), {PLACE});\n</script>\n",
         REVIEW_STYLES.concat(),
         html_text(&heading(review, agent)),
         html_text(&review.story()),
         code.join("\n"),
-        review.json(),
     );
-    html::page("2048 review", &body, "The arrow keys step through the game.")
+    let page = html::page("2048 review", &body, "The arrow keys step through the game.");
+    // The review's JSON holds no text of the user's, so nothing in it can end the script.
+    fmt::from_fn(move |f| {
+        let (before, after) = page.rsplit_once(PLACE).ok_or(fmt::Error)?;
+        write!(f, "{before}{}{after}", review.json())
+    })
 }

@@ -37,6 +37,7 @@ pub enum Error {
 fn about_record(error: &RecordError) -> String {
     match error {
         RecordError::Board { number, cause } => format!("board {number}: {}", about_board(cause)),
+        RecordError::Several(_) => format!("{error}: give one at a time"),
         other => other.to_string(),
     }
 }

@@ -35,14 +35,18 @@ unsafe extern "C" {
 }
 
 fn reply(operation: impl FnOnce(&mut State, &[u8]) -> Result<Value, Error>) -> *const u8 {
+    reply_in_text(|state, input| {
+        operation(state, input).map(|value| format!(r#"{{"ok":{value}}}"#))
+    })
+}
+
+/// The operation writes its whole reply.
+fn reply_in_text(operation: impl FnOnce(&mut State, &[u8]) -> Result<String, Error>) -> *const u8 {
     STATE.with_borrow_mut(|state| {
         // Taken, so that a model's file is freed once it has been read.
         let input = std::mem::take(&mut state.input);
-        let reply = match operation(state, &input) {
-            Ok(value) => json!({"ok": value}),
-            Err(error) => json!({"error": error.to_string()}),
-        };
-        state.reply = reply.to_string();
+        let refusal = |error: Error| json!({"error": error.to_string()}).to_string();
+        state.reply = operation(state, &input).unwrap_or_else(refusal);
         state.reply.as_ptr()
     })
 }
@@ -121,7 +125,10 @@ extern "C" fn start_review() -> *const u8 {
 /// Judges some more moves.
 #[unsafe(no_mangle)]
 extern "C" fn advance_review() -> *const u8 {
-    reply(|state, _| state.review.as_mut().ok_or(Error::NoGame)?.advance(&state.hints))
+    reply_in_text(|state, _| {
+        let progress = state.review.as_mut().ok_or(Error::NoGame)?.advance(&state.hints)?;
+        Ok(format!(r#"{{"ok":{progress}}}"#))
+    })
 }
 
 /// Takes a record, and replies with the position after its moves. If it is refused, the game

@@ -1,5 +1,7 @@
 //! A game's review, in pieces between which the caller can report progress.
 
+use std::fmt;
+
 use g2048_agents::Agent;
 use g2048_agents::review::Review;
 use g2048_env::Record;
@@ -29,14 +31,16 @@ impl Reviewing {
     }
 
     /// `{"progress"}`, and at the end `"review"` and `"record"` too.
-    pub fn advance(&mut self, hints: &Hints) -> Result<Value, Error> {
+    pub fn advance(&mut self, hints: &Hints) -> Result<impl fmt::Display + use<'_>, Error> {
         let Reviewing { review, agent } = self;
         let agent = agent.get_or_insert_with(|| hints.reviewer(review.record()));
         (0..MOVES_AT_ONCE).try_for_each(|_| review.judge_next(agent.as_mut()))?;
-        let mut reply = json!({"progress": review.progress()});
-        if review.next_board().is_none() {
-            (reply["review"], reply["record"]) = (review.json(), review.record().json());
-        }
-        Ok(reply)
+        Ok(fmt::from_fn(|f| {
+            write!(f, r#"{{"progress":{}"#, review.progress())?;
+            if review.next_board().is_none() {
+                write!(f, r#","review":{},"record":{}"#, review.json(), review.record())?;
+            }
+            f.write_str("}")
+        }))
     }
 }
