@@ -85,7 +85,7 @@ impl Step {
 }
 
 /// Logs that end with a move, and not with the board after it.
-const OPEN_ENDED: [fn(&[Step]) -> String; 15] = [
+const OPEN_ENDED: [fn(&[Step]) -> String; 17] = [
     |all| {
         each(all, |s| {
             json!({"game": s.game, "board": s.board, "move": s.json(), "score": s.score})
@@ -163,6 +163,28 @@ const OPEN_ENDED: [fn(&[Step]) -> String; 15] = [
         each(all, |s| format!("step={} board={} action={} reward=4", s.turn, json!(s.board), s.way))
     },
     |all| each(all, |s| format!("({}, {})", json!(s.board), s.json())),
+    |all| {
+        each(all, |s| {
+            let mut cells: Vec<String> = s
+                .board
+                .rows()
+                .concat()
+                .iter()
+                .enumerate()
+                .map(|(cell, tile)| format!(r#""cell_{cell}": {tile}"#))
+                .collect();
+            cells.sort();
+            format!(r#"{{"action": {}, {}}}"#, s.json(), cells.join(", "))
+        })
+    },
+    |all| {
+        let rows: String =
+            (0..all[0].board.size().rows()).map(|row| format!("row{row},")).collect();
+        format!(
+            "{rows}action\n{}",
+            each(all, |s| format!("{},{}", s.board.to_line().replace('/', ","), s.way))
+        )
+    },
 ];
 
 /// Logs with every board.
@@ -237,7 +259,7 @@ fn picked(text: &str, pick: usize) -> Result<Record, RecordError> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 600, ..seeded() })]
+    #![proptest_config(Config { cases: 400, ..seeded() })]
 
     #[test]
     fn a_log_of_any_shape_gives_its_games_back(

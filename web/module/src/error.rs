@@ -30,6 +30,8 @@ pub enum Error {
     Review(#[from] ReviewError),
     #[error("{}", about_record(.0))]
     Record(#[from] RecordError),
+    #[error("a game's moves are the letters U, R, D and L")]
+    NoLetters,
     #[error("no game has been started")]
     NoGame,
 }

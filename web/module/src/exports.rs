@@ -136,7 +136,8 @@ extern "C" fn advance_review() -> *const u8 {
 #[unsafe(no_mangle)]
 extern "C" fn start_game() -> *const u8 {
     reply(|state, input| {
-        let record = String::from_utf8_lossy(input).parse()?;
+        let record: Record = String::from_utf8_lossy(input).parse()?;
+        game::check_letters(&from_slice(input)?, &record)?;
         Ok(game::position(state.game.insert(record)))
     })
 }

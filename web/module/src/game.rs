@@ -4,6 +4,15 @@ use g2048_env::fast::travels;
 use g2048_env::{Direction, Record};
 use serde_json::{Value, json};
 
+use crate::error::Error;
+
+/// The page keeps the letters of the moves that it gave, so they have to be the whole game.
+pub fn check_letters(given: &Value, record: &Record) -> Result<(), Error> {
+    let moves = given["moves"].as_str().ok_or(Error::NoLetters)?;
+    let letters = moves.chars().filter_map(Direction::from_letter);
+    letters.eq(record.moves().iter().copied()).then_some(()).ok_or(Error::NoLetters)
+}
+
 pub fn position(record: &Record) -> Value {
     let (env, board) = (record.env(), record.env().board());
     json!({

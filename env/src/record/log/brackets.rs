@@ -152,6 +152,7 @@ fn object(text: &str, depth: usize, chain: &mut Chain) -> Outcome {
     let mut object = Object::default();
     let taken = object.take("", text, depth, chain);
     let Object { mut entry, mut lists, mut moves } = object;
+    entry.join_numbered(chain);
     chain.is_certain |= taken.is_err() || entry.has_board();
     taken?;
     // The lists of a step are its merges, or the moves that were weighed.

@@ -2,7 +2,7 @@
 
 use super::chain::{Chain, LONGEST_BOARD};
 use super::stated::Stated;
-use super::words::{Words, ends_in, has_any, is_among, numbers_in};
+use super::words::{Words, cell_number, ends_in, has_any, is_among, is_number, numbers_in};
 use crate::Grid;
 use crate::record::{RecordError, spans};
 
@@ -13,6 +13,7 @@ const GAMES: &str = "game episode ep";
 
 /// A board, its afterstate and the next board are three. More are not one step.
 const MOST_BOARDS: usize = 8;
+pub const MOST_CELLS: usize = 64;
 
 #[derive(Default)]
 pub struct Entry {
@@ -22,6 +23,9 @@ pub struct Entry {
     id: Option<String>,
     /// One of its boards is named as a game's first.
     has_start: bool,
+    /// The stem of the numbered keys under way, such as `c0` to `c15`, and their values by number.
+    stem: String,
+    numbered: Vec<(usize, String)>,
 }
 
 pub fn is_board_name(name: &str) -> bool {
@@ -65,6 +69,16 @@ impl Entry {
     /// Takes a value that is neither an object nor a list of steps.
     pub fn field(&mut self, name: &str, value: &str, chain: &Chain) -> Result<(), RecordError> {
         let value = spans::unquoted(value);
+        if let Some((stem, number)) = cell_number(name).filter(|_| is_number(&value)) {
+            if stem != self.stem {
+                self.join_numbered(chain);
+                self.stem = stem.to_owned();
+            }
+            if self.numbered.len() <= MOST_CELLS {
+                let place = self.numbered.partition_point(|other| other.0 < number);
+                self.numbered.insert(place, (number, value.to_string()));
+            }
+        }
         let is_id =
             |(word, _)| is_among(word, GAMES) || is_among(word, "id idx index no num number");
         match board_in(name, &value, chain)? {
@@ -75,6 +89,18 @@ impl Entry {
             None => self.stated.field(name, &value),
         }
         Ok(())
+    }
+
+    /// Takes the values of numbered keys for a board, if they are its cells or its rows.
+    pub fn join_numbered(&mut self, chain: &Chain) {
+        let mut cells = String::new();
+        for (_, value) in std::mem::take(&mut self.numbered) {
+            cells += &value;
+            cells.push(if value.contains(' ') { '/' } else { ' ' });
+        }
+        if let Ok(Some(board)) = board_in("", &cells, chain) {
+            self.board("", board);
+        }
     }
 
     /// Hands over what comes before any steps that it lists: its game, and the board that starts it.

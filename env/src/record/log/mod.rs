@@ -16,12 +16,10 @@ mod words;
 
 use self::chain::Chain;
 pub use self::chain::Reading;
+use self::entry::MOST_CELLS;
 use super::RecordError;
 use super::context::Context;
 use crate::notation::without_colours;
-
-/// Boards with more cells than this between them are not the rows of one.
-const MOST_CELLS: usize = 64;
 
 pub fn read(text: &str, context: Context) -> Reading {
     let uncoloured = text.contains('\x1b').then(|| without_colours(text));
@@ -53,6 +51,7 @@ fn likeliest(mut miss: Reading, readings: &mut dyn Iterator<Item = Reading>) -> 
         }
         match (reading.is_whole, reading.has_moves()) {
             (true, true) if reading.links >= miss.links => return reading,
+            // So many cells are not the rows of one board.
             (true, false) if reading.cells > MOST_CELLS && !miss.has_moves() => return reading,
             (true, false) if single.is_none() => single = Some(reading),
             (false, _) if reading.standing() > miss.standing() => miss = reading,

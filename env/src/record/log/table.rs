@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::chain::{Chain, LONGEST_BOARD, ways};
 use super::entry::{Entry, is_board_name};
-use super::words::{Words, is_among, is_number};
+use super::words::{cell_number, ends_in, is_number};
 use crate::notation::{self, Options};
 use crate::record::{RecordError, spans};
 use crate::{Grid, Size};
@@ -52,17 +52,6 @@ impl Columns {
         let row = fields(line, self.separator);
         let field = |place| row[*self.order.get(place).unwrap_or(&place)];
         if row.len() < self.order.len() { row } else { (0..row.len()).map(field).collect() }
-    }
-}
-
-/// The stem and the number of a heading such as `cell_12`, or `r3c0`, whose row comes first.
-fn cell_number(name: &str) -> Option<(&str, usize)> {
-    let mut words = Words(name).map(|(word, _)| word);
-    let stem = words.next().filter(|stem| !is_number(stem))?;
-    let mut numbers = words.filter_map(|word| word.parse::<u8>().ok().map(usize::from));
-    match (numbers.next()?, numbers.next()) {
-        (cell, None) => Some((stem, cell)),
-        (row, Some(column)) => is_among(stem, "r row").then_some((stem, row << 8 | column)),
     }
 }
 
@@ -164,6 +153,7 @@ fn rows(
                 entry.field(&name, field, chain)?;
             }
         }
+        entry.join_numbered(chain);
         if entry.has_board() {
             entry.open(chain)?;
             entry.close(chain)?;
@@ -178,7 +168,9 @@ fn rows(
 
 fn is_headings(row: &[&str], cells: Option<Cells>) -> bool {
     let is_named = |name: &&str| name.bytes().any(|byte| byte.is_ascii_alphanumeric());
-    let is_board = |name: &&str| is_board_name(name) && !name.contains(':') && !name.contains('[');
+    let is_board = |name: &&str| {
+        (is_board_name(name) || ends_in(name, "row")) && !name.contains(':') && !name.contains('[')
+    };
     match cells {
         Some(cells) => row.iter().copied().filter(is_named).count() >= cells.size.cells(),
         None => row.len() > 1 && row.iter().any(is_board),

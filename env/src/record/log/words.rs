@@ -55,3 +55,14 @@ pub fn ends_in(name: &str, list: &str) -> bool {
 pub fn numbers_in(text: &str) -> usize {
     Words(text).filter(|(word, _)| is_number(word)).count()
 }
+
+/// The stem and the number of a heading such as `cell_12`, or `r3c0`, whose row comes first.
+pub fn cell_number(name: &str) -> Option<(&str, usize)> {
+    let mut words = Words(name).map(|(word, _)| word);
+    let stem = words.next().filter(|stem| !is_number(stem))?;
+    let mut numbers = words.filter_map(|word| word.parse::<u8>().ok().map(usize::from));
+    match (numbers.next()?, numbers.next()) {
+        (cell, None) => Some((stem, cell)),
+        (row, Some(column)) => is_among(stem, "r row").then_some((stem, row << 8 | column)),
+    }
+}
