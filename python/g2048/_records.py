@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import sys
 import warnings
 
 from numpy.typing import ArrayLike
@@ -13,6 +14,7 @@ from ._arguments import (
     NewTiles,
     Spawns,
     StrPath,
+    from_json,
     path_text,
     spawns_text,
     to_json,
@@ -59,6 +61,20 @@ def start_of(options: Json | None) -> _native.Record | None:
     return game
 
 
+def _moves(lists: list[str]) -> list[Json]:
+    """Empties the lists. A long game has millions of tiles and names, so equal ones are shared."""
+
+    def shared(move: Json) -> Json:
+        move.update((key, sys.intern(it)) for key, it in move.items() if isinstance(it, str))
+        return move
+
+    number = functools.lru_cache(maxsize=1024)(int)
+    moves: list[Json] = []
+    while lists:
+        moves += json.loads(lists.pop(0), parse_int=number, object_hook=shared)
+    return moves
+
+
 def analyse(
     record: Record,
     agent: StrPath | Player = "builtin",
@@ -81,9 +97,7 @@ def analyse(
     reading = Reading(None if size is None else str(size), exponents, hex_order)
     game = _read(record, reading, NewTiles(four_probability, spawns_text(spawns)), pick)
     count = None if last is None else whole("last", last, 1)
-    review, notice = game.analyse(load(agent)._native, count, path_text(html))
+    summary, lists, notice = game.analyse(load(agent)._native, count, path_text(html))
     if notice:
         warnings.warn(notice, stacklevel=2)
-    # A long game has millions of tiles, and only a few different ones.
-    result: Json = json.loads(review, parse_int=functools.cache(int))
-    return result
+    return {**from_json(summary), "moves": _moves(lists)}

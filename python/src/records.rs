@@ -4,11 +4,12 @@ use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
 
-use g2048_agents::review::Review;
+use g2048_agents::review::{Review, Verdict};
 use g2048_env::{Grid, RecordError, Rules, notation};
 use g2048_eval::report::review_html;
 use g2048_files::{AtomicFile, Claims, at, record_text};
 use pyo3::prelude::*;
+use serde_json::Value;
 
 use crate::boards::NewTiles;
 use crate::errors::refused;
@@ -86,14 +87,15 @@ impl Record {
         }
     }
 
-    /// The JSON of `g2048 analyse`, and what the user should be told.
+    /// The JSON of `g2048 analyse` without its moves; lists of those, which Python can free as it reads
+    /// them; and what the user should be told.
     fn analyse(
         &self,
         py: Python,
         player: &Player,
         last: Option<usize>,
         html: Option<PathBuf>,
-    ) -> PyResult<(String, Option<String>)> {
+    ) -> PyResult<(String, Vec<String>, Option<String>)> {
         let (player, rules) = (player.0.clone(), *self.game.env().rules());
         let mut review = Review::new(&self.game, last).map_err(refused)?;
         let mut claims = Claims::default();
@@ -110,7 +112,10 @@ impl Record {
                 write!(html, "{}", review_html(&review, player.name()))?;
                 html.commit()?;
             }
-            Ok((review.json().to_string(), player.notice_for(rules.size())))
+            let list =
+                |moves: &[Verdict]| Value::from_iter(moves.iter().map(Verdict::json)).to_string();
+            let lists = review.moves().chunks(1000).map(list).collect();
+            Ok((review.summary().to_string(), lists, player.notice_for(rules.size())))
         })
     }
 }

@@ -9,7 +9,8 @@ use super::{Grade, Review, Verdict};
 use crate::Unit;
 
 impl Verdict {
-    fn json(&self) -> Value {
+    /// One of the `moves` of [`Review::json`].
+    pub fn json(&self) -> Value {
         let mut object = json!({
             "number": self.number,
             "board": self.ply.board,
@@ -49,7 +50,8 @@ impl Review {
         })
     }
 
-    fn summary(&self) -> Value {
+    /// That object without its `moves`.
+    pub fn summary(&self) -> Value {
         let env = self.record.env();
         let uses = |name: &&str| self.moves.iter().filter(|it| it.unit.name() == *name).count();
         let numbers = |moves: Vec<&Verdict>| moves.iter().map(|it| it.number).collect::<Vec<_>>();
