@@ -6,14 +6,11 @@ import { dateText, sizeText, valueText } from "./text.js";
 import { say } from "./words.js";
 
 /** @import { Hint } from "../engine/index.js" */
-/** @import { Adviser } from "./adviser.js" */
-/** @import { Game } from "./game.js" */
+/** @import { Session } from "./session.js" */
 
-/**
- * @param {Game} game
- * @param {Adviser} adviser
- */
-export function drawAdvice(game, adviser) {
+/** @param {Session} session */
+export function drawAdvice(session) {
+  const { game, adviser } = session;
   const hint = adviser.active ? adviser.hint : null;
   for (const direction of DIRECTIONS) {
     const move = hint?.moves[direction];
@@ -23,7 +20,7 @@ export function drawAdvice(game, adviser) {
     byId(direction).classList.toggle("best", hint?.move === direction);
   }
   if (hint && !adviser.autoplaying) write("announcer", bestText(hint.move));
-  write("advice", hint ? aboutHint(hint, game.name.size) : aboutGame(game, adviser.active));
+  write("advice", hint ? aboutHint(hint, game.name.size) : aboutGame(session));
 }
 
 /**
@@ -47,12 +44,24 @@ function bestText(move) {
 }
 
 /**
- * @param {Game} game
- * @param {boolean} asked Whether a hint is on its way.
+ * Why the game on show is not ranked, if it is a challenge on a site with a ranking; else nothing.
+ *
+ * @param {Session} session
  */
-function aboutGame({ name, phase, position, isWon }, asked) {
+function aboutRanking({ game, ranking, isHelped }) {
+  // The ranking's own panel speaks of a day that has its result.
+  if (!game.name.daily || ranking.resultOf(game)) return "";
+  const obstacle = ranking.obstacle(game.name.game, isHelped);
+  return obstacle && obstacle !== "no_server" ? say(`unranked.${obstacle}`) : "";
+}
+
+/** @param {Session} session */
+function aboutGame(session) {
+  const { name, phase, position, isWon } = session.game;
+  const unranked = aboutRanking(session);
+  if (unranked) return unranked;
   if (phase === "over" || phase === "ended") return say(`advice.${phase}`);
-  if (phase === "playing" && asked) return say("advice.thinking");
+  if (phase === "playing" && session.adviser.active) return say("advice.thinking");
   if (isPastDaily(name)) return say("advice.past_daily", { date: dateText(name.game) });
   if (name.daily) return say("advice.daily");
   if (isWon) return say("advice.won");

@@ -4,11 +4,13 @@ import { startSearcher } from "../engine/start.js";
 import { byId, make, write } from "./dom.js";
 import { linkTo, share } from "./link.js";
 import { showReview } from "./review-view.js";
+import { noteReview } from "./tab.js";
 import { errorText } from "./text.js";
 import { say } from "./words.js";
 
 /** @import { Rows } from "../engine/index.js" */
-/** @import { GameRecord } from "../engine/searcher.js" */
+/** @import { GameRecord, Judged } from "../engine/searcher.js" */
+/** @typedef {{ reviewed: (judged: Judged) => void, tryAgain: (board: Rows) => void }} Listener */
 
 /** The module's own limit, which spares reading a larger file. */
 const MAX_BYTES = 64 * 2 ** 20;
@@ -35,14 +37,20 @@ async function textOf(file) {
 export class Coach {
   #dialog = /** @type {HTMLDialogElement} */ (byId("coach"));
   #progress = /** @type {HTMLProgressElement} */ (byId("coach-progress"));
-  #tryAgain;
+  #listener;
+  /** @type {string | undefined} The record whose review the dialog holds. */
+  #held;
   /** That of the review under way. Aborting it ends the Worker. */
   #work = new AbortController();
 
-  /** @param {(board: Rows) => void} tryAgain */
-  constructor(tryAgain) {
-    this.#tryAgain = tryAgain;
-    this.#dialog.addEventListener("close", () => this.#dialog.open || this.#work.abort());
+  /** @param {Listener} listener */
+  constructor(listener) {
+    this.#listener = listener;
+    this.#dialog.addEventListener("close", () => {
+      if (this.#dialog.open) return;
+      this.#work.abort();
+      noteReview(undefined);
+    });
     const text = /** @type {HTMLTextAreaElement} */ (byId("coach-text"));
     const picker = /** @type {HTMLInputElement} */ (byId("coach-file"));
     byId("coach-start").addEventListener("click", () => this.review(text.value));
@@ -55,39 +63,69 @@ export class Coach {
     addEventListener("paste", (event) => this.#take(event, event.clipboardData));
   }
 
-  /** Opens the dialog, with no game. */
+  /** Opens the dialog, with the review that it last showed. */
   open() {
     this.#work.abort();
     this.#work = new AbortController();
-    byId("coach-result").replaceChildren();
-    write("coach-status", "");
-    this.#progress.hidden = true;
-    byId("coach-import").hidden = false;
     if (!this.#dialog.open) this.#dialog.showModal();
+    this.#draw("", false);
+    noteReview(this.#held);
   }
 
-  /** @param {string | File} source Any record that `g2048 analyse` reads. */
+  /**
+   * Reviews what the address held, which a reload must find even before the review is done.
+   *
+   * @param {string} link
+   */
+  follow(link) {
+    this.review(link);
+    noteReview(link);
+  }
+
+  /**
+   * The last review stays, unless this one succeeds.
+   *
+   * @param {string | File} source Any record that `g2048 analyse` reads.
+   */
   async review(source) {
     this.open();
     const { signal } = this.#work;
-    byId("coach-import").hidden = true;
-    write("coach-status", say("review.working"));
-    this.#progress.hidden = false;
+    this.#draw(say("review.working"), true);
     this.#progress.removeAttribute("value");
     try {
-      const { review, record } = await this.#judged(source, signal);
-      write("coach-status", "");
-      showReview(byId("coach-result"), review, (board) => {
-        this.#dialog.close();
-        this.#tryAgain(board);
-      });
-      byId("coach-result").append(this.#keepsakes(record));
+      const judged = await this.#judged(source, signal);
+      this.#draw("", false);
+      this.#show(judged);
     } catch (error) {
       if (signal.aborted) return;
-      write("coach-status", say("review.failed", { cause: errorText(error) }));
+      this.#draw(say("review.failed", { cause: errorText(error) }), false);
+      byId("coach-status").scrollIntoView({ block: "nearest" });
     }
-    this.#progress.hidden = true;
-    byId("coach-import").hidden = false;
+    noteReview(this.#held);
+  }
+
+  /**
+   * @param {string} status
+   * @param {boolean} isWorking
+   */
+  #draw(status, isWorking) {
+    write("coach-status", status);
+    this.#progress.hidden = !isWorking;
+    for (const id of ["coach-result", "coach-import"]) byId(id).hidden = isWorking;
+    // The arrow keys step through a review that has the focus.
+    const review = byId("coach-result").firstElementChild;
+    if (review instanceof HTMLElement) review.focus({ preventScroll: true });
+  }
+
+  /** @param {Judged} judged */
+  #show(judged) {
+    showReview(byId("coach-result"), judged.review, (board) => {
+      this.#dialog.close();
+      this.#listener.tryAgain(board);
+    });
+    byId("coach-result").append(this.#keepsakes(judged.record));
+    this.#held = JSON.stringify(judged.record);
+    this.#listener.reviewed(judged);
   }
 
   /**
@@ -107,7 +145,8 @@ export class Coach {
   }
 
   /**
-   * What is dropped or pasted anywhere but in a field is taken for a game.
+   * What is dropped or pasted anywhere but in a field is taken for a game, unless it would
+   * break off a review.
    *
    * @param {Event} event
    * @param {DataTransfer | null} data
@@ -117,7 +156,7 @@ export class Coach {
     const source = data?.files[0] ?? (isTyping ? "" : data?.getData("text"));
     if (!source) return;
     event.preventDefault();
-    this.review(source);
+    if (!this.#dialog.open || this.#progress.hidden) this.review(source);
   }
 
   /** @param {GameRecord} record */

@@ -3,7 +3,7 @@
 import { boardText } from "./board.js";
 import { fillDiagram } from "./diagram.js";
 import { byId, make } from "./dom.js";
-import { dailyGame } from "./game.js";
+import { HAS_DAILY } from "./game.js";
 import { offerSwitch } from "./sending.js";
 import { SIZES } from "./settings.js";
 import { sizeText } from "./text.js";
@@ -16,7 +16,7 @@ export function furnish(module) {
   byId("title").classList.toggle("long", document.title.length > SHORT_TITLE);
   const buttons = SIZES.map((value) => Object.assign(make("button", sizeText(value)), { value }));
   byId("sizes").replaceChildren(...buttons);
-  for (const id of ["daily", "about-daily"]) byId(id).hidden = !SIZES.includes(dailyGame().size);
+  for (const id of ["daily", "about-daily"]) byId(id).hidden = !HAS_DAILY;
   offerSwitch();
   for (const tip of byId("guide").querySelectorAll("li")) {
     const rows = module.call("read_board", tip.dataset.board);

@@ -1,6 +1,7 @@
 // One game. The module knows the rules; this adds what a person's game has besides.
 
 import { Play, dailyChallenge, randomGameNumber } from "../engine/rules.js";
+import { SIZES } from "./settings.js";
 
 /** @import { Direction, Position, Rows } from "../engine/index.js" */
 /** @import { Module } from "../engine/module.js" */
@@ -13,10 +14,11 @@ import { Play, dailyChallenge, randomGameNumber } from "../engine/rules.js";
  * @property {Rows} [start] The board that it was set up with.
  *
  * @typedef {object} Progress
+ * @property {string} id Tells this attempt from others at the same game.
  * @property {string} moves The letters U, R, D and L. Replaying them restores the board.
  * @property {string} [undone] The moves taken back, the next one to redo first.
  * @property {number} ms The time played.
- * @property {boolean} helped Whether a hint or autoplay was used.
+ * @property {boolean} helped Whether a move was made after help had been seen.
  * @property {boolean} continued Whether the player kept going after the win.
  * @property {boolean} ended Whether the player ended it early.
  * @property {Milestone[]} [passed] Those that have been counted, which no undo takes back.
@@ -29,6 +31,8 @@ import { Play, dailyChallenge, randomGameNumber } from "../engine/rules.js";
 
 /** @type {Direction[]} */
 export const DIRECTIONS = ["up", "right", "down", "left"];
+
+export const HAS_DAILY = SIZES.includes(dailyGame().size);
 
 export class Game {
   #play;
@@ -48,10 +52,10 @@ export class Game {
     /** @type {GameName} */
     this.name = { size: this.position.size, game: this.position.game, daily: start.daily };
     if (start.start) this.name.start = start.start;
+    this.id = start.id ?? Math.random().toString(36).slice(2);
     this.ms = start.ms ?? 0;
     this.helped = start.helped ?? false;
-    this.continued =
-      start.continued ?? start.start?.flat().some((tile) => tile >= this.position.goal) ?? false;
+    this.continued = start.continued ?? this.#beganWon;
     this.ended = start.ended ?? false;
     this.#passed = start.passed ?? this.#milestones();
   }
@@ -66,6 +70,15 @@ export class Game {
 
   get isWon() {
     return this.position.top >= this.position.goal;
+  }
+
+  /** A goal tile that was on the first board is no win of the player's. */
+  get madeGoal() {
+    return this.isWon && !this.#beganWon;
+  }
+
+  get #beganWon() {
+    return this.name.start?.flat().some((tile) => tile >= this.position.goal) ?? false;
   }
 
   /** @returns {"playing" | "won" | "over" | "ended"} */
@@ -97,13 +110,17 @@ export class Game {
 
   /**
    * @param {Direction} direction
+   * @param {boolean} isHinted Whether help has been seen for this game.
    * @returns {Step | null} Null if the move cannot be made.
    */
-  move(direction) {
+  move(direction, isHinted) {
     const from = this.position;
     const step = this.phase === "playing" ? this.#play.move(direction) : null;
     if (!step) return null;
-    this.#undone = this.#undone.startsWith(letterOf(direction)) ? this.#undone.slice(1) : "";
+    const isRedo = this.#undone.startsWith(letterOf(direction));
+    this.#undone = isRedo ? this.#undone.slice(1) : "";
+    // A move that is made again was found before the help, or has counted already.
+    this.helped ||= isHinted && !isRedo;
     return { ...step, from };
   }
 
@@ -120,7 +137,7 @@ export class Game {
 
   redo() {
     const next = DIRECTIONS.find((direction) => letterOf(direction) === this.#undone[0]);
-    return next ? this.move(next) : null;
+    return next ? this.move(next, false) : null;
   }
 
   /** Those that it has come to since this was last asked, each once in its life. */
@@ -136,16 +153,15 @@ export class Game {
     const { score, top } = this.position;
     const [undone, ms] = [this.#undone, Math.round(this.ms)];
     const progress = { moves, undone, ms, helped, continued, ended, passed: this.#passed };
-    return { ...this.name, ...progress, score, top, over };
+    return { id: this.id, ...this.name, ...progress, score, top, over };
   }
 
   #milestones() {
     const isBegun = this.moves !== "";
     const reached = {
       start: isBegun,
-      // A review, after the end, also marks a game as helped.
-      hint: isBegun && this.helped && !this.isOver,
-      win: isBegun && this.isWon,
+      hint: this.helped,
+      win: this.madeGoal,
       end: isBegun && this.isOver,
     };
     return /** @type {Milestone[]} */ (Object.keys(reached)).filter((one) => reached[one]);

@@ -5,7 +5,7 @@ import { DIRECTIONS } from "./game.js";
 import { listenToKeys } from "./keys.js";
 import { linkTo, share } from "./link.js";
 import { mention, notify } from "./notices.js";
-import { drawRecords } from "./records.js";
+import { openRecords } from "./records.js";
 import { resultText } from "./result.js";
 import { gameText, say } from "./words.js";
 
@@ -87,11 +87,10 @@ function listenToButtons(session, { coach, editor }) {
       if (await share(text)) mention(say("notice.result_copied"));
       else notify(say("notice.share_result", { text }));
     },
-    "show-help": () => openDialog("help"),
+    "show-help": () => /** @type {HTMLDialogElement} */ (byId("help")).showModal(),
     "show-records": () => {
       session.save();
-      drawRecords(session.store.latest());
-      openDialog("records");
+      openRecords(session, coach);
     },
   };
   for (const direction of DIRECTIONS) actions[direction] = () => session.move(direction);
@@ -100,15 +99,11 @@ function listenToButtons(session, { coach, editor }) {
       if (byId(id).getAttribute("aria-disabled") !== "true") action();
     });
   }
+  byId("sending").addEventListener("change", () => session.tick());
   for (const button of byId("sizes").querySelectorAll("button")) {
     button.addEventListener("click", () => session.chooseSize(button.value));
   }
   for (const button of byId("views").querySelectorAll("button")) {
     button.addEventListener("click", () => session.setView(button.value === "3d" ? "3d" : "flat"));
   }
-}
-
-/** @param {string} id */
-function openDialog(id) {
-  /** @type {HTMLDialogElement} */ (byId(id)).showModal();
 }

@@ -1,5 +1,6 @@
 // Links: ?size=4x4&game=7&view=flat, ?board=2+0/0+4, or ?daily. With #moves=LDR they open a review.
 
+import { HAS_DAILY } from "./game.js";
 import { say } from "./words.js";
 
 /** @import { GameName } from "./game.js" */
@@ -50,6 +51,10 @@ export function readLink(search) {
     if (value === null) faults.push(say("link.invalid", { name, text: quoted(text), expected }));
     else if ((link[name] ??= value) !== value) faults.push(say("link.twice", { name }));
   }
+  if ("daily" in link && !HAS_DAILY) {
+    faults.push(say("link.no_daily"));
+    delete link.daily;
+  }
   if ("daily" in link && (link.size ?? "4x4") !== "4x4") {
     faults.push(say("link.daily_size", { text: quoted(link.size) }));
   }
@@ -68,15 +73,15 @@ function quoted(text) {
 }
 
 /**
+ * It names no view: a friend has a taste of their own.
+ *
  * @param {GameName} name
- * @param {View} [view] Left out of a shared link: the friend has a taste of their own.
  */
-export function linkTo({ size, game, daily, start }, view) {
+export function linkTo({ size, game, daily, start }) {
   const url = new URL(location.href);
   url.search = String(new URLSearchParams(daily ? { daily: game } : { size, game }));
   url.hash = "";
   if (start) url.searchParams.set("board", start.map((row) => row.join(" ")).join("/"));
-  if (view) url.searchParams.set("view", view);
   return url.href;
 }
 

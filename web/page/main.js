@@ -6,10 +6,12 @@ import { byId } from "./dom.js";
 import { Editor } from "./editor.js";
 import { furnish } from "./furnish.js";
 import { listen } from "./input.js";
-import { readLink } from "./link.js";
+import { linkTo, readLink } from "./link.js";
+import { migrate } from "./migration.js";
 import { notify } from "./notices.js";
 import { Session } from "./session.js";
 import { report, reportLoading } from "./statistics.js";
+import { shownHere } from "./tab.js";
 import { errorText } from "./text.js";
 import { say } from "./words.js";
 
@@ -22,20 +24,29 @@ try {
   byId("app").hidden = false;
   const { link, faults } = readLink(location.search);
   for (const fault of faults) notify(say("link.ignored", { fault }));
-  const sharedGame = location.hash.startsWith("#moves=") ? location.href : null;
+  const toReview = location.hash.startsWith("#moves=") ? location.href : shownHere().review;
   const session = new Session(module, link);
-  const coach = new Coach((board) => session.setUp(board, false));
+  const coach = new Coach({
+    reviewed: (judged) => session.reviewed(judged),
+    tryAgain: (board) => session.setUp(board, false),
+  });
   const editor = new Editor(module, (board, hinting) => session.setUp(board, hinting));
   listen(session, { coach, editor });
-  if (sharedGame) coach.review(sharedGame);
+  if (toReview) coach.follow(toReview);
   addEventListener("hashchange", () => {
-    if (location.hash.startsWith("#moves=")) coach.review(location.href);
+    const { hash } = location;
+    session.noteTab();
+    if (hash.startsWith("#moves=")) coach.follow(linkTo(session.game.name) + hash);
   });
   setInterval(() => session.tick(), TICK_MS);
-  addEventListener("storage", () => session.catchUp());
+  const catchUp = () => {
+    migrate(session.store);
+    session.catchUp();
+  };
+  addEventListener("storage", catchUp);
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) session.save();
-    else session.catchUp();
+    else catchUp();
   });
   reportLoading();
 } catch (error) {

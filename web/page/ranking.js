@@ -1,9 +1,14 @@
 // Sends each day's first result until the server has it, and fetches its standing.
 
+import { dailyChallenge } from "../engine/rules.js";
+import { notify } from "./notices.js";
+import { isUnfinished } from "./saved.js";
 import { maySend, send } from "./sending.js";
+import { HAS_SERVER } from "./settings.js";
+import { placedText } from "./standing.js";
 import { dateText } from "./text.js";
 
-/** @import { Game } from "./game.js" */
+/** @import { Game, SavedGame } from "./game.js" */
 /** @import { DailyResult } from "./saved.js" */
 /** @import { Store } from "./store.js" */
 
@@ -12,26 +17,36 @@ import { dateText } from "./text.js";
  *   scores: { from: number, to: number | null, players: number }[] }} Standing
  */
 
-const DAYS_KEPT = 7;
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
+/** As long as the server keeps a day's ranking. */
+const DAYS_KEPT = 60;
 /** The pause after a failure doubles up to the longest, which is also the age of a standing. */
 const [SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS] = [2000, 60_000];
-/** The statuses with which the server turns a result down for good. */
+/** The statuses with which the server turns a result down. */
 const REFUSALS = [400, 403, 413, 422];
 
 /** Anew for each day, so that days cannot be linked. `randomUUID` would need HTTPS. */
 const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+/**
+ * @param {string} day A game number.
+ * @param {string} today A date, as the server writes it.
+ */
+const daysSince = (day, today) => (Date.parse(today) - Date.parse(dateText(day))) / DAY_MS;
+
 export class Ranking {
   /** @type {Map<string, Standing>} By game number. */
   standings = new Map();
-  /** Whether the last request had no answer. */
-  isFailing = false;
 
   #store;
   #changed;
-  #isBusy = false;
-  #due = 0;
-  #pause = SHORTEST_PAUSE_MS;
+  /** @type {Map<string, { due: number, failures: number }>} The requests, by their subject. */
+  #turns = new Map();
+  /** @type {string | null} The day whose standing is on show. */
+  #shownDay = null;
+  /** @type {number | undefined} How far the host's clock is ahead of this device's. */
+  #skewMs;
 
   /**
    * @param {Store} store
@@ -40,7 +55,7 @@ export class Ranking {
   constructor(store, changed) {
     this.#store = store;
     this.#changed = changed;
-    addEventListener("online", () => (this.#due = 0));
+    addEventListener("online", () => this.#turns.clear());
   }
 
   /**
@@ -49,59 +64,134 @@ export class Ranking {
    * @param {Game} game
    */
   resultOf({ name, isOver }) {
-    return name.daily && isOver && maySend() ? this.#store.saved.results?.[name.game] : undefined;
-  }
-
-  /** @param {Game} game It has just ended. */
-  enter(game) {
-    const { name, helped, position, moves, ms } = game;
-    if (!name.daily || helped || !maySend()) return;
-    const claim = { moves, seconds: Math.round(ms / 1000), id: newId() };
-    this.#store.update((saved) => {
-      /** @type {DailyResult} */
-      const first = { score: position.score, state: "unsent", claim };
-      // Keys that are numbers come in rising order.
-      const results = Object.entries({ [name.game]: first, ...saved.results });
-      saved.results = Object.fromEntries(results.slice(-DAYS_KEPT));
-    });
-    this.#due = 0;
-    this.follow(game);
+    return name.daily && isOver && maySend() ? this.#store.get("result", name.game) : undefined;
   }
 
   /**
-   * To be called often. It makes the request that is due, if one is.
+   * Whether the last request about a day failed.
+   *
+   * @param {string} day
+   */
+  isFailing(day) {
+    return Boolean(this.#turns.get(day)?.failures);
+  }
+
+  /**
+   * Why an attempt at a day's challenge will not be ranked; null if it will.
+   *
+   * @param {string} day
+   * @param {boolean} helped
+   */
+  obstacle(day, helped) {
+    if (!HAS_SERVER) return "no_server";
+    if (!maySend()) return "off";
+    if (this.#store.get("result", day)) return "second";
+    if (helped) return "helped";
+    return daysSince(day, this.#today) > 1 ? "closed" : null;
+  }
+
+  /**
+   * Makes a game its day's result, if it can be. That of a closed day still learns its place.
+   *
+   * @param {SavedGame} game
+   */
+  enter({ daily, game: day, helped, score, moves, ms }) {
+    if (!daily || ![null, "closed"].includes(this.obstacle(day, helped))) return;
+    for (const [old] of this.#store.all("result").slice(0, 1 - DAYS_KEPT)) {
+      this.#store.remove("result", old);
+    }
+    const claim = { moves, seconds: Math.round(ms / 1000), id: newId() };
+    this.#store.set("result", day, { score, state: "unsent", claim });
+  }
+
+  /**
+   * Enters yesterday's challenge as it stands, if it was left unfinished and no tab is playing it.
+   *
+   * @param {(SavedGame & { at: number })[]} games Those that are not on show.
+   */
+  enterAbandoned(games) {
+    for (const game of games.filter((one) => one.daily && isUnfinished(one))) {
+      if (daysSince(game.game, this.#today) === 1 && Date.now() - game.at > HOUR_MS) {
+        this.enter(game);
+      }
+    }
+  }
+
+  /**
+   * To be called often. It makes the requests that are due.
    *
    * @param {Game} game The one on show.
    */
-  async follow(game) {
-    if (this.#isBusy || performance.now() < this.#due || document.hidden || !maySend()) return;
-    const unsent = Object.entries(this.#store.saved.results ?? {}).filter(
-      ([, one]) => one.state === "unsent",
-    );
-    const shown = this.resultOf(game);
-    if (unsent.length === 0 && shown?.state !== "counted") return;
-    this.#isBusy = true;
-    const requests = unsent.map(([day, result]) => this.#submit(day, result));
-    if (shown?.state === "counted") requests.push(this.#refresh(game.name.game, shown));
-    this.isFailing = (await Promise.all(requests)).includes(false);
-    this.#due = performance.now() + (this.isFailing ? this.#pause : LONGEST_PAUSE_MS);
-    this.#pause = this.isFailing ? Math.min(2 * this.#pause, LONGEST_PAUSE_MS) : SHORTEST_PAUSE_MS;
-    this.#isBusy = false;
-    this.#changed();
+  follow(game) {
+    this.#shownDay = this.resultOf(game) ? game.name.game : null;
+    if (document.hidden || !maySend()) return;
+    for (const [day, { state }] of this.#store.all("result")) {
+      if (state === "unsent" || day === this.#shownDay) this.lookUp(day);
+    }
+    if (game.name.daily && this.#skewMs === undefined) {
+      this.#inTurn("clock", () => this.#setClock());
+    }
   }
 
   /**
-   * @param {string} day A game number.
-   * @param {DailyResult} result
-   * @returns {Promise<boolean>} Whether it is settled.
+   * Brings a day's standing up to date, unless that was just tried.
+   *
+   * @param {string} day
+   */
+  async lookUp(day) {
+    const result = this.#store.get("result", day);
+    if (!result || result.state === "refused" || !maySend()) return;
+    const isUnsent = result.state === "unsent";
+    await this.#inTurn(day, () =>
+      isUnsent ? this.#submit(day, result) : this.#fetch(day, result),
+    );
+  }
+
+  /**
+   * @param {string} subject
+   * @param {() => Promise<boolean>} request Says whether it was settled.
+   */
+  async #inTurn(subject, request) {
+    const turn = this.#turns.get(subject) ?? { due: 0, failures: 0 };
+    if (performance.now() < turn.due) return;
+    this.#turns.set(subject, turn);
+    turn.due = Infinity;
+    const isSettled = await request();
+    const pause = isSettled ? Infinity : SHORTEST_PAUSE_MS * 2 ** turn.failures;
+    turn.due = performance.now() + Math.min(pause, LONGEST_PAUSE_MS);
+    turn.failures = isSettled ? 0 : turn.failures + 1;
+    this.#changed();
+  }
+
+  get #today() {
+    return dailyChallenge(Date.now() + (this.#skewMs ?? 0)).day;
+  }
+
+  /** Reads the time from one of the page's own files, so that nothing is sent to learn it. */
+  async #setClock() {
+    const file = await fetch(import.meta.url, { method: "HEAD", cache: "no-store" }).catch(
+      () => null,
+    );
+    if (file) this.#skewMs = Date.parse(file.headers.get("Date") ?? "") - Date.now() || 0;
+    return file !== null;
+  }
+
+  /**
+   * @param {string} day
+   * @param {DailyResult} unsent
    */
   async #submit(day, { score, claim }) {
     const answer = await send("daily", { day: dateText(day), ...claim });
     const isCounted = this.#take(day, answer);
-    if (!isCounted && !REFUSALS.includes(answer?.status ?? 0)) return false;
-    this.#store.update((saved) => {
-      (saved.results ??= {})[day] = { score, state: isCounted ? "counted" : "refused" };
-    });
+    // The server names its date only if the day is not open. With a fast clock, that is yet to come.
+    const age = daysSince(day, answer?.reply?.today);
+    if (!isCounted && (age < 0 || !REFUSALS.includes(answer?.status ?? 0))) return false;
+    const uncounted = age > 0 ? "late" : "refused";
+    /** @type {DailyResult} */
+    const result = { score, state: isCounted ? "counted" : uncounted };
+    this.#store.set("result", day, result);
+    if (result.state === "late") await this.#fetch(day, result);
+    if (day !== this.#shownDay) notify(placedText(day, result, this.standings.get(day)), "placed");
     return true;
   }
 
@@ -109,7 +199,7 @@ export class Ranking {
    * @param {string} day
    * @param {DailyResult} result
    */
-  async #refresh(day, { score }) {
+  async #fetch(day, { score }) {
     return this.#take(day, await send(`daily/${dateText(day)}?score=${score}`));
   }
 

@@ -47,14 +47,14 @@ export class Screen {
   }
 
   #drawStats() {
-    const { game, store } = this.#session;
+    const { game, store, isHelped } = this.#session;
     const { score, top, size } = game.position;
-    const { alone, helped, daily } = store.saved;
-    const own = game.name.daily ? daily[game.name.game] : alone[size];
-    const best = game.helped ? helped[size] : own;
+    const own = game.name.daily ? store.get("daily", game.name.game) : store.get("alone", size);
+    const best = isHelped ? store.get("helped", size) : own;
+    const counts = !game.name.start && game.helped === isHelped;
     write("score", countText(score));
-    write("best", countText(Math.max(game.name.start ? 0 : score, best?.score ?? 0)));
-    write("best-name", say(game.helped ? "stat.best_helped" : "stat.best"));
+    write("best", countText(Math.max(counts ? score : 0, best?.score ?? 0)));
+    write("best-name", say(isHelped ? "stat.best_helped" : "stat.best"));
     write("top", String(top));
     write("moves", countText(game.moves.length));
     write("time", timeText(game.ms));
@@ -75,7 +75,7 @@ export class Screen {
     write("game-name", gameText(game.name));
     this.#drawStats();
     this.#drawControls();
-    drawAdvice(game, adviser);
+    drawAdvice(this.#session);
     drawResult(game);
     drawStanding(game, this.#session.ranking);
   }

@@ -2,10 +2,13 @@
 
 import { byId, write } from "./dom.js";
 import { HAS_SERVER } from "./settings.js";
+import { storedText } from "./store.js";
 import { say } from "./words.js";
 
 /** Apart from the games, so that no damage to those turns sending back on. */
 const KEY = "g2048.sending";
+/** Stands under that key until the player chooses, and so holds the room that "off" needs. */
+const UNCHOSEN = "unchosen";
 const PATIENCE_MS = 15_000;
 
 /** @type {boolean | null} The player's choice, if the storage could not keep it. */
@@ -14,15 +17,36 @@ let unsaved = null;
 const isForbidden = () =>
   "globalPrivacyControl" in navigator && Boolean(navigator.globalPrivacyControl);
 
+/**
+ * @param {string} choice
+ * @returns {boolean} Whether the storage took it.
+ */
+function keep(choice) {
+  try {
+    localStorage.setItem(KEY, choice);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Sending starts on only where a refusal would be remembered. */
+function canKeepRefusal() {
+  // A frame may get a storage of its own, which lacks the choice and ends with the visit.
+  if (window !== top) return false;
+  // Safari, and every browser on an iPhone, empties the storage after seven days without a visit.
+  const { userAgent } = navigator;
+  if (userAgent.includes("AppleWebKit/") && !userAgent.includes("Chrome/")) return false;
+  return (storedText(KEY) ?? UNCHOSEN) === UNCHOSEN && keep(UNCHOSEN);
+}
+
+const STARTS_ON = HAS_SERVER && canKeepRefusal();
+
 /** Asked anew each time, since another tab may have the switch. */
 export function maySend() {
   if (!HAS_SERVER || isForbidden()) return false;
-  try {
-    return unsaved ?? localStorage.getItem(KEY) !== "off";
-  } catch {
-    // A refusal could not have been remembered.
-    return false;
-  }
+  const choice = storedText(KEY);
+  return unsaved ?? (choice === "on" || (choice === UNCHOSEN && STARTS_ON));
 }
 
 /**
@@ -57,12 +81,9 @@ export function offerSwitch() {
     write("about-sending", say(box.checked ? "sending.about" : whileOff));
   };
   box.addEventListener("change", () => {
-    try {
-      localStorage.setItem(KEY, box.checked ? "on" : "off");
-      unsaved = null;
-    } catch {
-      unsaved = box.checked;
-    }
+    // In a full storage, "off" is a letter too long to replace "on".
+    const isKept = box.checked ? keep("on") : keep("off") || keep("");
+    unsaved = isKept ? null : box.checked;
     draw();
   });
   addEventListener("storage", draw);

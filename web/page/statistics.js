@@ -58,20 +58,22 @@ export function reportLoading() {
  * @param {Game} game
  * @param {Milestone[]} reached
  */
-export function reportGame({ name, moves, ms, helped, ended, isWon }, reached) {
+export function reportGame({ name, moves, ms, helped, ended, madeGoal }, reached) {
   const unusual = name.daily ? "daily" : name.start && "board";
   const kind = { size: name.size, mode: unusual ?? "normal" };
   if (reached.includes("start")) report({ event: "start", ...kind });
   if (reached.includes("hint")) report({ event: "hint", ...kind });
+  const hints = helped ? "with" : "without";
+  if (reached.includes("win")) report({ event: "win", ...kind, hints });
   if (!reached.includes("end")) return;
   const unwon = ended ? "ended" : "lost";
   report({
     event: "end",
     ...kind,
-    result: isWon ? "won" : unwon,
+    result: madeGoal ? "won" : unwon,
     moves: rangeOf(MOVES, moves.length),
     time: rangeOf(MINUTES, ms / 60_000),
-    hints: helped ? "with" : "without",
+    hints,
   });
 }
 

@@ -12,6 +12,17 @@ export function shortText(number) {
   return number.toLocaleString(LANGUAGE, { notation: "compact" });
 }
 
+/**
+ * A percentage with one decimal, or as many as tell a share from none and from all.
+ *
+ * @param {number} share
+ */
+export function shareText(share) {
+  const margin = 100 * Math.min(share, 1 - share);
+  const decimals = margin > 0 ? Math.max(1, -Math.floor(Math.log10(margin))) : 0;
+  return `${Number((100 * share).toFixed(decimals))}%`;
+}
+
 /** @param {number} ms */
 export function timeText(ms) {
   const seconds = Math.floor(ms / 1000);

@@ -114,9 +114,29 @@ test("games and wins are counted once, whatever is taken back", async (t) => {
   await visitor.play(moves.at(-1));
   await visitor.page.keyboard.press("n");
   await visitor.play("LDRU");
-  await visitor.click("Records");
-  const cells = visitor.page.getByRole("table", { name: "Games and wins" }).locator("td");
-  assert.deepEqual(await cells.allInnerTexts(), ["3×3", "2", "1", "0"]);
+  assert.deepEqual(await visitor.records("Games and wins"), [["3×3", "2", "1", "0"]]);
+});
+
+test("a win after End here and Undo counts, and so does one that is left at once", async (t) => {
+  const { moves, position } = await wonGame("3x3");
+  const game = { size: "3x3", game: position.game, moves: moves.slice(0, -1), passed: ["start"] };
+  const visitor = await site.visit(t, "", { stored: storageWith(game) });
+  for (const name of ["End here", "Undo"]) await visitor.click(name);
+  await visitor.play(moves.at(-1));
+  await visitor.click("New game");
+  assert.deepEqual(await visitor.records("Games and wins"), [["3×3", "1", "1", "0"]]);
+});
+
+test("End here asks first in the daily challenge, which has no undo", async (t) => {
+  const visitor = await site.visit(t, "?daily");
+  await visitor.play("LDRU");
+  await visitor.click("End here");
+  assert.match(await visitor.text("ending-text"), /cannot be undone/);
+  // The answer that has the focus is the harmless one.
+  await visitor.page.keyboard.press("Enter");
+  assert.ok(await visitor.page.locator("#overlay").isHidden());
+  await visitor.endDaily();
+  assert.equal(await visitor.text("overlay-title"), "Game ended");
 });
 
 test("the result's card shares the score with a link to the game", async (t) => {

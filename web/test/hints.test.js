@@ -55,7 +55,7 @@ test("autoplay plays the native agent's game, and its record stands apart", asyn
   await overlay.getByText("Game over").waitFor();
   const [end] = g2048(["replay", "--size", "3x3", "--game", "5", "--agent", "builtin"]);
   assert.deepEqual([await visitor.board(), await visitor.number("score")], [end.board, end.score]);
-  const { alone, helped } = JSON.parse((await visitor.storage()).g2048);
+  const [alone, helped] = [await visitor.entries("alone"), await visitor.entries("helped")];
   assert.deepEqual([alone, helped["3x3"].score], [{}, end.score]);
 });
 
@@ -124,30 +124,30 @@ function heldBack() {
 
 test("a game whose hints were seen is never played on one's own", async (t) => {
   const visitor = await site.visit(t, "?game=20270101", { time: new Date("2027-01-01T03:00Z") });
-  await visitor.hint();
-  const attempts = [
-    () => visitor.click("Try again"),
-    () => visitor.go("?daily"),
-    async () => {
-      for (const game of [2, 3, 4, 5]) await visitor.go(`?game=${game}`);
-      await visitor.go("?game=20270101");
-    },
-    () => {},
-  ];
-  for (const next of attempts) {
+  const playHelped = async () => {
     await visitor.play("LDRU");
     assert.match(await visitor.text("best-name"), /helped/i);
-    await visitor.click("End here");
-    await next();
-  }
-  const { alone, daily } = JSON.parse((await visitor.storage()).g2048);
-  assert.deepEqual([alone, daily], [{}, {}]);
+  };
+  await visitor.hint();
+  await playHelped();
+  for (const name of ["End here", "Try again"]) await visitor.click(name);
+  await playHelped();
+  await visitor.go("?daily");
+  await playHelped();
+  assert.deepEqual([await visitor.entries("alone"), await visitor.entries("daily")], [{}, {}]);
 });
 
-test("help is remembered from storage that has no list of hinted games", async (t) => {
-  const game = { size: "4x4", game: "1", moves: "LD", helped: true, ended: true, over: true };
-  const visitor = await site.visit(t, "?game=2", { stored: storageWith(game) });
-  assert.doesNotMatch(await visitor.text("best-name"), /helped/i);
-  await visitor.go(GAME);
-  assert.match(await visitor.text("best-name"), /helped/i);
+test("a hint counts from the next new move on", async (t) => {
+  const visitor = await site.visit(t, GAME);
+  await visitor.play("LDRDL");
+  const score = await visitor.number("score");
+  await visitor.hint();
+  for (const name of ["Undo", "Redo", "End here"]) await visitor.click(name);
+  assert.deepEqual(await visitor.entries("helped"), {});
+  assert.equal(await visitor.text("best-name"), "BEST");
+
+  await visitor.click("Undo");
+  await visitor.play("URDL");
+  assert.equal((await visitor.entries("helped"))["4x4"].score, await visitor.number("score"));
+  assert.equal((await visitor.entries("alone"))["4x4"].score, score);
 });

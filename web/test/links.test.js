@@ -49,6 +49,17 @@ test("following a link keeps the game that was in progress", async (t) => {
   await visitor.assertAt("4x4", 1, "LDR");
 });
 
+test("a bookmark opens the current game, and the view that a link gave", async (t) => {
+  const visitor = await site.visit(t, "?game=1&view=flat");
+  await visitor.play("LDR");
+  const bookmark = visitor.page.url();
+  await visitor.click("5×5");
+  await visitor.play("LDRU");
+  const later = await visitor.inNewTab(bookmark);
+  assert.deepEqual(await later.board(), await visitor.board());
+  assert.equal(await later.text("views [aria-pressed=true]"), "Flat");
+});
+
 test("a garbled link is explained, as text, and play goes on", async (t) => {
   const visitor = await site.visit(t, "?game=1");
   await visitor.play("LD");
@@ -112,7 +123,9 @@ test("a past day's challenge is never called today's, nor begun again", async (t
   await visitor.page.locator("#advice", { hasText: "challenge of 2026-12-31" }).waitFor();
   await visitor.go("./");
   assert.match(await visitor.text("advice"), /challenge of 2026-12-31/);
-  await visitor.click("End here");
+  await visitor.endDaily();
+  await visitor.reload();
+  assert.equal(await visitor.text("game-name"), "Daily challenge 2026-12-31");
   assert.ok(await visitor.page.locator("#try-again").isHidden());
   await visitor.go("./");
   await visitor.assertAt("4x4", 20270101, "");
@@ -132,5 +145,5 @@ test("the daily challenge has no undo, hint or autoplay", async (t) => {
   }
   assert.deepEqual(await visitor.board(), board);
   assert.equal(await visitor.text("up small"), "");
-  assert.deepEqual(Object.keys(JSON.parse((await visitor.storage()).g2048).daily), ["20270101"]);
+  assert.deepEqual(Object.keys(await visitor.entries("daily")), ["20270101"]);
 });

@@ -5,7 +5,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { moduleWithModels, playOut } from "./support/games.js";
+import { moduleWithModels, playOut, storageWith } from "./support/games.js";
 import { ROOT, g2048 } from "./support/native.js";
 import { useSite } from "./support/visitor.js";
 
@@ -28,6 +28,16 @@ test("the page is in Japanese throughout, with the operator's sizes and title", 
     words.filter((word) => !names.includes(word)),
     [],
   );
+});
+
+test("a site without 4x4 opens no daily challenge, by link or from the storage", async (t) => {
+  const stored = storageWith({ size: "4x4", game: "20270101", moves: "L", daily: true });
+  const visitor = await site.visit(t, "", { stored });
+  assert.equal((await visitor.board()).length, 3);
+  await visitor.go("?daily");
+  assert.equal((await visitor.board()).length, 3);
+  assert.match(await visitor.text("notices"), /このサイトにはチャレンジがありません/);
+  assert.ok("seeded0" in (await visitor.entries("game")));
 });
 
 test("every string that the page names exists", () => {

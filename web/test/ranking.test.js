@@ -1,64 +1,21 @@
 // The page against a real `g2048 serve`.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { createServer, request as forward } from "node:http";
-import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { dailyChallenge, loadRules } from "../engine/index.js";
-import { g2048, scratchFolder, serve } from "./support/native.js";
+import { dailyChallenge } from "../engine/index.js";
+import { shareText } from "../page/text.js";
+import { backEnd, opening } from "./support/back-end.js";
+import { storageWith, wonDaily, wonGame } from "./support/games.js";
 import { useSite } from "./support/visitor.js";
 
+const DAY_MS = 86_400_000;
 const site = useSite();
-const rules = await loadRules();
-const folder = scratchFolder();
-let servers = 0;
-
-function opening(moves) {
-  const game = rules.newGame(dailyChallenge());
-  while (game.moves.length < moves) game.move(game.position.legal.at(-1));
-  return game;
-}
-
-/**
- * A server behind a proxy, which logs what the page sends. While `fault` is "down" it passes none of
- * that on, and while it is "mute" it loses the replies.
- */
-async function backEnd(t) {
-  const database = join(folder, `${++servers}.db`);
-  const server = await serve(["--database", database]);
-  const state = { sent: [], fault: null, stats: () => g2048(["stats", "--database", database])[0] };
-  const proxy = createServer((request, response) => {
-    const { url, method, headers } = request;
-    const isApi = url.startsWith("/api/");
-    const fault = isApi && state.fault;
-    if (isApi) state.sent.push(url);
-    const fail = () => response.writeHead(502).end("<h1>Bad gateway</h1>");
-    if (fault === "down") return fail();
-    const relay = (reply) =>
-      fault
-        ? reply.resume().on("end", fail)
-        : reply.pipe(response.writeHead(reply.statusCode, reply.headers));
-    request.pipe(forward(new URL(url, server.url), { method, headers }, relay).on("error", fail));
-  });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  t.after(() => {
-    proxy.close().closeAllConnections();
-    server.close();
-  });
-  state.url = `http://127.0.0.1:${proxy.address().port}/`;
-  state.enter = (game) => {
-    const body = JSON.stringify({ day: dailyChallenge().day, moves: game.moves, seconds: 9 });
-    return fetch(`${server.url}api/daily`, { method: "POST", body });
-  };
-  return state;
-}
 
 async function endAfter(visitor, moves) {
   await visitor.play(opening(moves).moves);
-  await visitor.click("End here");
+  await visitor.endDaily();
 }
 
 const figures = async (visitor) => {
@@ -76,6 +33,7 @@ test("the first result of the day is ranked, and no later one", async (t) => {
 
   await visitor.click("Try again");
   assert.ok(await visitor.page.locator("#ranking").isHidden());
+  assert.match(await visitor.text("advice"), /not ranked: your first result/);
   await endAfter(visitor, 25);
   await enter(opening(3));
   await visitor.reload();
@@ -103,72 +61,148 @@ for (const fault of ["down", "mute"]) {
   });
 }
 
-test("a challenge that has closed is said to be unranked", async (t) => {
-  const { url } = await backEnd(t);
-  const visitor = await site.visit(t, "?daily", { url, time: "2020-01-01T00:00:00Z" });
-  await visitor.play("LDRU");
-  await visitor.click("End here");
-  await visitor.page.getByText("did not take this result").waitFor();
+test("the day's place is seen again, by the button and under Records", async (t) => {
+  const { url, enter } = await backEnd(t);
+  const visitor = await site.visit(t, "?daily", { url });
+  await endAfter(visitor, 12);
+  assert.deepEqual(await figures(visitor), ["1", "Top 100%", "0%"]);
+  await visitor.click("New game");
+  await enter(opening(1));
+  await visitor.reload();
+  await visitor.click("Records");
+  await visitor.page.getByRole("cell", { name: "Top 50%" }).waitFor();
+  for (const name of ["Close", "Daily challenge"]) await visitor.click(name);
+  assert.deepEqual(await figures(visitor), ["2", "Top 50%", "0%"]);
 });
+
+test("New game on a won challenge ranks it, and tells the place", async (t) => {
+  const { url, stats } = await backEnd(t);
+  const { size, game } = dailyChallenge();
+  const moves = await wonDaily();
+  const stored = storageWith({ size, game, daily: true, moves: moves.slice(0, -1) });
+  const visitor = await site.visit(t, "", { url, stored });
+  await visitor.play(moves.at(-1));
+  await visitor.page.locator("#overlay-new").click();
+  await visitor.page.locator("#notices", { hasText: /is ranked with .* Top 100%/ }).waitFor();
+  const [{ players, reached_2048 }] = stats().daily;
+  assert.deepEqual([players, reached_2048, await visitor.number("moves")], [1, 1, 0]);
+});
+
+test("leaving a begun challenge asks, and ranks it unless it is to be finished", async (t) => {
+  const { url, stats } = await backEnd(t);
+  const visitor = await site.visit(t, "?daily", { url });
+  const { moves, position } = opening(12);
+  await visitor.play(moves);
+  await visitor.page.keyboard.press("n");
+  await visitor.click("Cancel");
+  for (const name of ["5×5", "Finish later", "Daily challenge"]) await visitor.click(name);
+  await visitor.assertAt("4x4", position.game, moves);
+  assert.deepEqual(await visitor.entries("result"), {});
+
+  for (const name of ["3×3", "End it"]) await visitor.click(name);
+  await visitor.page.getByText(`is ranked with ${position.score} points:`).waitFor();
+  assert.deepEqual([stats().daily[0].players, (await visitor.board()).length], [1, 3]);
+});
+
+test("a challenge that was left unfinished is ranked on the day after", async (t) => {
+  const { url, stats } = await backEnd(t);
+  const [yesterday, today] = [Date.now() - DAY_MS, Date.now()].map((time) => {
+    const { moves, position } = opening(12, time);
+    return { size: "4x4", game: position.game, daily: true, moves, score: position.score };
+  });
+  const visitor = await site.visit(t, "?size=5", { url, stored: storageWith(today, yesterday) });
+  await visitor.page.getByText(`is ranked with ${yesterday.score} points`).waitFor();
+  assert.deepEqual(Object.keys(await visitor.entries("result")), [yesterday.game]);
+  assert.equal(stats().daily[0].day, dailyChallenge(Date.now() - DAY_MS).day);
+});
+
+test("hints on the day's number in another tab unrank the play that follows", async (t) => {
+  const { url, sent } = await backEnd(t);
+  const visitor = await site.visit(t, "?daily", { url });
+  const { moves, position } = opening(6);
+  await visitor.play(moves.slice(0, 5));
+  const other = await visitor.inNewTab(`?game=${position.game}`);
+  await other.hint();
+  await visitor.page.bringToFront();
+  await visitor.page.locator("#advice", { hasText: "follows a hint" }).waitFor();
+  await visitor.play(moves.at(-1));
+  await visitor.endDaily();
+  assert.match(await visitor.text("advice"), /not ranked/);
+  assert.deepEqual([await visitor.entries("result"), sent.includes("/api/daily")], [{}, false]);
+});
+
+test("a closed day says so before play, and its result learns the place it would have had", async (t) => {
+  const server = await backEnd(t);
+  const visitor = await site.visit(t, "?daily", { url: server.url, time: "2020-01-01T00:00:00Z" });
+  await visitor.page.locator("#advice", { hasText: "its day has closed" }).waitFor();
+  await visitor.play("LDRU");
+  await visitor.endDaily();
+  await visitor.page.getByText("did not take this result").waitFor();
+
+  const score = await visitor.number("score");
+  const scores = [{ from: 0, to: null, players: 2503 }];
+  const standing = { score, players: 2503, top_percent: 40, reached_2048: 1 / 2503, scores };
+  server.answer = (_, url) => url === `/api/daily/2020-01-01?score=${score}` && [200, standing];
+  await visitor.reload();
+  assert.deepEqual(await figures(visitor), ["2,503", "Top 40%", "0.04%"]);
+  assert.match(await visitor.text("ranking-note"), /too late to count/);
+});
+
+test("a result from a clock that is ahead waits for its day", async (t) => {
+  const server = await backEnd(t);
+  const time = Date.now() + 2 * DAY_MS;
+  const visitor = await site.visit(t, "?daily", { url: server.url, time });
+  await visitor.play(opening(5, time).moves);
+  await visitor.endDaily();
+  await visitor.page.getByText("has not reached the ranking yet").waitFor();
+  assert.equal((await visitor.entries("result"))[dailyChallenge(time).game].state, "unsent");
+
+  const scores = [{ from: 0, to: null, players: 1 }];
+  const standing = { score: 8, players: 1, top_percent: 100, reached_2048: 0, scores };
+  server.answer = (method, url) => method === "POST" && url === "/api/daily" && [200, standing];
+  assert.deepEqual(await figures(visitor), ["1", "Top 100%", "0%"]);
+});
+
+test("no share is written as none or all, unless it is", () => {
+  const shares = [0, 1 / 2503, 1e-6, 0.001, 0.1234, 0.5, 0.9996, 1];
+  const texts = ["0%", "0.04%", "0.0001%", "0.1%", "12.3%", "50%", "99.96%", "100%"];
+  assert.deepEqual(shares.map(shareText), texts);
+  for (let players = 2; players < 30_000; players++) {
+    assert.ok(shareText(1 / players) !== "0%" && shareText(1 - 1 / players) !== "100%");
+  }
+});
+
+/** The server's counts of some values of events, once it has had the first of them. */
+async function counted(stats, keys) {
+  const counts = () =>
+    Object.fromEntries(stats().events.map((one) => [`${one.event} ${one.value}`, one.count]));
+  for (let tries = 0; !counts()[keys[0]] && tries < 80; tries++) await sleep(500);
+  const found = counts();
+  return keys.map((key) => found[key] ?? 0);
+}
 
 test("visits, games and hints are counted, once each", async (t) => {
   const { url, stats } = await backEnd(t);
   const visitor = await site.visit(t, "?size=3x3&game=1", { url });
   await visitor.play("LD");
   await visitor.hint();
+  await visitor.play("RU");
   for (const name of ["End here", "Undo", "End here"]) await visitor.click(name);
-  const counts = () =>
-    Object.fromEntries(stats().events.map((one) => [`${one.event} ${one.value}`, one.count]));
-  for (let tries = 0; !counts()["end end"] && tries < 80; tries++) await sleep(500);
-  const expected = ["load load", "start 3x3", "hint normal", "end ended", "end <100", "end with"];
-  assert.deepEqual(
-    expected.map((key) => counts()[key]),
-    expected.map(() => 1),
-  );
+  const keys = ["end ended", "load load", "start 3x3", "hint normal", "end <100", "end with"];
+  assert.deepEqual(await counted(stats, keys), [1, 1, 1, 1, 1, 1]);
 });
 
-/** Plays the challenge, and lets every timer of the page come due. */
-async function playAndWait(visitor) {
-  await endAfter(visitor, 5);
-  await visitor.page.clock.fastForward(120_000);
-  assert.ok(await visitor.page.locator("#ranking").isHidden());
-  await visitor.reload();
-}
-
-test("the switch stops all sending, and stays off", async (t) => {
-  const { url, sent } = await backEnd(t);
-  const prepare = async (context) => {
-    await context.clock.install();
-    await context.clock.pauseAt(Date.now() + 60_000);
-  };
-  const visitor = await site.visit(t, "?daily", { url, prepare });
-  const toggle = visitor.page.getByRole("switch", { name: "Send game statistics" });
-  await toggle.uncheck();
-  await playAndWait(visitor);
-  assert.ok(!(await toggle.isChecked()));
-  assert.deepEqual(sent, []);
-});
-
-test("Global Privacy Control stops all sending", async (t) => {
-  const { url, sent } = await backEnd(t);
-  const prepare = async (context) => {
-    await context.clock.install();
-    await context.addInitScript(() =>
-      Object.defineProperty(navigator, "globalPrivacyControl", { value: true }),
-    );
-  };
-  const visitor = await site.visit(t, "?daily", { url, prepare });
-  await playAndWait(visitor);
-  assert.ok(await visitor.page.getByRole("switch").isDisabled());
-  assert.deepEqual(sent, []);
-});
-
-test("on a static host, the page neither sends nor speaks of sending", async (t) => {
-  const visitor = await site.visit(t, "?daily", { prepare: (context) => context.clock.install() });
-  await playAndWait(visitor);
-  assert.ok(await visitor.page.locator("#privacy").isHidden());
-  assert.deepEqual(
-    site.host.asked.filter((name) => name.startsWith("api")),
-    [],
-  );
+test("a win is counted when it happens, once, and not for a tile that was set up", async (t) => {
+  const { url, stats } = await backEnd(t);
+  const { moves, position } = await wonGame("3x3");
+  const stored = storageWith({ size: "3x3", game: position.game, moves: moves.slice(0, -1) });
+  const visitor = await site.visit(t, "", { url, stored });
+  for (const name of ["End here", "Undo"]) await visitor.click(name);
+  await visitor.play(moves.at(-1));
+  for (const name of ["Undo", "Redo", "Set up a board", "Play from here"]) {
+    await visitor.click(name);
+  }
+  await visitor.play("LDRU");
+  const keys = ["start board", "win win", "win normal", "win without", "win board"];
+  assert.deepEqual(await counted(stats, keys), [1, 1, 1, 1, 0]);
 });

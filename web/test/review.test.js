@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 
+import { shareText } from "../page/text.js";
 import { storageWith } from "./support/games.js";
 import { g2048, nativeHint } from "./support/native.js";
 import { useSite } from "./support/visitor.js";
@@ -12,13 +13,14 @@ const site = useSite();
 const [RECORD] = g2048(["replay", "--size", "3x3", "--game", "1", "--agent", "corner"]);
 const [REVIEW] = g2048(["analyse", "-"], JSON.stringify(RECORD));
 const WORST = REVIEW.moves[REVIEW.worst[0] - 1];
+const ACCURACY = `Accuracy ${(100 * REVIEW.accuracy).toFixed(1)}%`;
 
 const shownBoard = async (page) =>
   (await page.locator(".review .tiles div").allInnerTexts()).map(Number);
 
 /** Checks that the command's review is on show, at its worst move, and can be stepped through. */
 async function assertReviewed(page) {
-  await page.getByText(`Accuracy ${(100 * REVIEW.accuracy).toFixed(1)}%`).waitFor();
+  await page.getByText(ACCURACY).waitFor();
   assert.deepEqual(await shownBoard(page), WORST.board.flat());
   assert.match(await page.locator(".values .best").innerText(), new RegExp(WORST.best));
   assert.ok((await page.locator(".plot .key").count()) >= REVIEW.grades.blunder);
@@ -33,7 +35,7 @@ async function assertReviewed(page) {
 }
 
 test("a finished game is reviewed, and tried again from its worst move", async (t) => {
-  const stored = storageWith({ size: "3x3", game: "1", moves: RECORD.moves });
+  const stored = storageWith({ size: "3x3", game: "1", moves: RECORD.moves, over: true });
   const visitor = await site.visit(t, "?size=3x3&game=1", { stored });
   await visitor.click("Review");
   await assertReviewed(visitor.page);
@@ -42,11 +44,108 @@ test("a finished game is reviewed, and tried again from its worst move", async (
 
   const letter = WORST.best[0].toUpperCase();
   await visitor.play(letter);
+  await visitor.click("Review a game");
+  await visitor.page.getByText(ACCURACY).waitFor();
+  await visitor.click("Close");
   await visitor.reload();
-  const [end] = g2048(["replay", `${visitor.page.url()}#moves=${letter}`]);
+  await visitor.click("Records");
+  const link = await visitor.page.getByRole("link", { name: "from a board" }).getAttribute("href");
+  const [end] = g2048(["replay", `${link}#moves=${letter}`]);
   assert.deepEqual(await visitor.board(), end.board);
-  const { alone } = JSON.parse((await visitor.storage()).g2048);
-  assert.equal(alone["3x3"].score, RECORD.score);
+  const row = await visitor.page.getByRole("table", { name: /^Finished games/ }).innerText();
+  assert.ok(row.includes(shareText(REVIEW.accuracy)), row);
+  await visitor.click("Review");
+  await assertReviewed(visitor.page);
+});
+
+test("a review does not make the finished game a helped one", async (t) => {
+  const stored = storageWith({ size: "3x3", game: "1", moves: RECORD.moves.slice(0, -1) });
+  const visitor = await site.visit(t, "", { stored });
+  await visitor.play(RECORD.moves.at(-1));
+  await visitor.click("Review");
+  await assertReviewed(visitor.page);
+  for (const name of ["Close", "Undo", "Redo", "New game"]) await visitor.click(name);
+  assert.equal((await visitor.entries("alone"))["3x3"].score, RECORD.score);
+  assert.deepEqual(await visitor.entries("helped"), {});
+});
+
+test("a review link outlasts a reload and stray text, and is help for its game", async (t) => {
+  const visitor = await site.visit(t, `?size=3x3&game=1#moves=${RECORD.moves}`);
+  const { page } = visitor;
+  await visitor.reload();
+  await assertReviewed(page);
+  await page.evaluate(() => {
+    const clipboardData = { files: [], getData: () => "see you at six" };
+    dispatchEvent(Object.assign(new Event("paste"), { clipboardData }));
+  });
+  await page.getByText("That cannot be reviewed").waitFor();
+  await assertReviewed(page);
+  await visitor.reload();
+  await assertReviewed(page);
+
+  await visitor.click("Close");
+  await visitor.play(RECORD.moves.slice(0, 9));
+  assert.deepEqual(await visitor.entries("alone"), {});
+  assert.equal((await visitor.entries("helped"))["3x3"].score, await visitor.number("score"));
+  await visitor.reload();
+  assert.ok(await page.locator("#coach").isHidden());
+  for (const name of ["Records", "Review"]) await visitor.click(name);
+  await assertReviewed(page);
+});
+
+const LIVE = RECORD.moves.slice(0, 20);
+const ASKINGS = {
+  "a hint on its board": [true, (visitor) => visitor.click("Ask for a hint")],
+  "a hint on its board with one tile changed": [
+    true,
+    async (visitor) => {
+      await visitor.page.getByLabel("Row 2, column 2").fill("256");
+      await visitor.click("Ask for a hint");
+    },
+  ],
+  "a hint after playing on from its board": [
+    true,
+    async (visitor) => {
+      await visitor.click("Play from here");
+      await visitor.play("LDRU");
+      await visitor.click("Hint");
+    },
+  ],
+  "a hint on another board": [
+    false,
+    async (visitor) => {
+      await visitor.click("Clear");
+      await visitor.page.getByLabel("Row 2, column 2").fill("256");
+      await visitor.click("Ask for a hint");
+    },
+  ],
+};
+
+for (const [asking, [isHelp, ask]] of Object.entries(ASKINGS)) {
+  test(`${asking} is ${isHelp ? "" : "no "}help for the live game`, async (t) => {
+    const stored = storageWith({ size: "3x3", game: "1", moves: LIVE });
+    const visitor = await site.visit(t, "", { stored });
+    await visitor.click("Set up a board");
+    await ask(visitor);
+    await visitor.page.locator(".arrow.best").waitFor();
+    await visitor.click("3×3");
+    await visitor.play(RECORD.moves[LIVE.length]);
+    await visitor.assertAt("3x3", 1, RECORD.moves.slice(0, LIVE.length + 1));
+    assert.deepEqual(Object.keys(await visitor.entries("helped")), isHelp ? ["3x3"] : []);
+  });
+}
+
+test("a review of the live game's boards is help for it", async (t) => {
+  const stored = storageWith({ size: "3x3", game: "1", moves: LIVE });
+  const visitor = await site.visit(t, "", { stored });
+  const boards = REVIEW.moves.slice(5, LIVE.length + 1).map(({ board }) => board);
+  await visitor.click("Review a game");
+  await visitor.page.locator("#coach-text").fill(JSON.stringify(boards));
+  await visitor.click("Review this text");
+  await visitor.page.locator(".review").waitFor();
+  await visitor.click("Close");
+  assert.match(await visitor.text("best-name"), /helped/i);
+  assert.equal((await visitor.records("Other reviews"))[0][0], "3×3 game from elsewhere");
 });
 
 test("the daily challenge is reviewed only once it has ended, and is then helped", async (t) => {
@@ -59,7 +158,7 @@ test("the daily challenge is reviewed only once it has ended, and is then helped
   const fields = await visitor.page.locator("#editor-cells input").all();
   assert.deepEqual(await Promise.all(fields.map((one) => one.inputValue())), Array(16).fill(""));
   await visitor.page.keyboard.press("Escape");
-  await visitor.click("End here");
+  await visitor.endDaily();
   await visitor.click("Review");
   await visitor.page.getByRole("heading", { name: "Accuracy" }).waitFor();
   await visitor.page.keyboard.press("Escape");

@@ -4,10 +4,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
+import { fillStorage } from "./support/browser.js";
 import { storageWith } from "./support/games.js";
 import { useSite } from "./support/visitor.js";
 
-const FIRST_VERSION = readFileSync(new URL("data/storage-v1.json", import.meta.url), "utf8");
+const FIXTURE = JSON.parse(readFileSync(new URL("data/storage-v2.json", import.meta.url)));
 const site = useSite();
 
 test("a reload carries on, with undo, view and each size's game", async (t) => {
@@ -28,17 +29,21 @@ test("a reload carries on, with undo, view and each size's game", async (t) => {
   await visitor.assertAt("4x4", 1, "LDRDL");
   for (const key of "uuu") await visitor.page.keyboard.press(key);
   await visitor.assertAt("4x4", 1, "LD");
-  assert.deepEqual(Object.keys(await visitor.storage()), ["g2048"]);
 });
 
-test("the first version of the format opens", async (t) => {
-  const visitor = await site.visit(t, "", { stored: FIRST_VERSION });
-  await visitor.assertAt("4x4", 1, "LDRDLU");
-  assert.equal(await visitor.number("best"), 20480);
+test("version 2 of the format opens whole", async (t) => {
+  const visitor = await site.visit(t, "", { stored: FIXTURE });
+  await visitor.assertAt("4x4", 1, "LDRDL");
+  assert.equal(await visitor.text("views [aria-pressed=true]"), "Flat");
+  const names = async (table) => (await visitor.records(table)).map((row) => row.slice(0, 2));
+  assert.deepEqual(await names("On your own"), [["4×4", "24"]]);
+  assert.deepEqual(await names("With hints or autoplay"), [["3×3", "16"]]);
+  assert.deepEqual(await names("Daily ranking"), [["2027-01-01", "24"]]);
+  assert.deepEqual(await names("Other reviews"), [["3×3 game 1", "4"]]);
+  assert.equal((await names("Unfinished games")).length, 2);
+  assert.equal((await names("Finished games")).length, 2);
   assert.equal(await visitor.text("notices"), "");
-  await visitor.click("Records");
-  assert.match(await visitor.text("record-tables"), /2026-12-24\s+512\s+64\s+70\s+1:00/);
-  assert.deepEqual(Object.keys(await visitor.storage()), ["g2048"]);
+  assert.deepEqual(await visitor.storage(), FIXTURE);
 });
 
 test("Redo outlasts a reload, another size and a press of the present one", async (t) => {
@@ -51,78 +56,104 @@ test("Redo outlasts a reload, another size and a press of the present one", asyn
   await visitor.assertAt("4x4", 1, "LDRD");
 });
 
-test("only a move in a 21st game drops the oldest unfinished one", async (t) => {
-  const games = Array.from({ length: 20 }, (_, age) => {
-    return { size: "4x4", game: String(20 - age), moves: "L" };
-  });
-  const visitor = await site.visit(t, "?size=5", { stored: storageWith(...games) });
-  const unfinished = async () => {
-    await visitor.click("Records");
-    const names = await visitor.page.locator("#record-tables a").allInnerTexts();
-    await visitor.click("Close");
-    return [names.length, names.at(-1)];
+const numbered = (count, game) =>
+  Array.from({ length: count }, (_, age) => ({ size: "4x4", game: String(age + 1), ...game }));
+
+test("each sort of game has room of its own, from which the oldest go", async (t) => {
+  const start = [Array(4).fill(2), ...Array(3).fill(Array(4).fill(0))];
+  const stored = storageWith(
+    ...numbered(60, { moves: "L", start }),
+    ...numbered(60, { moves: "L", ended: true, over: true }),
+    ...numbered(50, { moves: "L" }),
+    { size: "4x4", game: "20261224", moves: "L", daily: true },
+  );
+  const visitor = await site.visit(t, "?size=5", { stored });
+  const counts = async () => {
+    const names = (await visitor.records("Unfinished games")).map(([name]) => name);
+    const sorts = [/from a board/, /^4×4 game \d+$/, /^Daily/];
+    return sorts.map((sort) => names.filter((name) => sort.test(name)).length);
   };
-  for (const name of ["3×3", "Daily challenge", "New game"]) await visitor.click(name);
-  assert.deepEqual(await unfinished(), [20, "4×4 game 1"]);
+  for (const name of ["3×3", "Daily challenge", "New game", "5×5"]) await visitor.click(name);
+  assert.deepEqual(await counts(), [50, 50, 1]);
+  assert.equal((await visitor.records("Finished games")).at(-1)[0], "4×4 game 50");
   await visitor.play("LDRU");
-  assert.deepEqual(await unfinished(), [20, "4×4 game 2"]);
+  await visitor.click("New game");
+  assert.deepEqual(await counts(), [50, 49, 1]);
+  assert.equal((await visitor.records("Unfinished games")).at(-2)[0], "4×4 game 49");
 });
 
-const changed = (from, to) => FIRST_VERSION.replace(from, to);
+test("finished games that take too much room lose the longest, not the oldest", async (t) => {
+  const lengths = [200_000, 400_000, 10];
+  const games = numbered(3, { ended: true, over: true });
+  games.forEach((game, age) => (game.moves = "L".repeat(lengths[age])));
+  const visitor = await site.visit(t, "?size=5", { stored: storageWith(...games) });
+  const names = (await visitor.records("Finished games")).map(([name]) => name);
+  assert.deepEqual(names, ["4×4 game 1", "4×4 game 3"]);
+});
+
+test("each finished attempt stays under Records, and opens from there", async (t) => {
+  const visitor = await site.visit(t, "?game=1");
+  for (const moves of ["LDRD", "LD"]) {
+    await visitor.play(moves);
+    for (const name of ["End here", "Try again"]) await visitor.click(name);
+  }
+  await visitor.click("New game");
+  await visitor.reload();
+  await visitor.click("Records");
+  await visitor.page.getByRole("link", { name: "4×4 game 1" }).nth(1).click();
+  await visitor.assertAt("4x4", 1, "LDRD");
+  assert.equal(await visitor.text("overlay-title"), "Game ended");
+});
+
+const GAME_KEY = "g2048.2.game.seeded0";
+const SOUND = {
+  ...storageWith({ size: "4x4", game: "1", moves: "LDRDLU" }),
+  "g2048.2.alone.4x4": '{"score":20480,"top":2048,"moves":1010,"ms":900000}',
+};
+const changed = (from, to) => SOUND[GAME_KEY].replace(from, to);
 const FAULTS = {
-  "cut short": [FIRST_VERSION.slice(0, 100), /damaged/, 0],
-  "of another shape": ["[1, 2]", /damaged/, 0],
-  "that is null": ["null", /damaged/, 0],
-  "of a newer version": [changed('"version":1', '"version":2'), /newer version/, 0],
-  "with a bad field": [changed('"ms":83000', '"ms":"long"'), /damaged/, 20480],
-  "with an illegal move": [changed("LDRDLU", "ULD"), /move 1, up, is illegal/, 20480],
-  "with a huge game number": [changed('"game":"1"', `"game":"${"9".repeat(30)}"`), /number/, 20480],
+  "a game that is cut short": [GAME_KEY, SOUND[GAME_KEY].slice(0, 50), /damaged/],
+  "a game that is null": [GAME_KEY, "null", /damaged/],
+  "a game with a bad field": [GAME_KEY, changed('"ms":0', '"ms":"long"'), /damaged/],
+  "a game with an illegal move": [GAME_KEY, changed("LDRDLU", "ULD"), /move 1, up, is illegal/],
+  "a game with a huge number": [GAME_KEY, changed('"1"', `"${"9".repeat(30)}"`), /number/],
+  "a list of another shape": ["g2048.2.recent", "[1, 2]", /damaged/],
 };
 
-for (const [fault, [stored, message, best]] of Object.entries(FAULTS)) {
-  test(`storage ${fault} is kept aside, and what is sound is used`, async (t) => {
-    const visitor = await site.visit(t, "", { stored });
+for (const [fault, [key, text, message]] of Object.entries(FAULTS)) {
+  test(`${fault} is kept aside, and what is sound is used`, async (t) => {
+    const visitor = await site.visit(t, "", { stored: { ...SOUND, [key]: text } });
     assert.match(await visitor.text("notices"), message);
-    assert.equal(await visitor.number("best"), best);
+    assert.equal(await visitor.number("best"), 20480);
     await visitor.play("LDRU");
     const board = await visitor.board();
     await visitor.reload();
     assert.deepEqual([await visitor.board(), await visitor.text("notices")], [board, ""]);
-    const storage = await visitor.storage();
-    assert.deepEqual(Object.keys(storage).sort(), ["g2048", "g2048.kept.1"]);
-    assert.equal(storage["g2048.kept.1"], stored);
+    const kept = Object.entries(await visitor.storage()).filter(([name]) => name.includes("kept"));
+    assert.deepEqual(kept, [["g2048.kept.1", text]]);
   });
 }
 
 test("a second fault does not replace what the first left aside", async (t) => {
-  const visitor = await site.visit(t, "?game=1", { stored: "first" });
-  await visitor.page.evaluate(() => localStorage.setItem("g2048", "second"));
-  await visitor.play("L");
+  const visitor = await site.visit(t, "?game=1", { stored: { "g2048.2.view": "first" } });
+  await visitor.page.evaluate(() => localStorage.setItem("g2048.2.view", "second"));
+  await visitor.click("Flat");
   const storage = await visitor.storage();
   assert.deepEqual([storage["g2048.kept.1"], storage["g2048.kept.2"]], ["first", "second"]);
 });
 
-test("garbled storage that is too large to copy stays, and play goes on", async (t) => {
-  const stored = "x".repeat(3_000_000);
-  const visitor = await site.visit(t, "?game=1", { stored });
+test("a garbled entry that is too large to copy stays, and play goes on", async (t) => {
+  const text = "x".repeat(3_000_000);
+  const visitor = await site.visit(t, "?game=1", { stored: { "g2048.2.alone.4x4": text } });
   await visitor.play("LD");
   await visitor.assertAt("4x4", 1, "LD");
   assert.match(await visitor.text("notices"), /full or blocked/);
-  assert.ok((await visitor.storage()).g2048 === stored);
+  assert.ok((await visitor.storage())["g2048.2.alone.4x4"] === text);
 });
 
 test("the notice of a full storage goes when there is room again", async (t) => {
   const visitor = await site.visit(t, "?game=1");
-  await visitor.page.evaluate(() => {
-    let filler = "";
-    for (let size = 2 ** 23; size >= 1; size /= 2) {
-      try {
-        filler = localStorage.filler = filler + "x".repeat(size);
-      } catch {
-        // Half as much may fit.
-      }
-    }
-  });
+  await visitor.page.evaluate(fillStorage);
   await visitor.play("LD");
   assert.match(await visitor.text("notices"), /full or blocked/);
   await visitor.page.evaluate(() => localStorage.removeItem("filler"));

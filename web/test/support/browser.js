@@ -34,13 +34,27 @@ function find(variable, names) {
 }
 
 /**
- * Gives a page's first visit some stored text. Later visits find what the page left.
+ * Gives a page's first visit some stored texts. Later visits find what the page left.
  *
  * @param {import("playwright-core").BrowserContext} context
- * @param {string} text
+ * @param {Record<string, string>} texts By key.
  */
-export function seedStorage(context, text) {
+export function seedStorage(context, texts) {
   return context.addInitScript((stored) => {
-    if (location.protocol === "http:" && localStorage.length === 0) localStorage.g2048 = stored;
-  }, text);
+    if (location.protocol !== "http:" || localStorage.length > 0) return;
+    for (const [key, text] of Object.entries(stored)) localStorage.setItem(key, text);
+  }, texts);
+}
+
+/** Runs in a page, and leaves its storage no room for one more letter. */
+export function fillStorage() {
+  if (location.protocol !== "http:") return;
+  let filler = localStorage.filler ?? "";
+  for (let size = 2 ** 23; size >= 1; size /= 2) {
+    try {
+      filler = localStorage.filler = filler + "x".repeat(size);
+    } catch {
+      // Half as much may fit.
+    }
+  }
 }

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { dailyChallenge } from "../../engine/index.js";
 import { Module } from "../../engine/module.js";
 import { ROOT } from "./native.js";
 
@@ -65,13 +66,28 @@ export async function wonGame(size) {
   }
 }
 
+/** Moves that win today's challenge. Where the model loses, it tries again with a deeper search. */
+export async function wonDaily() {
+  const module = await moduleWithModels();
+  const isWon = (position) => position.top >= position.goal;
+  for (let depth = 1; ; depth++) {
+    const plan = { ...dailyChallenge(), options: [`depth=${depth}`] };
+    const { moves, position } = playOut(module, plan, isWon);
+    if (isWon(position)) return moves;
+  }
+}
+
 /**
- * The text of the page's storage, holding these games, the latest first.
+ * The page's storage, holding these games, the latest first.
  *
  * @param {...{ size: string, game: string, moves: string }} given
  */
 export function storageWith(...given) {
   const flags = { daily: false, helped: false, continued: false, ended: false, over: false };
-  const games = given.map((game) => ({ ...flags, ms: 0, score: 0, top: 0, ...game }));
-  return JSON.stringify({ version: 1, view: "3d", games, alone: {}, helped: {}, daily: {} });
+  const games = given.map((game, age) => {
+    return { id: `seeded${age}`, ...flags, at: 0, ms: 0, score: 0, top: 0, ...game };
+  });
+  const entries = games.map((game) => [`game.${game.id}`, game]);
+  entries.push(["recent", games.map(({ id }) => id)]);
+  return Object.fromEntries(entries.map(([key, one]) => [`g2048.2.${key}`, JSON.stringify(one)]));
 }

@@ -9,7 +9,8 @@ import { createInterface } from "node:readline";
 
 export const ROOT = resolve(import.meta.dirname, "../../..");
 const BINARY =
-  process.env.G2048_BINARY ?? resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/g2048");
+  process.env.G2048_BINARY ??
+  resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/g2048");
 
 /**
  * Runs a command with `--json`.

@@ -65,15 +65,27 @@ class Visitor {
     this.url = url;
   }
 
-  /** @param {string} link */
+  /**
+   * Follows a link from another page.
+   *
+   * @param {string} link
+   */
   async go(link) {
-    await this.page.goto(new URL(link, this.url).href);
-    await this.page.locator(".tile").first().waitFor();
-    return this;
+    const url = new URL(link, this.url).href;
+    // Going to the address that is open would be a reload.
+    if (url === this.page.url()) await this.page.goto(`${this.url}page/icon.svg`);
+    await this.page.goto(url);
+    return this.#ready();
   }
 
-  reload() {
-    return this.go(this.page.url());
+  async reload() {
+    await this.page.reload();
+    return this.#ready();
+  }
+
+  async #ready() {
+    await this.page.locator(".tile").first().waitFor();
+    return this;
   }
 
   /** @param {string} link */
@@ -89,6 +101,26 @@ class Visitor {
   /** @param {string} name */
   click(name) {
     return this.page.getByRole("button", { name, exact: true }).last().click();
+  }
+
+  async endDaily() {
+    await this.click("End here");
+    await this.click("End it");
+  }
+
+  /**
+   * The cells of a table under Records, by row.
+   *
+   * @param {string} name
+   */
+  async records(name) {
+    await this.click("Records");
+    const rows = this.page.getByRole("table", { name, exact: true }).locator("tbody tr");
+    const cells = await rows.evaluateAll((all) =>
+      all.map((row) => [...row.cells].map((cell) => cell.textContent)),
+    );
+    await this.click("Close");
+    return cells;
   }
 
   /** Turns hints on, and waits for the first. */
@@ -130,6 +162,30 @@ class Visitor {
   /** @returns {Promise<Record<string, string>>} */
   storage() {
     return this.page.evaluate(() => ({ ...localStorage }));
+  }
+
+  /**
+   * The stored entries of one kind, by name.
+   *
+   * @param {string} kind
+   */
+  async entries(kind) {
+    const start = `g2048.2.${kind}.`;
+    const found = Object.entries(await this.storage()).filter(([key]) => key.startsWith(start));
+    return Object.fromEntries(
+      found.map(([key, text]) => [key.slice(start.length), JSON.parse(text)]),
+    );
+  }
+
+  /**
+   * Waits until this tab's storage has what another has written.
+   *
+   * @param {Visitor} writer
+   */
+  async hearFrom(writer) {
+    const hasAll = (texts) =>
+      Object.entries(texts).every(([key, text]) => localStorage[key] === text);
+    await this.page.waitForFunction(hasAll, await writer.storage(), { polling: 20 });
   }
 
   /**
