@@ -37,7 +37,7 @@ pub use evaluator::Evaluator;
 pub use feature::MissingFeature;
 pub use formats::{Format, FormatError};
 pub use player::stored::{self, LoadError};
-pub use player::{Player, PlayerError, Spec};
+pub use player::{HintError, Hints, Player, PlayerError, Spec};
 pub use reward::Reward;
 pub use scoring::Scoring;
 pub use unit::Unit;

@@ -1,12 +1,11 @@
 //! What a move is paid.
 
 use g2048_env::fast::{Afterstates, Board, Shape};
-use g2048_env::named;
 use serde::{Deserialize, Serialize};
 
 /// What a move is paid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Reward {
     /// The sum of its merges.
@@ -18,18 +17,6 @@ pub enum Reward {
     Merges,
     /// What it adds to the largest tile, so that a game's rewards sum to that tile's growth.
     Largest,
-}
-
-impl TryFrom<String> for Reward {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Reward, String> {
-        use Reward::{Largest, Merges, Score, Survival};
-        named(
-            &text,
-            &[("score", Score), ("survival", Survival), ("merges", Merges), ("largest", Largest)],
-        )
-    }
 }
 
 impl Reward {

@@ -3,6 +3,9 @@
 use std::fmt::Display;
 use std::io;
 
+use g2048_eval::EvalError;
+use g2048_train::JobError;
+
 pub enum Failure {
     /// Bad usage or input: status 2.
     Input(String),
@@ -47,6 +50,26 @@ impl Failure {
             Failure::Job(_) => 1,
             Failure::Interrupted => 130,
             Failure::OutputClosed => 0,
+        }
+    }
+}
+
+impl From<EvalError> for Failure {
+    fn from(error: EvalError) -> Failure {
+        match error {
+            EvalError::Interrupted => Failure::Interrupted,
+            EvalError::Results(error) => Failure::writing(error),
+            error => Failure::job(error),
+        }
+    }
+}
+
+impl From<JobError> for Failure {
+    fn from(error: JobError) -> Failure {
+        match error {
+            JobError::Eval(error) => error.into(),
+            JobError::Unwritten(error) => Failure::writing(error),
+            error => Failure::input(error),
         }
     }
 }

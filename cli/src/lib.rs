@@ -4,6 +4,7 @@ mod commands;
 mod failure;
 mod interrupt;
 mod output;
+mod watch;
 
 use std::ffi::OsString;
 
@@ -51,7 +52,6 @@ enum Command {
 
 /// Runs a command line, whose first word is the program, and returns its exit status. It is the whole
 /// of a process: it takes over signals, and exits by itself on bad usage.
-#[doc(hidden)]
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     let Arguments { command, json } = Arguments::parse_from(words);
     let result = match command {

@@ -3,10 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
 
-use g2048_files::at;
-use indicatif::{ProgressBar, ProgressStyle};
+use g2048_files::{at, spelled};
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
@@ -23,7 +21,20 @@ pub fn say_json(value: &impl Serialize) -> Outcome {
 
 /// Prints a line for the person watching. If nobody is, the job goes on.
 pub fn note(line: impl Display) {
-    let _ = writeln!(io::stderr(), "{line}");
+    let _ = writeln!(io::stderr(), "{}", with_flags(line));
+}
+
+/// Passes on what a library has to tell the user.
+pub fn mention(notices: impl IntoIterator<Item = impl Display>) {
+    notices.into_iter().for_each(|notice| note(format!("note: {notice}")));
+}
+
+/// A library's message, with flags for the settings that it names.
+pub fn with_flags(message: impl Display) -> String {
+    spelled(&message.to_string(), |name, value| {
+        let value = value.filter(|&value| value != "true").map(|value| format!(" {value}"));
+        format!("--{}{}", name.replace('_', "-"), value.unwrap_or_default())
+    })
 }
 
 /// A size in a unit that suits it.
@@ -42,43 +53,4 @@ pub fn quoted(word: impl Display) -> String {
 pub fn program() -> &'static str {
     let through_cargo = std::env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == "g2048");
     if through_cargo { "cargo run --release --" } else { "g2048" }
-}
-
-/// A bar on a terminal, and elsewhere a line now and then.
-pub struct Meter {
-    bar: ProgressBar,
-    last_line: Instant,
-}
-
-impl Meter {
-    const STEPS: u64 = 10_000;
-    const LINE_EVERY: Duration = Duration::from_secs(10);
-
-    pub fn new() -> Meter {
-        let style =
-            ProgressStyle::with_template("{bar:20} {percent:>3}% {eta:>3} left  {wide_msg}");
-        let bar = ProgressBar::new(Meter::STEPS).with_style(style.expect("the template is valid"));
-        Meter { bar, last_line: Instant::now() }
-    }
-
-    pub fn show(&mut self, fraction: f64, message: impl FnOnce() -> String) {
-        if !self.bar.is_hidden() {
-            self.bar.set_position((fraction * Meter::STEPS as f64) as u64);
-            self.bar.set_message(message());
-        } else if self.last_line.elapsed() >= Meter::LINE_EVERY {
-            self.last_line = Instant::now();
-            note(format!("{:3.0}%  {}", 100.0 * fraction, message()));
-        }
-    }
-
-    /// Prints a line above the bar.
-    pub fn note(&self, line: impl Display) {
-        self.bar.suspend(|| note(line));
-    }
-}
-
-impl Drop for Meter {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
-    }
 }

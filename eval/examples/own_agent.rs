@@ -28,6 +28,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         // Each thread makes an agent of its own.
         Entrant::new("tidy", || Tidy),
     ];
-    print!("{}", report::text(&evaluate(&plan, &entrants, &mut ())?));
+    print!("{}", report::text(&evaluate(&plan, &entrants, &())?));
     Ok(())
 }

@@ -13,7 +13,7 @@ use crate::pairs::Pairs;
 use crate::runner::Worker;
 use crate::summary::Tally;
 use crate::timing::Stopwatch;
-use crate::{GameRange, GameResult, MAX_THREADS, Plan, Report, Summary};
+use crate::{GameRange, GameResult, MAX_THREADS, Monitor, Plan, Report, Summary};
 
 /// All agents play this many games before any goes on, which bounds memory for any range.
 const GAMES_AT_ONCE: u64 = 1 << 16;
@@ -34,7 +34,7 @@ const GAMES_AT_ONCE: u64 = 1 << 16;
 /// }
 ///
 /// let plan = Plan::new(Rules::default(), "1-10".parse()?);
-/// let report = evaluate(&plan, &[Entrant::new("stubborn", || Stubborn)], &mut ())?;
+/// let report = evaluate(&plan, &[Entrant::new("stubborn", || Stubborn)], &())?;
 /// assert_eq!(report.agents[0].illegal, 10);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -85,44 +85,6 @@ impl<'a> Entrant<'a> {
     }
 }
 
-/// Follows an evaluation. `()` ignores it.
-///
-/// ```
-/// use g2048_agents::Player;
-/// use g2048_eval::{Entrant, GameResult, Observer, Plan, evaluate};
-///
-/// struct Scores(Vec<u64>);
-///
-/// impl Observer for Scores {
-///     fn results(&mut self, _agent: &str, results: &[GameResult]) -> std::io::Result<()> {
-///         self.0.extend(results.iter().map(|result| result.score));
-///         Ok(())
-///     }
-/// }
-///
-/// let plan = Plan::new(Default::default(), "1-10".parse()?);
-/// let mut scores = Scores(Vec::new());
-/// evaluate(&plan, &[Entrant::player(Player::open("random")?, plan.rules)?], &mut scores)?;
-/// assert_eq!(scores.0.len(), 10);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub trait Observer: Sync {
-    /// An agent has finished this many more games. Called from the playing threads.
-    fn progress(&self, _agent: &str, _games: u64) {}
-
-    /// Whether to give up. Called often, from the playing threads.
-    fn stopped(&self) -> bool {
-        false
-    }
-
-    /// Takes an agent's next results, in the order of their game numbers.
-    fn results(&mut self, _agent: &str, _results: &[GameResult]) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Observer for () {}
-
 /// An evaluation that did not finish.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -141,18 +103,22 @@ pub enum EvalError {
     #[error("cannot start the threads: {0}")]
     Threads(String),
     #[error(transparent)]
-    Observer(#[from] io::Error),
+    Results(#[from] io::Error),
 }
 
 /// Plays every entrant on the plan's games.
 pub fn evaluate(
     plan: &Plan,
     entrants: &[Entrant],
-    observer: &mut dyn Observer,
+    monitor: &dyn Monitor,
 ) -> Result<Report, EvalError> {
     let pool = thread_pool(plan)?;
-    add_up(plan, entrants, observer, |number, games, observer, stopwatch| {
-        Ok(play(&pool, plan, games, &entrants[number], observer, stopwatch))
+    let (done, all) = (AtomicU64::new(0), plan.games.count() as f64 * entrants.len() as f64);
+    add_up(plan, entrants, monitor, |number, games, stopwatch| {
+        let doing = format!("{} {}", plan.rules.size(), entrants[number].name);
+        let ended =
+            || monitor.progress((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / all, &doing);
+        Ok(play(&pool, plan, games, &entrants[number], (monitor, &ended), stopwatch))
     })
 }
 
@@ -160,13 +126,8 @@ pub fn evaluate(
 pub(crate) fn add_up(
     plan: &Plan,
     entrants: &[Entrant],
-    observer: &mut dyn Observer,
-    mut play: impl FnMut(
-        usize,
-        GameRange,
-        &dyn Observer,
-        &mut Stopwatch,
-    ) -> Result<Vec<GameResult>, EvalError>,
+    monitor: &dyn Monitor,
+    mut play: impl FnMut(usize, GameRange, &mut Stopwatch) -> Result<Vec<GameResult>, EvalError>,
 ) -> Result<Report, EvalError> {
     if plan.exact.as_ref().is_some_and(|table| table.rules() != plan.rules) {
         return Err(EvalError::OtherRules);
@@ -181,13 +142,13 @@ pub(crate) fn add_up(
         let mut played = Vec::new();
         for (number, (entrant, tally)) in entrants.iter().zip(&mut tallies).enumerate() {
             let start = Instant::now();
-            let results = play(number, games, observer, &mut tally.stopwatch)?;
+            let results = play(number, games, &mut tally.stopwatch)?;
             tally.seconds += start.elapsed().as_secs_f64();
-            if observer.stopped() {
+            if monitor.stopped() {
                 return Err(EvalError::Interrupted);
             }
             results.iter().for_each(|result| tally.add(result));
-            observer.results(&entrant.name, &results)?;
+            monitor.results(&entrant.name, plan.rules.size(), &results)?;
             played.push(results);
         }
         pairs.add(&played);
@@ -219,13 +180,13 @@ pub(crate) fn thread_pool(plan: &Plan) -> Result<ThreadPool, EvalError> {
 }
 
 /// Each thread takes the next batch of games as it comes free. Batches are cut by game number, so
-/// they are the same for any number of threads.
+/// they are the same for any number of threads. `ended` hears of each game.
 pub(crate) fn play(
     pool: &ThreadPool,
     plan: &Plan,
     games: GameRange,
     entrant: &Entrant,
-    observer: &dyn Observer,
+    (monitor, ended): (&dyn Monitor, &(dyn Fn() + Sync)),
     total: &mut Stopwatch,
 ) -> Vec<GameResult> {
     let shape = Shape::new(plan.rules.size());
@@ -234,7 +195,7 @@ pub(crate) fn play(
         let mut agent = (entrant.make)();
         let batch_size = agent.batch_size().max(1) as u64;
         let (mut results, mut stopwatch) = (Vec::new(), Stopwatch::new());
-        let stopped = || observer.stopped();
+        let stopped = || monitor.stopped();
         let next = || {
             games
                 .part(next_batch.fetch_add(1, Ordering::Relaxed), batch_size)
@@ -242,7 +203,7 @@ pub(crate) fn play(
         };
         let mut finished = |result| {
             results.push(result);
-            observer.progress(&entrant.name, 1);
+            ended();
         };
         let worker = Worker {
             plan,

@@ -7,34 +7,32 @@
 //!
 //! let plan = Plan::new(Rules::default(), "1-100".parse()?);
 //! let corner = Entrant::player(Player::open("corner")?, plan.rules)?;
-//! let report = evaluate(&plan, &[corner], &mut ())?;
+//! let report = evaluate(&plan, &[corner], &())?;
 //! assert!(report.agents[0].score.mean > 2000.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod comparison;
 mod evaluate;
-#[doc(hidden)]
-pub use g2048_files as files;
-#[doc(hidden)]
 pub mod game_csv;
 mod game_range;
+mod monitor;
+pub mod numbers;
 mod pairs;
 mod plan;
 mod reach;
 pub mod report;
 mod runner;
-#[doc(hidden)]
 pub mod slices;
 mod statistics;
-#[doc(hidden)]
 pub mod suite;
 mod summary;
 mod timing;
 
 pub use comparison::{Comparison, Merit, Standing};
-pub use evaluate::{Entrant, EvalError, Observer, evaluate};
+pub use evaluate::{Entrant, EvalError, evaluate};
 pub use game_range::{GameRange, GameRangeError};
+pub use monitor::Monitor;
 pub use plan::{MAX_THREADS, Plan};
 pub use reach::{Chance, Reach, ReachError};
 pub use runner::{Ending, GameResult};

@@ -19,7 +19,7 @@ pub const MAX_THREADS: usize = 1024;
 ///
 /// let mut plan = Plan::new(Rules::new("5x5".parse()?), "1-20".parse()?);
 /// plan.stop_at = Some(64);
-/// let report = evaluate(&plan, &[Entrant::player(Player::open("corner")?, plan.rules)?], &mut ())?;
+/// let report = evaluate(&plan, &[Entrant::player(Player::open("corner")?, plan.rules)?], &())?;
 /// assert_eq!(report.agents[0].stopped, 20);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::evaluate::{play, thread_pool};
 use crate::timing::Stopwatch;
-use crate::{Entrant, EvalError, GameRange, Observer, Plan, Rate};
+use crate::{Entrant, EvalError, GameRange, Monitor, Plan, Rate};
 
 /// A tile that the board's tiles fall short of by more than this is too far to play out to.
 const FURTHEST: u64 = 1 << 18;
@@ -43,7 +43,7 @@ pub enum ReachError {
 /// let (player, rules) = (Player::open("corner")?, Rules::new("2x2".parse()?));
 /// let answer = Answer::new(player.agent(rules)?.as_mut(), "8 8/2 0".parse()?, 0);
 /// let mut reach = Reach::new(&player, rules, &answer, 16)?;
-/// reach.roll_out(100, &mut ())?;
+/// reach.roll_out(100, &())?;
 /// assert_eq!(reach.chance(Direction::Left), Some(Chance::Exact(1.0)));
 /// assert!(matches!(reach.chance(Direction::Down), Some(Chance::Sampled(_))));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -129,7 +129,7 @@ impl Reach {
 
     /// Plays this many more games after each move, on all cores. They are the next game numbers
     /// from 1, and the same for every move.
-    pub fn roll_out(&mut self, games: u64, observer: &mut dyn Observer) -> Result<(), EvalError> {
+    pub fn roll_out(&mut self, games: u64, monitor: &dyn Monitor) -> Result<(), EvalError> {
         let Ok(range) = GameRange::new(self.rollouts + 1, self.rollouts + games) else {
             return Ok(());
         };
@@ -137,11 +137,12 @@ impl Reach {
         for way in self.unsettled() {
             let agent = || self.player.agent(self.plan.rules).expect("it made an agent before");
             let entrant = Entrant::new(way.name(), || Opening(way, agent()));
-            let results = play(&pool, &self.plan, range, &entrant, observer, &mut Stopwatch::new());
+            let results =
+                play(&pool, &self.plan, range, &entrant, (monitor, &|| {}), &mut Stopwatch::new());
             hits[way.index()] +=
                 results.iter().filter(|game| game.max_tile >= self.tile).count() as u64;
         }
-        if observer.stopped() {
+        if monitor.stopped() {
             return Err(EvalError::Interrupted);
         }
         (self.hits, self.rollouts) = (hits, range.last());

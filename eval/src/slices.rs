@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::evaluate::{add_up, play, thread_pool};
 use crate::timing::Stopwatch;
-use crate::{Entrant, EvalError, GameRange, GameResult, Observer, Plan, Report};
+use crate::{Entrant, EvalError, GameRange, GameResult, Monitor, Plan, Report};
 
 /// What comes back from one agent's slice of games.
 #[derive(Serialize, Deserialize)]
@@ -19,12 +19,13 @@ pub fn play_slice(
     plan: &Plan,
     games: GameRange,
     entrant: &Entrant,
-    observer: &dyn Observer,
+    monitor: &dyn Monitor,
 ) -> Result<Slice, EvalError> {
     entrant.check(plan)?;
     let mut stopwatch = Stopwatch::new();
-    let results = play(&thread_pool(plan)?, plan, games, entrant, observer, &mut stopwatch);
-    if observer.stopped() {
+    let results =
+        play(&thread_pool(plan)?, plan, games, entrant, (monitor, &|| {}), &mut stopwatch);
+    if monitor.stopped() {
         return Err(EvalError::Interrupted);
     }
     Ok(Slice { results, times: stopwatch.counts() })
@@ -35,11 +36,11 @@ pub fn play_slice(
 pub fn evaluate_in_slices(
     plan: &Plan,
     entrants: &[Entrant],
-    observer: &mut dyn Observer,
+    monitor: &dyn Monitor,
     slices: u64,
     mut elsewhere: impl FnMut(usize, Vec<GameRange>) -> Result<Vec<Slice>, EvalError>,
 ) -> Result<Report, EvalError> {
-    add_up(plan, entrants, observer, |number, games, _, stopwatch| {
+    add_up(plan, entrants, monitor, |number, games, stopwatch| {
         // Whole batches, so that an agent sees the games side by side as it would in one piece.
         let batch = (entrants[number].make)().batch_size().max(1) as u64;
         let length = games.count().div_ceil(slices.max(1)).next_multiple_of(batch);

@@ -21,7 +21,7 @@ pub const SHIPPED: Shelf = g2048_configs::EVALUATIONS;
 ///
 /// let request: Request = serde_json::from_str(r#"{"agents": ["corner"], "games": "1-5", "spawns": {"8": 1}}"#)?;
 /// let prepared = request.prepare().map_err(|fault| fault.cause)?;
-/// let report = evaluate(&prepared.plan, &prepared.entrants()?, &mut ())?;
+/// let report = evaluate(&prepared.plan, &prepared.entrants()?, &())?;
 /// assert_eq!(report.spawns.largest_tile(), 8);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -47,6 +47,7 @@ pub struct Request {
 }
 
 /// An evaluation with its models loaded.
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Prepared {
     /// A heading for its table.
@@ -60,6 +61,11 @@ pub struct Prepared {
 }
 
 impl Prepared {
+    /// What the user should be told before the games.
+    pub fn notices(&self) -> impl Iterator<Item = String> {
+        self.players.iter().filter_map(|player| player.notice_for(self.plan.rules.size()))
+    }
+
     /// The players as the runner takes them.
     pub fn entrants(&self) -> Result<Vec<Entrant<'static>>, PlayerError> {
         self.players.iter().map(|player| Entrant::player(player.clone(), self.plan.rules)).collect()
@@ -159,9 +165,7 @@ impl Request {
         Ok(board)
     }
 
-    /// The settings for these players, in place of `agents`.
-    pub fn plan(&self, players: &[Player]) -> Result<Plan, Fault> {
-        self.check_limits()?;
+    fn plan(&self, players: &[Player]) -> Result<Plan, Fault> {
         let start = self.start()?;
         let given = self.exact.as_deref().map(exact_table).transpose()?;
         let implied = players
@@ -225,7 +229,7 @@ pub fn prepare_all(
     let prepare = |prefix: String, section: &Request| {
         let prepared = flags.or(&section.or(&top)).prepare();
         prepared.map_err(|fault| match fault.key.as_str() {
-            key if flags.gives(key) => file.locate_flag(&fault),
+            key if flags.gives(key) => file.locate_given(&fault),
             key if top.gives(key) && !section.gives(key) => file.locate(&fault),
             key => file.locate(&Fault::new(prefix + key, &fault.cause)),
         })

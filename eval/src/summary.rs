@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use g2048_env::{Size, SpawnTable};
 use serde::Serialize;
 
+use crate::numbers::{grouped, percent};
 use crate::statistics::Moments;
 use crate::timing::Stopwatch;
 use crate::{Comparison, Ending, Estimate, GameRange, GameResult, MoveTimes, Plan, Rate};
@@ -17,7 +18,7 @@ use crate::{Comparison, Ending, Estimate, GameRange, GameResult, MoveTimes, Plan
 ///
 /// let plan = Plan::new(Default::default(), "1-50".parse()?);
 /// let entrant = |name| Entrant::player(Player::open(name)?, plan.rules);
-/// let results = evaluate(&plan, &[entrant("random")?, entrant("corner")?], &mut ())?;
+/// let results = evaluate(&plan, &[entrant("random")?, entrant("corner")?], &())?;
 /// let gain = results.agents[1].difference.expect("it is not the first").score;
 /// assert!(gain.ci95[0] > 0.0, "{}", report::text(&results));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -84,6 +85,17 @@ pub struct Summary {
     pub loss: Option<Estimate>,
     /// The moves that a model's run trained on, if its file says.
     pub training_moves: Option<u64>,
+}
+
+impl Summary {
+    /// The mean, and the rates of the four largest tiles reached.
+    pub fn brief(&self) -> String {
+        let reached = self.reach.iter().filter(|(_, reach)| reach.rate > 0.0);
+        let rates: Vec<String> =
+            reached.map(|(tile, reach)| format!("{tile} in {}", percent(reach.rate))).collect();
+        let largest = rates[rates.len().saturating_sub(4)..].join(", ");
+        format!("mean {}; {largest}", grouped(self.score.mean))
+    }
 }
 
 /// The distribution of final scores.

@@ -12,11 +12,11 @@ fn plan(games: &str) -> Plan {
 /// Every agent plays alike, so their scores are equal.
 fn played(plan: &Plan, names: &[&str]) -> Report {
     let entrants: Vec<_> = names.iter().map(|&name| Entrant::new(name, || Corner)).collect();
-    evaluate(plan, &entrants, &mut ()).unwrap()
+    evaluate(plan, &entrants, &()).unwrap()
 }
 
 fn page(report: &Report, curves: &[Curve]) -> String {
-    report::html(&[Section { title: None, report, curves }])
+    report::html(&[Section { title: None, report: report.clone(), curves: curves.to_vec() }])
 }
 
 fn curve(name: &str, points: &[(u64, f64)]) -> Curve {
@@ -78,7 +78,8 @@ fn learning_curves_appear_only_with_a_run() {
 fn names_stay_text() {
     let name = "</text><script>&";
     let (report, curves) = (played(&plan("1-2"), &[name]), [curve(name, &[(1, 2.0)])]);
-    let page = report::html(&[Section { title: Some(name), report: &report, curves: &curves }]);
+    let page =
+        report::html(&[Section { title: Some(name.to_owned()), report, curves: curves.to_vec() }]);
     for output in [page, figure(name, &[(1.0, 2.0)]).svg()] {
         assert!(!output.contains("<script") && output.contains("&lt;script&gt;&amp;"));
     }
@@ -87,7 +88,8 @@ fn names_stay_text() {
 #[test]
 fn an_agent_keeps_its_look_across_evaluations() {
     let reports = [played(&plan("1-2"), &["a", "b"]), played(&plan("1-2"), &["b"])];
-    let sections = reports.each_ref().map(|report| Section { title: None, report, curves: &[] });
+    let sections =
+        reports.clone().map(|report| Section { title: None, report, curves: Vec::new() });
     let page = report::html(&sections);
     let mut keys = between(&page, "<li>", "</li>");
     keys.sort_unstable();

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use g2048_agents::baselines::{Corner, Random};
 use g2048_agents::{Agent, Player, Turn};
 use g2048_env::{Direction, Env, Rules};
-use g2048_eval::{Ending, Entrant, EvalError, GameResult, Observer, Plan, Summary, evaluate};
+use g2048_eval::{Ending, Entrant, EvalError, GameResult, Monitor, Plan, Summary, evaluate};
 
 fn plan(size: &str, games: &str) -> Plan {
     Plan::new(Rules::new(size.parse().unwrap()), games.parse().unwrap())
@@ -18,17 +18,20 @@ fn named(spec: &str, plan: &Plan) -> Entrant<'static> {
 }
 
 fn play(plan: &Plan, entrant: Entrant) -> (Summary, Vec<GameResult>) {
-    struct Collect(Vec<GameResult>);
+    struct Collect(std::sync::Mutex<Vec<GameResult>>);
 
-    impl Observer for Collect {
-        fn results(&mut self, _: &str, results: &[GameResult]) -> io::Result<()> {
-            self.0.extend(results);
+    impl Monitor for Collect {
+        fn results(&self, _: &str, _: g2048_env::Size, results: &[GameResult]) -> io::Result<()> {
+            self.0.lock().unwrap().extend(results);
             Ok(())
         }
     }
 
-    let mut results = Collect(Vec::new());
-    (evaluate(plan, &[entrant], &mut results).unwrap().agents.remove(0), results.0)
+    let results = Collect(Default::default());
+    (
+        evaluate(plan, &[entrant], &results).unwrap().agents.remove(0),
+        results.0.into_inner().unwrap(),
+    )
 }
 
 /// An agent made of a function.
@@ -217,7 +220,7 @@ fn games_stop_on_the_move_that_brings_the_stop_tile() {
 #[test]
 fn first_goals_and_paired_differences_match_games_stepped_by_hand() {
     let (plan, specs) = (plan("2x2", "1-200"), ["random", "corner"]);
-    let report = evaluate(&plan, &specs.map(|spec| named(spec, &plan)), &mut ()).unwrap();
+    let report = evaluate(&plan, &specs.map(|spec| named(spec, &plan)), &()).unwrap();
     let games =
         specs.map(|spec| Vec::from_iter((1..=200).map(|game| by_hand(spec, plan.rules, game))));
     let mean = |values: &[f64]| values.iter().sum::<f64>() / values.len() as f64;
@@ -255,14 +258,6 @@ fn first_goals_and_paired_differences_match_games_stepped_by_hand() {
 
 #[test]
 fn a_slow_agent_is_stopped_at_its_next_move() {
-    struct StopsAt18<'a>(&'a AtomicU64);
-
-    impl Observer for StopsAt18<'_> {
-        fn stopped(&self) -> bool {
-            self.0.load(Relaxed) >= 18
-        }
-    }
-
     let asked = AtomicU64::new(0);
     let slow = |turn: &Turn| {
         asked.fetch_add(1, Relaxed);
@@ -272,7 +267,8 @@ fn a_slow_agent_is_stopped_at_its_next_move() {
     };
     let mut plan = plan("4x4", "1-4000000000");
     plan.threads = 1;
-    let result = evaluate(&plan, &[Entrant::new("slow", || Picks(slow))], &mut StopsAt18(&asked));
+    let result =
+        evaluate(&plan, &[Entrant::new("slow", || Picks(slow))], &|| asked.load(Relaxed) >= 18);
     assert!(matches!(result, Err(EvalError::Interrupted)));
     assert_eq!(asked.load(Relaxed), 18);
 }
@@ -282,6 +278,6 @@ fn an_entrant_for_another_board_is_an_error() {
     let small = Rules::new("3x3".parse().unwrap());
     let entrant = Entrant::player(Player::open("expectimax").unwrap(), small).unwrap();
     let plan = Plan::new(Rules::default(), "1-2".parse().unwrap());
-    let message = evaluate(&plan, &[entrant], &mut ()).unwrap_err().to_string();
+    let message = evaluate(&plan, &[entrant], &()).unwrap_err().to_string();
     assert!(message.contains("3x3") && message.contains("4x4"), "{message}");
 }

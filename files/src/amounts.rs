@@ -15,28 +15,9 @@ pub fn count(text: &str) -> Result<u64, String> {
 
 /// A number of bytes, with or without a unit. A MB is 10^6 bytes.
 pub fn byte_count(text: &str) -> Result<u64, &'static str> {
-    let text = text.trim().to_lowercase().replace('_', "");
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let unit = match &text[number.len()..] {
-        "" | "b" => Some(1),
-        "k" | "kb" => Some(1000),
-        "m" | "mb" => Some(1_000_000),
-        "g" | "gb" => Some(1_000_000_000),
-        "kib" => Some(1 << 10),
-        "mib" => Some(1 << 20),
-        "gib" => Some(1 << 30),
-        _ => None,
-    };
-    let bytes = number
-        .trim()
-        .parse()
-        .ok()
-        .zip(unit)
-        .map(|(number, unit): (f64, u32)| number * f64::from(unit));
-    bytes
-        .filter(|bytes| (1.0..1e15).contains(bytes))
-        .map(|bytes| bytes.round() as u64)
-        .ok_or("expected a size above 0, such as 4MB, 500kB or 250000")
+    let bytes =
+        parse_size::parse_size(text.trim()).ok().filter(|bytes| (1..1 << 40).contains(bytes));
+    bytes.ok_or("expected a size above 0, such as 4MB, 500kB or 250000")
 }
 
 #[test]

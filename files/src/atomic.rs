@@ -85,7 +85,7 @@ fn is_replaceable(path: &Path) -> bool {
 fn temporary_beside(place: &Path) -> io::Result<(File, TempPath)> {
     let (folder, name) = (place.with_file_name(""), place.file_name().unwrap_or_default());
     let name = name.to_string_lossy();
-    clear_leftovers(&folder, &name);
+    clear_leftovers(&folder);
     // The longest name that a file may have must leave room for the rest.
     let prefix = format!(".{}{MARK}", &name[..name.floor_char_boundary(200)]);
     loop {
@@ -102,9 +102,9 @@ fn temporary_beside(place: &Path) -> io::Result<(File, TempPath)> {
 }
 
 /// Failing to clear a leftover is no reason not to write.
-fn clear_leftovers(folder: &Path, output: &str) {
+fn clear_leftovers(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if is_temporary(&entry.file_name().to_string_lossy(), output)
+        if is_temporary(&entry.file_name().to_string_lossy())
             && entry.file_type().is_ok_and(|kind| kind.is_file())
             && let Ok(file) = File::options().write(true).open(entry.path())
             && file.try_lock().is_ok()
@@ -114,13 +114,8 @@ fn clear_leftovers(folder: &Path, output: &str) {
     }
 }
 
-/// Version 0.1 wrote `.NAME.PID.partial`, which only the output's own name shows to be ours.
-fn is_temporary(name: &str, output: &str) -> bool {
-    let Some(stem) = name.strip_prefix('.').and_then(|name| name.strip_suffix(ENDING)) else {
-        return false;
-    };
-    let by_process = |(name, id): (&str, &str)| name == output && id.parse::<u32>().is_ok();
-    stem.contains(MARK) || stem.rsplit_once('.').is_some_and(by_process)
+fn is_temporary(name: &str) -> bool {
+    name.starts_with('.') && name.contains(MARK) && name.ends_with(ENDING)
 }
 
 impl Write for AtomicFile {

@@ -14,8 +14,8 @@ use crate::{AtomicFile, at};
 ///
 /// let mut claims = Claims::default();
 /// claims.read("the model", "m.safetensors");
-/// let refusal = claims.write("--csv", "./m.safetensors").unwrap_err();
-/// assert_eq!(refusal.to_string(), "./m.safetensors: --csv would replace the model m.safetensors");
+/// let refusal = claims.write("the table", "./m.safetensors").unwrap_err();
+/// assert_eq!(refusal.to_string(), "./m.safetensors: the table would replace the model m.safetensors");
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Claims {
@@ -29,7 +29,7 @@ impl Claims {
         self.files.push((role.to_owned(), path.as_ref().to_owned()));
     }
 
-    /// Names an output, and touches nothing. `role` is what asked for it, such as `--csv`.
+    /// Names an output, and touches nothing. `role` is what asked for it, such as `the table`.
     pub fn write(&mut self, role: &str, path: impl AsRef<Path>) -> io::Result<()> {
         let path = path.as_ref();
         if let Some((other_role, other)) = self.files.iter().find(|file| same(&file.1, path)) {

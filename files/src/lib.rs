@@ -8,8 +8,10 @@ mod claims;
 pub mod config;
 mod place;
 mod records;
+mod settings;
 
 pub use atomic::AtomicFile;
 pub use claims::Claims;
 pub use place::at;
 pub use records::record_text;
+pub use settings::spelled;

@@ -51,8 +51,8 @@ fn a_writer_clears_what_killed_ones_left_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);
     let live = AtomicFile::create(&path("out")).unwrap();
-    let left = [".out.g2048-aaaaaa.partial", ".other.g2048-bbbbbb.partial", ".out.123.partial"];
-    let users = [".other.123.partial", ".out.mine.partial", "out.partial"];
+    let left = [".out.g2048-aaaaaa.partial", ".other.g2048-bbbbbb.partial"];
+    let users = [".out.123.partial", ".out.mine.partial", "out.partial"];
     left.iter().chain(&users).for_each(|name| fs::write(path(name), "").unwrap());
 
     AtomicFile::create(&path("out")).unwrap().commit_with(b"first").unwrap();

@@ -35,15 +35,10 @@ def request(games: Games | None, **settings: object) -> str:
 
 
 def prepare(agents: Sequence[Agent], settings: str, batch_size: int = 1) -> _native.Evaluation:
-    if not agents:
-        raise ValueError("name at least one agent")
     entrants = [
         _batched(agent, batch_size) if callable(agent) else load(agent)._native for agent in agents
     ]
-    evaluation = _native.Evaluation(entrants, settings)
-    for notice in evaluation.notices():
-        warnings.warn(notice, stacklevel=3)
-    return evaluation
+    return _native.Evaluation(entrants, settings)
 
 
 def _batched(
@@ -86,8 +81,11 @@ def evaluate(
     if threads is None and any(map(callable, agents)):
         # Batches then come in one order, so a callable with a seeded random stream repeats itself.
         threads = 1
+    names = [os.fspath(agent) for agent in agents if isinstance(agent, str | os.PathLike)]
+    are_named = len(names) == len(agents)
     settings = request(
         games,
+        agents=names if are_named else None,
         size=size,
         board=board if isinstance(board, str | None) else to_json(board),
         exponents=exponents,
@@ -100,12 +98,14 @@ def evaluate(
         exact=exact,
     )
     paths = (path_text(csv), path_text(html), path_texts(table))
-    specs = [os.fspath(agent) for agent in agents if isinstance(agent, str | os.PathLike)]
-    results = _native.evaluate_sweeps(specs, settings, paths) if len(specs) == len(agents) else None
-    if results is None:
-        evaluation = prepare(agents, settings, whole("batch_size", batch_size, 1, 2**16))
-        results = evaluation.run(paths, None)
-    report, _, unwritten = results
+    batch_size = whole("batch_size", batch_size, 1, 2**16)
+    report, _, unwritten, notices = (
+        _native.evaluate_named(settings, paths)
+        if are_named
+        else prepare(agents, settings, batch_size).run(paths, None)
+    )
+    for notice in notices:
+        warnings.warn(notice, stacklevel=2)
     if unwritten:
         vars(unwritten)["report"] = from_json(report)
         raise unwritten

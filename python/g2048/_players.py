@@ -55,14 +55,17 @@ class Player(Adviser):
     ) -> Json:
         """The object of `g2048 hint --json`, for rows of tiles or a board as text.
 
-        With `exponents`, the cells are ranks, as in an observation.
+        With `exponents`, the cells are ranks, as in an observation. It searches at the player's own
+        budget, as `hint --batch` and the browser do.
         """
-        text = board if isinstance(board, str) else to_json(board)
         reading = Reading(None if size is None else str(size), exponents, hex_order)
-        new_tiles = NewTiles(four_probability, spawns_text(spawns))
-        answer, notices = self._native.hint(text, reading, new_tiles)
+        return self._hint(board, reading, NewTiles(four_probability, spawns_text(spawns)), False)
+
+    def _hint(self, board: ArrayLike, reading: Reading, tiles: NewTiles, is_single: bool) -> Json:
+        text = board if isinstance(board, str) else to_json(board)
+        answer, notices = self._native.hint(text, reading, tiles, is_single)
         for notice in notices:
-            warnings.warn(notice, stacklevel=2)
+            warnings.warn(notice, stacklevel=3)
         return from_json(answer)
 
     def _advise(self, boards: NDArray[np.uint8]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
@@ -106,12 +109,6 @@ def hint(
     four_probability: float | None = None,
     spawns: Spawns | None = None,
 ) -> Json:
-    """The best move for a board, and the value of each. See `Player.hint`."""
-    return load(agent).hint(
-        board,
-        exponents=exponents,
-        size=size,
-        hex_order=hex_order,
-        four_probability=four_probability,
-        spawns=spawns,
-    )
+    """What `g2048 hint` gives: as `Player.hint`, but a built-in model takes longer over it."""
+    reading = Reading(None if size is None else str(size), exponents, hex_order)
+    return load(agent)._hint(board, reading, NewTiles(four_probability, spawns_text(spawns)), True)

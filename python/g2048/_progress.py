@@ -22,11 +22,7 @@ class Progress:
 
     def show(self, facts: Json) -> None:
         done = min(facts["fraction"], 1.0)
-        line = f"[{'#' * int(WIDTH * done):{WIDTH}}] {done:4.0%}"
-        if "episodes" in facts:
-            line += f"  {facts['episodes']:,} episodes"
-        if facts.get("score") is not None:
-            line += f", score {facts['score']:,.0f}"
+        line = f"[{'#' * int(WIDTH * done):{WIDTH}}] {done:4.0%}  {facts['doing']}"
         self._line = line.ljust(len(self._line))
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + SECONDS_BETWEEN

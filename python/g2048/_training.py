@@ -110,5 +110,5 @@ def sweep(
         return from_json(_native.plan_sweep(arguments))
     with closing(_native.Sweep(arguments)) as opened, closing(Progress(progress)) as line:
         report = opened.run(at_once, path_texts(table), _listener(line, None))
-        line.show({"fraction": 1.0})
+        line.show({"fraction": 1.0, "doing": ""})
     return from_json(report)

@@ -3,42 +3,19 @@
 use std::fmt::Display;
 use std::io;
 
+use g2048_eval::EvalError;
+use g2048_files::spelled;
+use g2048_train::JobError;
 use pyo3::PyErr;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 
-/// The libraries' advice, and the same for a caller in Python. Whole commands stay as they are.
-const KEYWORDS: [(&str, &str); 24] = [
-    (", or add --batch and give one a line", ""),
-    ("as set on the command line", "as set by a keyword"),
-    ("leave out --resume", "leave out resume"),
-    (" with --resume", " with resume=True"),
-    (" with --out", " with out="),
-    (" with --init", " with init="),
-    (" from --init", " from init"),
-    (" --exponents", " exponents=True"),
-    (" --size ", " size="),
-    (" --size", " size"),
-    (" --hex-order ", " hex_order="),
-    (" --hex-order", " hex_order"),
-    (" --keep model", " set={\"run.keep\": \"model\"}"),
-    (" --max-size", " max_size"),
-    (" --drop rows", " drop=\"rows\""),
-    (" --drop downgrading", " drop=\"downgrading\""),
-    (" --format", " format"),
-    (" --set cannot", " set cannot"),
-    ("--set ", "set: "),
-    ("--csv", "csv"),
-    ("--html", "html"),
-    ("--table", "table"),
-    ("--x: ", "x: "),
-    ("--y: ", "y: "),
-];
-
-/// A message with keywords in place of the command's flags.
+/// A library's message, with keywords for the settings that it names.
 pub fn with_keywords(message: impl Display) -> String {
-    KEYWORDS
-        .iter()
-        .fold(message.to_string(), |message, (flag, keyword)| message.replace(flag, keyword))
+    spelled(&message.to_string(), |name, value| match value {
+        None => name.to_owned(),
+        Some("true") => format!("{name}=True"),
+        Some(value) => format!("{name}={value:?}"),
+    })
 }
 
 /// Bad input, refused before any work.
@@ -54,4 +31,14 @@ pub fn failed(cause: impl Display) -> PyErr {
 /// An output that names an input is bad input, and one that cannot be started is an `OSError`.
 pub fn unstarted(error: io::Error) -> PyErr {
     if error.kind() == io::ErrorKind::InvalidInput { refused(error) } else { error.into() }
+}
+
+/// A file that cannot be written is an `OSError` at any stage.
+pub fn raised(error: JobError) -> PyErr {
+    match error {
+        JobError::Unstarted(error) => unstarted(error),
+        JobError::Unwritten(error) | JobError::Eval(EvalError::Results(error)) => error.into(),
+        JobError::Eval(error) => failed(error),
+        error => refused(error),
+    }
 }

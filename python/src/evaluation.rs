@@ -1,24 +1,20 @@
 //! Evaluations, of players and of Python callables, here or in slices elsewhere.
 
-use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use g2048_agents::{Agent, Turn};
-use g2048_env::{Direction, Size, features};
-use g2048_eval::game_csv::GameCsv;
-use g2048_eval::report::{self, ReportFiles, Section};
+use g2048_env::{Direction, features};
+use g2048_eval::report::Style;
 use g2048_eval::slices::{evaluate_in_slices, play_slice};
-use g2048_eval::suite::Request;
-use g2048_eval::{Entrant, EvalError, GameRange, GameResult, Observer, Plan, Report, evaluate};
-use g2048_files::{AtomicFile, Claims};
-use g2048_train::{SweepEvaluation, claim_model};
+use g2048_eval::suite::{Prepared, Request};
+use g2048_eval::{Entrant, EvalError, GameRange, evaluate};
+use g2048_train::{JobError, Layout, Outputs};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
-use serde_json::json;
 
 use crate::boards::{direction, masks};
-use crate::errors::{failed, refused, unstarted};
+use crate::errors::{failed, raised, refused};
 use crate::players::Player;
 use crate::waiting::{Caller, OnInterrupt, wait_for};
 
@@ -27,12 +23,6 @@ enum Given {
     Player(Py<Player>),
     /// A name, a callable from ranks and masks to actions, and its batch size.
     Callable(String, Py<PyAny>, usize),
-}
-
-#[derive(Clone)]
-enum Contestant {
-    Player(g2048_agents::Player),
-    Callable(String, Arc<Py<PyAny>>, usize),
 }
 
 struct Callback {
@@ -65,40 +55,29 @@ impl Agent for Callback {
     }
 }
 
-struct Recorder<'a> {
-    caller: Caller,
-    size: Size,
-    csv: Option<&'a mut GameCsv<AtomicFile>>,
-}
-
-impl Observer for Recorder<'_> {
-    fn stopped(&self) -> bool {
-        self.caller.stopped()
-    }
-
-    fn results(&mut self, agent: &str, results: &[GameResult]) -> io::Result<()> {
-        self.csv.as_mut().map_or(Ok(()), |csv| csv.write(agent, self.size, results))
-    }
-}
-
 #[pyclass(frozen, module = "g2048._native")]
 #[derive(Clone)]
 pub struct Evaluation {
-    plan: Plan,
-    contestants: Vec<Contestant>,
-    inputs: Claims,
+    prepared: Prepared,
+    /// Each callable's place among the agents, its name, itself and its batch size.
+    callables: Vec<(usize, String, Arc<Py<PyAny>>, usize)>,
 }
 
-/// The report as JSON and as text, and the error of a file that failed after the games.
-type Results = (String, String, Option<PyErr>);
+/// The report as JSON and as text, the error of a file that failed after the games, and the notices.
+type Results = (String, String, Option<PyErr>, Vec<String>);
+
+fn results(results: g2048_train::Results, notices: Vec<String>) -> Results {
+    let text = (results.tables)(Style::Text);
+    (results.json.to_string(), text, results.unwritten.map(PyErr::from), notices)
+}
 
 /// The keywords `csv`, `html` and `table`.
 #[derive(FromPyObject)]
 pub struct Paths(Option<PathBuf>, Option<PathBuf>, Vec<PathBuf>);
 
-impl Paths {
-    fn start(&self, inputs: Claims) -> PyResult<ReportFiles> {
-        ReportFiles::create(self.0.as_ref(), self.1.as_ref(), &self.2, inputs).map_err(unstarted)
+impl From<Paths> for Outputs {
+    fn from(Paths(csv, html, tables): Paths) -> Outputs {
+        Outputs { csv, html, tables, ..Outputs::default() }
     }
 }
 
@@ -106,12 +85,15 @@ fn read_request(json: &str) -> PyResult<Request> {
     serde_json::from_str::<toml::Table>(json).map_err(refused)?.try_into().map_err(refused)
 }
 
-/// A file that cannot be written is an `OSError` at any stage.
-fn stopped_by(error: EvalError) -> PyErr {
-    match error {
-        EvalError::Observer(error) => error.into(),
-        error => failed(error),
-    }
+/// An evaluation of agents that `request` names, among which may be sweeps.
+#[pyfunction]
+pub fn evaluate_named(py: Python, request: &str, paths: Paths) -> PyResult<Results> {
+    let request = read_request(request)?;
+    wait_for(py, OnInterrupt::Wait, move |caller| {
+        let job = g2048_train::Evaluation::open(&request, None, paths.into()).map_err(raised)?;
+        let notices = job.notices();
+        Ok(results(job.run(&caller).map_err(raised)?, notices))
+    })
 }
 
 #[pymethods]
@@ -119,32 +101,17 @@ impl Evaluation {
     /// `request` has the keys of an evaluation config.
     #[new]
     fn new(agents: Vec<Given>, request: &str) -> PyResult<Evaluation> {
-        let (mut players, mut contestants) = (Vec::new(), Vec::new());
-        for agent in agents {
-            contestants.push(match agent {
-                Given::Player(player) => {
-                    players.push(player.get().0.clone());
-                    Contestant::Player(player.get().0.clone())
-                }
+        let (mut players, mut callables) = (Vec::new(), Vec::new());
+        for (place, agent) in agents.into_iter().enumerate() {
+            match agent {
+                Given::Player(player) => players.push(player.get().0.clone()),
                 Given::Callable(name, function, batch) => {
-                    Contestant::Callable(name, function.into(), batch)
+                    callables.push((place, name, function.into(), batch))
                 }
-            });
+            }
         }
-        let request = read_request(request)?;
-        let plan = request.plan(&players).map_err(|fault| refused(fault.cause))?;
-        let mut inputs = Claims::default();
-        let models = players.iter().filter_map(g2048_agents::Player::path);
-        models.chain(request.exact.as_deref()).for_each(|model| claim_model(&mut inputs, model));
-        Ok(Evaluation { plan, contestants, inputs })
-    }
-
-    fn notices(&self) -> Vec<String> {
-        let notice = |contestant: &Contestant| match contestant {
-            Contestant::Player(player) => player.notice_for(self.plan.rules.size()),
-            Contestant::Callable(..) => None,
-        };
-        self.contestants.iter().filter_map(notice).collect()
+        let prepared = read_request(request)?.prepare_after(players);
+        Ok(Evaluation { prepared: prepared.map_err(|fault| refused(fault.cause))?, callables })
     }
 
     /// `elsewhere` is a number of slices, and a callable from an agent's number and ranges of games
@@ -155,97 +122,57 @@ impl Evaluation {
         paths: Paths,
         elsewhere: Option<(u64, Py<PyAny>)>,
     ) -> PyResult<Results> {
-        let (this, mut files) = (self.clone(), paths.start(self.inputs.clone())?);
+        let job =
+            g2048_train::Evaluation::of(vec![self.prepared.clone()], Layout::Single, paths.into());
+        let (this, job) = (self.clone(), job.map_err(raised)?);
+        let elsewhere = elsewhere.map(|(slices, function)| (slices, Arc::new(function)));
         wait_for(py, OnInterrupt::Wait, move |caller| {
-            let mut recorder =
-                Recorder { caller, size: this.plan.rules.size(), csv: files.games.as_mut() };
-            let report = this.report(&mut recorder, elsewhere)?;
-            let sections = [Section { title: None, report: &report, curves: &[] }];
-            let written =
-                files.commit(|style| report::tables(&sections, style), || report::html(&sections));
-            Ok((json!(report).to_string(), report::text(&report), written.err().map(PyErr::from)))
+            let notices = job.notices();
+            let played = job.run_with(&caller, &|Prepared { plan, .. }, monitor| {
+                let entrants = this.entrants(&caller)?;
+                let Some((slices, function)) = &elsewhere else {
+                    return Ok(evaluate(plan, &entrants, monitor)?);
+                };
+                let play = |agent: usize, ranges: Vec<GameRange>| {
+                    let function = function.clone();
+                    let question = move |py: Python| {
+                        let ranges: Vec<String> = ranges.iter().map(GameRange::to_string).collect();
+                        let answers: Vec<String> =
+                            function.bind(py).call1((agent, ranges))?.extract()?;
+                        answers
+                            .iter()
+                            .map(|json| serde_json::from_str(json).map_err(failed))
+                            .collect()
+                    };
+                    caller.ask(question).ok_or(EvalError::Interrupted)
+                };
+                Ok(evaluate_in_slices(plan, &entrants, monitor, *slices, play)?)
+            });
+            Ok(results(played.map_err(raised)?, notices))
         })
     }
 
     fn play_slice(&self, py: Python, agent: usize, games: &str) -> PyResult<String> {
         let (this, games) = (self.clone(), games.parse().map_err(refused)?);
         wait_for(py, OnInterrupt::Wait, move |caller| {
-            let entrants = this.entrants(&caller)?;
+            let entrants = this.entrants(&caller).map_err(raised)?;
             let entrant = entrants.get(agent).ok_or_else(|| refused("there is no such agent"))?;
-            let observer = Recorder { caller, size: this.plan.rules.size(), csv: None };
-            let slice = play_slice(&this.plan, games, entrant, &observer).map_err(failed)?;
+            let slice = play_slice(&this.prepared.plan, games, entrant, &caller).map_err(failed)?;
             serde_json::to_string(&slice).map_err(failed)
         })
     }
 }
 
 impl Evaluation {
-    fn entrants(&self, caller: &Caller) -> PyResult<Vec<Entrant<'static>>> {
-        let entrant = |contestant: &Contestant| match contestant.clone() {
-            Contestant::Player(player) => Entrant::player(player, self.plan.rules).map_err(refused),
-            Contestant::Callable(name, function, batch_size) => {
-                let caller = caller.clone();
-                Ok(Entrant::new(name, move || Callback {
-                    function: function.clone(),
-                    batch_size,
-                    caller: caller.clone(),
-                }))
-            }
-        };
-        self.contestants.iter().map(entrant).collect()
-    }
-
-    fn report(
-        &self,
-        recorder: &mut Recorder,
-        elsewhere: Option<(u64, Py<PyAny>)>,
-    ) -> PyResult<Report> {
-        let caller = recorder.caller.clone();
-        let entrants = self.entrants(&caller)?;
-        let Some((slices, function)) = elsewhere else {
-            return evaluate(&self.plan, &entrants, recorder).map_err(stopped_by);
-        };
-        let function = Arc::new(function);
-        let play = |agent: usize, ranges: Vec<GameRange>| {
-            let function = function.clone();
-            let question = move |py: Python| {
-                let ranges: Vec<String> = ranges.iter().map(GameRange::to_string).collect();
-                let answers: Vec<String> = function.bind(py).call1((agent, ranges))?.extract()?;
-                answers.iter().map(|json| serde_json::from_str(json).map_err(failed)).collect()
-            };
-            caller.ask(question).ok_or(EvalError::Interrupted)
-        };
-        evaluate_in_slices(&self.plan, &entrants, recorder, slices, play).map_err(stopped_by)
-    }
-}
-
-/// The results of an evaluation with sweep folders among its `agents`; `None` if there are none.
-#[pyfunction]
-pub fn evaluate_sweeps(
-    py: Python,
-    agents: Vec<String>,
-    request: &str,
-    paths: Paths,
-) -> PyResult<Option<Results>> {
-    let request = Request { agents, ..read_request(request)? };
-    wait_for(py, OnInterrupt::Wait, move |caller| {
-        let Some(sweeps) = SweepEvaluation::new(&request).map_err(|fault| refused(fault.cause))?
-        else {
-            return Ok(None);
-        };
-        let (mut files, mut reports) = (paths.start(sweeps.inputs())?, Vec::new());
-        for number in 0..sweeps.agents() {
-            let prepared = sweeps.prepare(number).map_err(|fault| refused(fault.cause))?;
-            let (plan, entrants) = (&prepared.plan, prepared.entrants().map_err(refused)?);
-            let mut recorder = Recorder {
-                caller: caller.clone(),
-                size: plan.rules.size(),
-                csv: files.games.as_mut(),
-            };
-            reports.push(evaluate(plan, &entrants, &mut recorder).map_err(stopped_by)?);
+    fn entrants(&self, caller: &Caller) -> Result<Vec<Entrant<'static>>, JobError> {
+        let mut entrants =
+            self.prepared.entrants().map_err(|error| JobError::Refused(error.to_string()))?;
+        for (place, name, function, batch_size) in self.callables.iter().cloned() {
+            let caller = caller.clone();
+            let make =
+                move || Callback { function: function.clone(), batch_size, caller: caller.clone() };
+            entrants.insert(place, Entrant::new(name, make));
         }
-        let report = sweeps.report(&reports);
-        let written = files.commit(|style| report.tables(style), || report.html());
-        Ok(Some((json!(report).to_string(), report.text(), written.err().map(PyErr::from))))
-    })
+        Ok(entrants)
+    }
 }

@@ -2,21 +2,13 @@
 
 use std::path::PathBuf;
 
-use g2048_agents::Format;
-use g2048_env::named;
 use g2048_eval::GameRange;
-use g2048_train::{Export, ExportError, ExportMonitor, Plot, PlotError};
+use g2048_train::{Export, ExportError, Plot};
 use pyo3::prelude::*;
 use serde::Deserialize;
 
-use crate::errors::{failed, refused, unstarted};
-use crate::waiting::{Caller, OnInterrupt, wait_for};
-
-impl ExportMonitor for Caller {
-    fn stopped(&self) -> bool {
-        Caller::stopped(self)
-    }
-}
+use crate::errors::{failed, raised, refused, unstarted};
+use crate::waiting::{OnInterrupt, wait_for};
 
 #[derive(Deserialize)]
 struct Arguments {
@@ -35,9 +27,7 @@ struct Arguments {
 pub fn export(py: Python, arguments: &str) -> PyResult<String> {
     let Arguments { model, out, format, max_size, games, nodes, rows, drop } =
         serde_json::from_str(arguments).map_err(refused)?;
-    let formats =
-        [Format::Hint, Format::Safetensors, Format::Tdl2048].map(|format| (format.name(), format));
-    let format = format.map(|name| named(&name, &formats)).transpose();
+    let format = format.map(|name| name.parse()).transpose();
     let max_bytes = max_size.as_deref().map(g2048_files::amounts::byte_count).transpose();
     let mut export = Export::new(model, out);
     export.format = format.map_err(|cause| refused(format!("format: {cause}")))?;
@@ -45,8 +35,8 @@ pub fn export(py: Python, arguments: &str) -> PyResult<String> {
     let drop = drop.iter().map(|part| part.parse()).collect::<Result<_, _>>();
     export.drop = drop.map_err(|cause| refused(format!("drop: {cause}")))?;
     (export.games, export.nodes, export.rows) = (games, nodes, rows);
-    wait_for(py, OnInterrupt::Wait, move |mut caller| {
-        let (exported, strength) = export.run(&mut caller).map_err(|error| match error {
+    wait_for(py, OnInterrupt::Wait, move |caller| {
+        let (exported, strength) = export.run(&caller).map_err(|error| match error {
             ExportError::Destination(error) => unstarted(error),
             ExportError::Write(_) | ExportError::Measure(_) => failed(error),
             error => refused(error),
@@ -67,8 +57,5 @@ pub fn plot(
 ) -> PyResult<Vec<String>> {
     let mut plot = Plot::new(runs);
     (plot.y, plot.x, plot.log_x) = (y, x, log_x);
-    py.detach(|| plot.write(&out)).map_err(|error| match error {
-        PlotError::Write(error) => error.into(),
-        error => refused(error),
-    })
+    py.detach(|| plot.write(&out)).map_err(raised)
 }

@@ -24,7 +24,7 @@ mod _native {
     #[pymodule_export]
     use crate::environments::{Batch, Game};
     #[pymodule_export]
-    use crate::evaluation::{Evaluation, evaluate_sweeps};
+    use crate::evaluation::{Evaluation, evaluate_named};
     #[pymodule_export]
     use crate::files::{export, plot};
     #[pymodule_export]

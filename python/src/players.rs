@@ -2,8 +2,9 @@
 
 use std::ffi::OsString;
 
-use g2048_agents::{Answer, Spec, Turn, Unit, stored};
-use g2048_env::notation::{self, HexOrder, Options};
+use g2048_agents::{Hints, Turn, Unit, stored};
+use g2048_env::notation::Options;
+use g2048_eval::Monitor;
 use numpy::PyReadonlyArray3;
 use pyo3::prelude::*;
 
@@ -25,12 +26,8 @@ impl Reading {
         let mut options = Options::default();
         options.size = self.size.as_deref().map(str::parse).transpose().map_err(refused)?;
         options.exponents = self.exponents;
-        options.hex_order = match self.hex_order.as_deref() {
-            None => None,
-            Some("top-left-first") => Some(HexOrder::TopLeftFirst),
-            Some("top-left-last") => Some(HexOrder::TopLeftLast),
-            Some(_) => return Err(refused("hex_order is top-left-first or top-left-last")),
-        };
+        options.hex_order = serde_json::from_value(self.hex_order.clone().into())
+            .map_err(|error| refused(format!("hex_order: {error}")))?;
         Ok(options)
     }
 }
@@ -55,14 +52,14 @@ impl Player {
 
     /// The text that opens it, less any name.
     #[getter]
-    fn spec(&self) -> &str {
-        self.0.spec()
+    fn spec(&self) -> String {
+        self.0.spec().to_string()
     }
 
     /// Its options but for the name.
     #[getter]
-    fn options(&self) -> PyResult<String> {
-        Ok(Spec::new(self.0.spec()).map_err(refused)?.options)
+    fn options(&self) -> &str {
+        &self.0.spec().options
     }
 
     /// The n-tuple network that it holds in whole tables.
@@ -114,9 +111,9 @@ impl Player {
 
     /// The file that holds its model, and what follows the path in its name.
     #[getter]
-    fn source(&self) -> Option<(OsString, &str)> {
-        let path = self.0.path()?;
-        Some((stored::model_path(path).into(), self.0.spec().strip_prefix(path.to_str()?)?))
+    fn source(&self) -> Option<(OsString, String)> {
+        let file = stored::model_path(self.0.path()?).into();
+        Some((file, self.spec().split_off(self.0.spec().source.len())))
     }
 
     /// The JSON of `g2048 hint`, and what the user should be told.
@@ -126,19 +123,16 @@ impl Player {
         board: &str,
         reading: Reading,
         new_tiles: NewTiles,
+        is_single: bool,
     ) -> PyResult<(String, Vec<String>)> {
-        let options = reading.options()?;
-        let is_array = serde_json::from_str::<Vec<Vec<f64>>>(board).is_ok();
-        let board = notation::parse(board, &options).map_err(refused)?;
-        let (player, size) = (self.0.clone(), board.size());
-        player.check_board(&board).map_err(refused)?;
-        let is_unasked = !is_array && options.size.is_none() && player.rules().is_none();
-        let size_notice = notation::size_notice(size).filter(|_| is_unasked).map(with_keywords);
-        let notices = size_notice.into_iter().chain(player.notice_for(size)).collect();
-        let rules = new_tiles.applied_to(player.rules_on(size))?;
+        let (player, options, board) = (self.0.clone(), reading.options()?, board.to_owned());
+        let spawns = new_tiles.applied_to(player.rules().unwrap_or_default())?.spawn_table();
         wait_for(py, OnInterrupt::Leave, move |_| {
-            let answer = Answer::new(player.adviser(rules).map_err(refused)?.as_mut(), board, 0);
-            Ok((answer.json().to_string(), notices))
+            let hints = Hints::new(player, options, Some(spawns));
+            let mut hints = if is_single { hints.for_single_question() } else { hints };
+            let answer =
+                hints.read(&board).and_then(|board| hints.answer(board, 0)).map_err(refused)?;
+            Ok((answer.json().to_string(), hints.notices.iter().map(with_keywords).collect()))
         })
     }
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use g2048_agents::review::{Review, Verdict};
 use g2048_env::{Grid, RecordError, Rules, notation};
+use g2048_eval::Monitor;
 use g2048_eval::report::review_html;
 use g2048_files::{AtomicFile, Claims, at, record_text};
 use pyo3::prelude::*;

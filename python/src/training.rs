@@ -1,24 +1,19 @@
 //! Runs and sweeps.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use g2048_eval::report::ReportFiles;
-use g2048_train::{Job, Monitor, Progress, Row, Run, SweepJob, SweepMonitor, Trial, read_metrics};
+use g2048_train::{Job, Monitor, Run, SweepJob, Trial, read_metrics};
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::errors::{failed, refused, unstarted};
 use crate::waiting::{Caller, OnInterrupt, wait_for};
-
-impl Monitor for Caller {
-    fn stopped(&self) -> bool {
-        Caller::stopped(self)
-    }
-}
 
 /// Hands a run's or a sweep's progress to Python, as JSON.
 struct Watch {
@@ -37,40 +32,23 @@ impl Watch {
         let listener = self.listener.clone();
         let question =
             move |py: Python| listener.bind(py).call1((kind, facts.to_string()))?.is_truthy();
-        if !self.is_over() && self.caller.ask(question) == Some(true) {
+        if !self.stopped() && self.caller.ask(question) == Some(true) {
             self.enough.store(true, Ordering::Relaxed);
         }
-    }
-
-    fn is_over(&self) -> bool {
-        self.caller.stopped() || self.enough.load(Ordering::Relaxed)
     }
 }
 
 impl Monitor for Watch {
-    fn progress(&mut self, &Progress { fraction, episodes, mean_score, .. }: &Progress) {
-        self.tell(
-            "progress",
-            json!({"fraction": fraction, "episodes": episodes, "score": mean_score}),
-        );
-    }
-
-    fn logged(&mut self, row: &Row) {
-        self.tell("row", json!(row));
-    }
-
     fn stopped(&self) -> bool {
-        self.is_over()
-    }
-}
-
-impl SweepMonitor for Watch {
-    fn progress(&self, fraction: f64, _running: usize) {
-        self.tell("progress", json!({ "fraction": fraction }));
+        self.caller.stopped() || self.enough.load(Ordering::Relaxed)
     }
 
-    fn stopped(&self) -> bool {
-        self.is_over()
+    fn progress(&self, fraction: f64, doing: &dyn Display) {
+        self.tell("progress", json!({"fraction": fraction, "doing": doing.to_string()}));
+    }
+
+    fn logged(&self, row: Value) {
+        self.tell("row", row);
     }
 }
 
@@ -99,7 +77,7 @@ pub fn train(py: Python, arguments: &str, listener: Py<PyAny>) -> PyResult<Strin
         (table, assignments(&set), out, init, resume);
     wait_for(py, OnInterrupt::Wait, move |caller| {
         let run = Run::open(&job).map_err(refused)?;
-        let mut outcome = json!(run.train(&mut Watch::new(caller, listener)).map_err(failed)?);
+        let mut outcome = json!(run.train(&Watch::new(caller, listener)).map_err(failed)?);
         outcome["rows"] = json!(read_metrics(&job.folder())?);
         Ok(outcome.to_string())
     })
@@ -128,8 +106,8 @@ pub fn run_trial(
     init: Option<PathBuf>,
 ) -> PyResult<Option<f64>> {
     let trial: Trial = serde_json::from_str(trial).map_err(refused)?;
-    wait_for(py, OnInterrupt::Wait, move |mut caller| {
-        trial.run(&folder, init.as_deref(), &mut caller).map_err(failed)
+    wait_for(py, OnInterrupt::Wait, move |caller| {
+        trial.run(&folder, init.as_deref(), &caller).map_err(failed)
     })
 }
 

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
+use g2048_eval::Monitor;
 use pyo3::prelude::*;
 
 use crate::errors::failed;
@@ -20,12 +21,14 @@ pub struct Caller {
     stop: Arc<AtomicBool>,
 }
 
-impl Caller {
+impl Monitor for Caller {
     /// Whether an exception is waiting to be raised, so that the work should end.
-    pub fn stopped(&self) -> bool {
+    fn stopped(&self) -> bool {
         self.stop.load(Ordering::Relaxed)
     }
+}
 
+impl Caller {
     /// Runs Python code on the calling thread, where its thread-local state, such as
     /// `torch.no_grad`, holds. `None` means that the work has been stopped.
     pub fn ask<T: Send + 'static>(

@@ -71,7 +71,7 @@ def test_errors_name_keywords_and_no_flag():
     for call, words in [
         (lambda: g2048.train(CONFIG, "run"), "resume=True"),
         (lambda: g2048.train(CONFIG, "run", resume=True), "init="),
-        (lambda: g2048.train(CONFIG, minutes=0), "by a keyword: `run.minutes`"),
+        (lambda: g2048.train(CONFIG, minutes=0), "as overridden: `run.minutes`"),
         (lambda: g2048.train({"learning": {"lamda": 0}}), "the config: `learning.lamda`"),
         (lambda: g2048.train(CONFIG, set={"run.episodes.a": 1}), "^set: "),
         (lambda: g2048.sweep("tiny.toml", "grid"), "out="),

@@ -87,7 +87,7 @@ fn train(folder: &Path, episodes: u64) -> Result<Outcome, TrainError> {
     config.method.step = 0.2;
     config.run.episodes = Some(episodes);
     let open = if folder.exists() { Run::resume::<Table> } else { Run::start::<Table> };
-    open(config, folder)?.train(&mut ())
+    open(config, folder)?.train(&())
 }
 
 fn main() -> Result<(), TrainError> {

@@ -1,7 +1,7 @@
 //! Writes a network in another format, and measures what shrinking it cost.
 
 use std::io::{self, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use g2048_agents::compact::{self, CompactNetwork, USUAL_NODES};
@@ -9,19 +9,19 @@ use g2048_agents::formats::{self, FormatError, ShrinkError, Training};
 use g2048_agents::ntuple::{Network, folded};
 use g2048_agents::stored::{self, LoadError, Stored};
 use g2048_agents::{Format, Player};
-use g2048_eval::{Entrant, EvalError, GameRange, Plan, Report, evaluate};
+use g2048_eval::{Entrant, EvalError, GameRange, Monitor, Plan, Report, evaluate};
 use g2048_files::config::ConfigFile;
 use g2048_files::{AtomicFile, Claims};
 use serde::Serialize;
 
-use crate::run::{Config, Stops, claim_model, unless_zero};
+use crate::run::{Config, claim_model, unless_zero};
 
 /// An export that did not happen. Whatever was at the destination is still there.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum ExportError {
-    #[error("{}: the ending names no format: use .safetensors, .hint or .w, or give --format", .0.display())]
+    #[error("{}: the ending names no format: use .safetensors, .hint or .w, or give the setting `format`", .0.display())]
     NoFormat(PathBuf),
     #[error("{}: the export would replace the model that it is made from", .0.display())]
     SameFile(PathBuf),
@@ -37,10 +37,10 @@ pub enum ExportError {
     HintOnly(&'static str),
     #[error("a row network is a .hint, and goes only into a .hint: export it as .hint first")]
     Rows,
-    #[error("{}: the {format} format has no place for its {}; --drop {} leaves that out", path.display(), part.words(), part.name())]
+    #[error("{}: the {format} format has no place for its {}; the setting `drop={}` leaves that out", path.display(), part.words(), part.name())]
     WouldDrop { path: PathBuf, format: &'static str, part: Part },
     #[error(
-        "{limit} bytes are too few: the row network, which is kept whole, and an empty network take {least}; --drop rows leaves it out"
+        "{limit} bytes are too few: the row network, which is kept whole, and an empty network take {least}; the setting `drop=rows` leaves it out"
     )]
     TooSmallForRows { limit: u64, least: u64 },
     #[error("{limit} bytes are too few: this network takes {least} with every weight pruned")]
@@ -107,19 +107,6 @@ impl Exported {
     }
 }
 
-/// Follows an export. `()` ignores it.
-pub trait ExportMonitor: Sync {
-    /// This share of the games that choose the weights has been played.
-    fn progress(&mut self, _fraction: f64) {}
-
-    /// Whether to give up.
-    fn stopped(&self) -> bool {
-        false
-    }
-}
-
-impl ExportMonitor for () {}
-
 /// A request to export: the arguments of `g2048 export`.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -142,12 +129,6 @@ pub struct Export {
     pub drop: Vec<Part>,
 }
 
-/// Writes the model or run folder at `model` to `out`, with redundant tuples summed into the others.
-/// Without a format, the file's ending decides. [`Export`] has more options.
-pub fn export(model: &Path, out: &Path, format: Option<Format>) -> Result<Exported, ExportError> {
-    Export { format, ..Export::new(model, out) }.run(&mut ()).map(|(exported, _)| exported)
-}
-
 impl Export {
     /// An export with no options.
     pub fn new(model: impl Into<PathBuf>, out: impl Into<PathBuf>) -> Export {
@@ -156,10 +137,7 @@ impl Export {
 
     /// Writes the file. With a size limit, it also reports greedy play by the original and by the
     /// file, in that order, on the same games.
-    pub fn run(
-        &self,
-        monitor: &mut dyn ExportMonitor,
-    ) -> Result<(Exported, Option<Report>), ExportError> {
+    pub fn run(&self, monitor: &dyn Monitor) -> Result<(Exported, Option<Report>), ExportError> {
         let format = self.checked_format()?;
         let mut file = self.destination()?;
         // A pipe cannot seek, and would otherwise be found out only after the work.
@@ -222,7 +200,7 @@ impl Export {
         rows: Option<Vec<u8>>,
         format: Format,
         file: &mut AtomicFile,
-        monitor: &mut dyn ExportMonitor,
+        monitor: &dyn Monitor,
     ) -> Result<Option<Report>, ExportError> {
         let (mut network, training, stored_nodes) = self.unpack(model)?;
         let nodes = self.nodes.or(stored_nodes).unwrap_or(USUAL_NODES);
@@ -250,7 +228,9 @@ impl Export {
 
         let plan = self.plan(&network, &training);
         let mut go_on = |fraction| {
-            monitor.progress(fraction);
+            let doing =
+                if fraction < 1.0 { "finding the weights that play uses" } else { "pruning" };
+            monitor.progress(fraction, &doing);
             !monitor.stopped()
         };
         let kept = (nodes, rows.as_deref());
@@ -327,17 +307,19 @@ fn compare(
     original: Network,
     exported: CompactNetwork,
     plan: &Plan,
-    monitor: &dyn ExportMonitor,
+    monitor: &dyn Monitor,
 ) -> Result<Report, ExportError> {
+    let mut file = Vec::new();
+    formats::write_hint(&exported, &Training::default(), &mut file)?;
     let players = [
         Player::from_network(Arc::new(original), "").map(|player| player.named("original")),
-        Ok(Player::from_compact(exported).named("exported")),
+        Player::from_bytes(&file, "").map(|player| player.named("exported")),
     ];
     let entrants = players.map(|player| {
         let entrant = player.and_then(|player| Entrant::player(player, plan.rules));
         entrant.expect("a network plays its own board")
     });
-    evaluate(plan, &entrants, &mut Stops(&|| monitor.stopped())).map_err(|error| match error {
+    evaluate(plan, &entrants, &|| monitor.stopped()).map_err(|error| match error {
         EvalError::Interrupted => ExportError::Interrupted,
         error => ExportError::Measure(error),
     })

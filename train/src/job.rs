@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use g2048_eval::report::numbers::grouped;
+use g2048_eval::numbers::grouped;
 use g2048_files::config::{ConfigError, ConfigFile};
 use g2048_tables::ensure_memory;
 use serde::Serialize;
@@ -176,9 +176,9 @@ impl Job {
             setup.config.run = RunSection { episodes, moves, minutes, ..setup.config.run };
         }
         let differences = setup.resolved().differences(&given.resolved());
-        let kept = differences.into_iter().filter_map(kept).collect();
-        let notices = self.overrule_phases(&stored, &mut setup, &done);
-        Ok(Resumed { stored, setup, kept, notices })
+        let mut notices: Vec<String> = differences.into_iter().filter_map(kept).collect();
+        notices.extend(self.overrule_phases(&stored, &mut setup, &done));
+        Ok(Resumed { stored, setup, notices })
     }
 
     /// Lets overrides of `[learning]` take effect where a phase has set their keys, and says so.
@@ -214,8 +214,6 @@ impl Job {
 struct Resumed {
     stored: Setup,
     setup: Setup,
-    /// See [`Run::kept_settings`].
-    kept: Vec<String>,
     notices: Vec<String>,
 }
 
@@ -233,10 +231,9 @@ impl Run {
         // A job that is refused leaves no lock file, and what is read under the lock counts.
         job.resumed(&given)?;
         let folder = Folder::reopen(&path)?;
-        let Resumed { stored, setup, kept, notices } = job.resumed(&given)?;
+        let Resumed { stored, setup, notices } = job.resumed(&given)?;
         let mut run = setup.make()?.place(folder, Some(&stored.settled()))?;
         run.notices.extend(notices.into_iter().chain(footprint(&setup)));
-        run.kept = kept;
         Ok(run)
     }
 }
@@ -244,18 +241,19 @@ impl Run {
 /// A run's own setting, where the named config asks for another.
 fn kept(Difference { key, ours, theirs }: Difference) -> Option<String> {
     theirs?;
-    match ours {
-        Some(value) => Some(format!("{key} = {value}")),
-        None if BUDGET_KEYS.contains(&key.as_str()) => None,
-        None => Some(format!("{key} = {}", if key == "phase" { "[]" } else { "none" })),
-    }
+    let value = match ours {
+        None if BUDGET_KEYS.contains(&key.as_str()) => return None,
+        None => if key == "phase" { "[]" } else { "none" }.to_owned(),
+        Some(value) => value,
+    };
+    Some(format!("the run keeps its own {key} = {value}; the setting `set` changes it"))
 }
 
 /// What a run will leave on disk, unless that is next to nothing.
 fn footprint(setup: &Setup) -> Option<String> {
     let [kept, least] =
         [setup.config.run.keep, Keep::Model].map(|keep| setup.disk_bytes(keep) as f64 / 1e6);
-    let less = format!("; with --keep model, {} MB", grouped(least));
+    let less = format!("; with `run.keep` = \"model\", {} MB", grouped(least));
     let less = if least < kept { &less } else { "" };
     (kept >= 1.0)
         .then(|| format!("the finished run leaves up to {} MB on disk{less}", grouped(kept)))

@@ -3,20 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
+    #[serde(alias = "n-tuple")]
     NTuple,
     Policy,
-}
-
-impl TryFrom<String> for Kind {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Kind, String> {
-        match text.trim().to_lowercase().as_str() {
-            "ntuple" | "n-tuple" => Ok(Kind::NTuple),
-            "policy" => Ok(Kind::Policy),
-            _ => Err(format!("unknown value `{text}`, expected `ntuple` or `policy`")),
-        }
-    }
 }

@@ -11,13 +11,14 @@
 //! job.out = Some(folder.path().to_owned());
 //! job.set = vec!["agent.tuples=5x4".to_owned()];
 //! job.episodes = Some(100);
-//! let outcome = Run::open(&job)?.train(&mut ())?;
+//! let outcome = Run::open(&job)?.train(&())?;
 //! assert!(outcome.episodes == 100 && outcome.model.exists());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 pub mod dataset;
 mod error;
+mod evaluation;
 mod export;
 mod job;
 mod kind;
@@ -28,18 +29,19 @@ mod run;
 mod setup;
 mod sweep;
 
-pub use error::TrainError;
-pub use export::{Export, ExportError, ExportMonitor, Exported, Part, export};
+pub use error::{JobError, TrainError};
+pub use evaluation::{Evaluation, Layout, Outputs, Results};
+pub use export::{Export, ExportError, Exported, Part};
 pub use g2048_agents::ntuple::Diverged;
-pub use g2048_files::config::{ConfigError, ConfigFile, Fault, FindError};
+pub use g2048_eval::Monitor;
+pub use g2048_files::config::{ConfigError, ConfigFile, Fault};
 pub use job::{DryRun, Job};
-pub use plot::{Plot, PlotError};
+pub use plot::Plot;
 pub use run::{
-    Amount, Checkpoint, Config, EvaluationSection, GameSection, Keep, Method, Monitor, NextEpisode,
-    Outcome, Progress, Round, Row, Run, RunSection, Saving, claim_model, learning_curve,
-    read_metrics,
+    Amount, Checkpoint, Config, EvaluationSection, GameSection, Keep, Method, NextEpisode, Outcome,
+    Round, Row, Run, RunSection, Saving, claim_model, learning_curve, read_metrics,
 };
 pub use sweep::{
-    Factor, PlannedRun, Ranked, Sweep, SweepError, SweepEvaluation, SweepJob, SweepMonitor,
-    SweepPlan, SweepReport, SweepRun, Trial,
+    Factor, PlannedRun, Ranked, Sweep, SweepError, SweepEvaluation, SweepJob, SweepPlan,
+    SweepReport, SweepRun, Trial,
 };

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use g2048_agents::{PlayerError, Spec};
+use g2048_agents::Spec;
 use g2048_env::named;
 use g2048_eval::report::{Band, Figure};
 use g2048_files::Claims;
@@ -11,7 +11,7 @@ use g2048_files::Claims;
 use crate::run::folder::METRICS;
 use crate::run::game_means;
 use crate::sweep::index;
-use crate::{Row, claim_model, read_metrics};
+use crate::{JobError, Row, claim_model, read_metrics};
 
 /// No legend is longer.
 const MOST_CURVES: usize = 100;
@@ -58,21 +58,6 @@ const METRICS_BY_NAME: [(&str, Metric); 10] = [
     ("seconds", SECONDS),
 ];
 
-/// A figure that was not drawn. Whatever was at its place is still there.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
-pub enum PlotError {
-    #[error("{0}")]
-    Input(String),
-    #[error(transparent)]
-    Spec(#[from] PlayerError),
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error(transparent)]
-    Write(io::Error),
-}
-
 /// A request to draw: the arguments of `g2048 plot`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -95,7 +80,7 @@ impl Plot {
     }
 
     /// Writes each file, as SVG or PNG by its ending, and returns what the user should be told.
-    pub fn write(&self, files: &[PathBuf]) -> Result<Vec<String>, PlotError> {
+    pub fn write(&self, files: &[PathBuf]) -> Result<Vec<String>, JobError> {
         let (settings, mut claims) = (self.settings()?, Claims::default());
         for folder in settings.iter().flat_map(|(_, folders)| folders) {
             claims.read("the log", folder.join(METRICS));
@@ -109,7 +94,7 @@ impl Plot {
                     "svg" => figure.svg().into_bytes(),
                     "png" => figure.png(),
                     _ => {
-                        return Err(input(format!(
+                        return Err(JobError::Refused(format!(
                             "{}: the ending names no picture: use .svg or .png",
                             file.display()
                         )));
@@ -118,13 +103,13 @@ impl Plot {
             pictures.push((claims.create("the figure", file)?, picture));
         }
         for (file, picture) in pictures {
-            file.commit_with(&picture).map_err(PlotError::Write)?;
+            file.commit_with(&picture).map_err(JobError::Unwritten)?;
         }
         Ok(notices)
     }
 
     /// Each curve's name and run folders.
-    fn settings(&self) -> Result<Vec<(String, Vec<PathBuf>)>, PlotError> {
+    fn settings(&self) -> Result<Vec<(String, Vec<PathBuf>)>, JobError> {
         let mut settings: Vec<(String, Vec<PathBuf>)> = Vec::new();
         for run in &self.runs {
             for (name, folder) in folders(run)? {
@@ -136,17 +121,21 @@ impl Plot {
         }
         match settings.len() {
             1..=MOST_CURVES => Ok(settings),
-            count => Err(input(format!("a figure has 1 to {MOST_CURVES} curves, not {count}"))),
+            count => Err(JobError::Refused(format!(
+                "a figure has 1 to {MOST_CURVES} curves, not {count}"
+            ))),
         }
     }
 
     fn figure(
         &self,
         settings: Vec<(String, Vec<PathBuf>)>,
-    ) -> Result<(Figure, Vec<String>), PlotError> {
+    ) -> Result<(Figure, Vec<String>), JobError> {
         let column = self.y.trim().to_lowercase();
-        let x = named(&self.x, &AMOUNTS).map_err(|cause| input(format!("--x: {cause}")))?;
-        let y = named(&column, &METRICS_BY_NAME).map_err(|cause| input(format!("--y: {cause}")))?;
+        let x = named(&self.x, &AMOUNTS)
+            .map_err(|cause| JobError::Refused(format!("the setting `x`: {cause}")))?;
+        let y = named(&column, &METRICS_BY_NAME)
+            .map_err(|cause| JobError::Refused(format!("the setting `y`: {cause}")))?;
         let curve = |folder: &PathBuf| {
             let rows = read_metrics(folder)?;
             let points = match column.starts_with("train_") {
@@ -160,14 +149,15 @@ impl Plot {
         };
         let (mut bands, mut notices) = (Vec::new(), Vec::new());
         for (name, folders) in settings {
-            let curves = folders.iter().map(curve).collect::<io::Result<Vec<Vec<(f64, f64)>>>>()?;
+            let curves = folders.iter().map(curve).collect::<io::Result<Vec<Vec<(f64, f64)>>>>();
+            let curves = curves.map_err(JobError::refused)?;
             match Band::across(name.clone(), curves) {
                 band if band.is_empty() => notices.push(format!("{name} has logged no `{column}`")),
                 band => bands.push(band),
             }
         }
         if bands.is_empty() {
-            return Err(input(format!("none of these runs has logged any `{column}`")));
+            return Err(JobError::Refused(format!("none of these runs has logged any `{column}`")));
         }
         let mut figure = Figure::new(x.title, y.title, bands);
         (figure.shares, figure.log_x) = (column.ends_with("_rate"), self.log_x);
@@ -175,15 +165,13 @@ impl Plot {
     }
 }
 
-fn input(cause: String) -> PlotError {
-    PlotError::Input(cause)
-}
-
 /// The run folders that one argument stands for, each with the name of its curve.
-fn folders(run: &str) -> Result<Vec<(String, PathBuf)>, PlotError> {
-    let Spec { source, options, name, .. } = Spec::new(run)?;
+fn folders(run: &str) -> Result<Vec<(String, PathBuf)>, JobError> {
+    let Spec { source, options, name, .. } = Spec::new(run).map_err(JobError::refused)?;
     if !options.is_empty() {
-        return Err(input(format!("{run}: a run to plot takes only the option `name`")));
+        return Err(JobError::Refused(format!(
+            "{run}: a run to plot takes only the option `name`"
+        )));
     }
     let path = Path::new(&source);
     if !index::is_sweep(path) {
@@ -191,6 +179,7 @@ fn folders(run: &str) -> Result<Vec<(String, PathBuf)>, PlotError> {
         return Ok(vec![(name.unwrap_or(source), folder)]);
     }
     let prefix = name.map_or(String::new(), |name| name + " ");
-    let finished = index::read(path)?.into_iter().filter(|run| run.error.is_none());
+    let finished =
+        index::read(path).map_err(JobError::refused)?.into_iter().filter(|run| run.error.is_none());
     Ok(finished.map(|run| (format!("{prefix}{}", run.label()), run.dir.into())).collect())
 }

@@ -22,7 +22,7 @@ fn a_run_of_the_first_version_resumes() {
     let resume = |episodes| {
         let mut job = Job::new(copy.join("config.toml").to_str().unwrap());
         (job.resume, job.episodes) = (true, Some(episodes));
-        Run::open(&job).unwrap().train(&mut ()).unwrap()
+        Run::open(&job).unwrap().train(&()).unwrap()
     };
     let earlier = read_metrics(&stored).unwrap();
 

@@ -50,19 +50,14 @@ pub fn describe(design: &Design, training: &Training) -> Fields {
         ("discount", json!(design.discount)),
         ("downgrade", json!(design.downgrade)),
         ("downgrade_gap", json!(design.downgrade_gap)),
+        ("downgrade_foresight", json!(design.downgrade_foresight)),
+        ("symmetry", json!(design.tuples.is_symmetric())),
+        ("features", json!(design.tuples.counts())),
+        ("values", json!(design.value_kind)),
+        ("reward", json!(design.reward)),
+        ("death_penalty", json!(design.death_penalty)),
     ];
     let mut fields = common_fields(design.rules, training);
-    let foresight = design.downgrade_foresight.then_some(("downgrade_foresight", json!(true)));
-    let ablations = design.is_ablated().then(|| {
-        [
-            ("symmetry", json!(design.tuples.is_symmetric())),
-            ("features", json!(design.tuples.counts())),
-            ("values", json!(design.value_kind)),
-            ("reward", json!(design.reward)),
-            ("death_penalty", json!(design.death_penalty)),
-        ]
-    });
-    let own = own.into_iter().chain(foresight).chain(ablations.into_iter().flatten());
     fields.extend(own.map(|(key, value)| (key.to_owned(), value.to_string())));
     fields
 }

@@ -73,6 +73,15 @@ impl Format {
     }
 }
 
+impl std::str::FromStr for Format {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Format, String> {
+        let all = [Format::Hint, Format::Safetensors, Format::Tdl2048];
+        g2048_env::named(text, &all.map(|format| (format.name(), format)))
+    }
+}
+
 /// A network file that cannot be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

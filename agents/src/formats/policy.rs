@@ -12,7 +12,7 @@ use crate::search::SMALLEST_GAP;
 use g2048_tables::ensure_memory;
 
 pub(super) const FORMAT: &str = "g2048-policy";
-/// Version 2 adds the keys that change how a network plays. One that needs none is written as 1.
+/// Version 1 lacks `by_value` and the keys of downgrading.
 const VERSION: u32 = 2;
 
 /// What a policy's file holds.
@@ -64,7 +64,7 @@ impl PolicyFile {
         check_version("format", field(&fields, "version")?, VERSION)?;
         let design = Design {
             rules: rules(&fields)?,
-            head: text(&fields, "head")?.clone().try_into().map_err(damaged)?,
+            head: serde_json::from_value(json!(text(&fields, "head")?)).map_err(damaged)?,
             ranks: field(&fields, "ranks")?,
             neighbours: field(&fields, "neighbours")?,
             convolutions: field(&fields, "convolutions")?,
@@ -122,23 +122,18 @@ impl PolicyFile {
             ("layers", json!(design.layers)),
             ("discount", json!(design.discount)),
             ("value_scale", json!(design.value_scale)),
+            ("by_value", json!(design.by_value)),
+            ("downgrade", json!(design.downgrade)),
+            ("downgrade_gap", json!(design.downgrade_gap)),
+            ("downgrade_foresight", json!(design.downgrade_foresight)),
         ];
-        let added = [
-            ("by_value", json!(design.by_value), json!(false)),
-            ("downgrade", json!(design.downgrade), json!(null)),
-            ("downgrade_gap", json!(design.downgrade_gap), json!(SMALLEST_GAP)),
-            ("downgrade_foresight", json!(design.downgrade_foresight), json!(false)),
-        ];
-        let added = added.into_iter().filter(|(_, value, usual)| value != usual);
-        let added: Vec<_> = added.map(|(key, value, _)| (key, value)).collect();
-        let version = if added.is_empty() { 1 } else { VERSION };
-        for (key, value) in own.into_iter().chain(added) {
+        for (key, value) in own {
             fields.insert(key.to_owned(), value.as_str().map_or(value.to_string(), str::to_owned));
         }
         fields.extend(self.resume.iter().map(|resume| ("state".to_owned(), resume.state.clone())));
 
         let layout = layout(design, self.resume.is_some());
-        let mut checksum = header::write((FORMAT, version), fields, layout, &mut out)?;
+        let mut checksum = header::write((FORMAT, VERSION), fields, layout, &mut out)?;
         let moments = self.resume.iter().flat_map(|resume| resume.moments.iter().flatten());
         for tensor in self.weights.tensors.iter().chain(moments) {
             let bytes: Vec<u8> = tensor.iter().flat_map(|number| number.to_le_bytes()).collect();

@@ -12,9 +12,8 @@ use super::{FormatError, Training, damaged, policy, stored_tables};
 use crate::ntuple::{Coherence, Design, Network, PlainTable};
 
 const FORMAT: &str = "g2048-ntuple";
-const VERSION: u32 = 1;
-/// Only an ablated network has it, since earlier releases would play one wrongly.
-const VERSION_WITH_ABLATIONS: u32 = 2;
+/// Version 1 lacks the keys of ablations.
+const VERSION: u32 = 2;
 
 fn layout(design: &Design, stages: usize, with_counters: bool) -> Layout {
     let lengths: Vec<u64> = design.tuples.table_lengths().collect();
@@ -57,8 +56,7 @@ fn write_all(
     mut out: impl Write + Seek,
 ) -> Result<(), FormatError> {
     let layout = layout(network.design(), network.open_stages(), coherence.is_some());
-    let version = if network.design().is_ablated() { VERSION_WITH_ABLATIONS } else { VERSION };
-    let mut checksum = header::write((FORMAT, version), fields, layout, &mut out)?;
+    let mut checksum = header::write((FORMAT, VERSION), fields, layout, &mut out)?;
     for (stage, tuple) in stored_tables(network.design(), network.open_stages()) {
         write_table(&network.table(stage, tuple), 1.0, &mut out, |chunk| checksum.update(chunk))?;
         if let Some(coherence) = coherence {
@@ -89,7 +87,7 @@ pub fn open(
     if !header.is_format(FORMAT) {
         return Err(FormatError::Unknown);
     }
-    check_version("format", field(&header.fields, "version")?, VERSION_WITH_ABLATIONS)?;
+    check_version("format", field(&header.fields, "version")?, VERSION)?;
     let (design, training) = interpret(&header.fields)?;
     let has_counters =
         header.has_tensor(&format!("stage0.{}.coherence", design.tuples.table_names()[0]));

@@ -1,11 +1,10 @@
 //! What a network learns the value of.
 
-use g2048_env::named;
 use serde::{Deserialize, Serialize};
 
 /// What the tables judge: the three methods of Szubert and Jaśkowski (2014).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum ValueKind {
     /// The board after a move, before its new tile.
@@ -14,17 +13,6 @@ pub enum ValueKind {
     /// The board before a move. Choosing one takes the mean over every new tile.
     State,
     /// A board and a move from it, as in Q-learning.
+    #[serde(alias = "q")]
     Action,
-}
-
-impl TryFrom<String> for ValueKind {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<ValueKind, String> {
-        use ValueKind::{Action, Afterstate, State};
-        named(
-            &text,
-            &[("afterstate", Afterstate), ("state", State), ("action", Action), ("q", Action)],
-        )
-    }
 }

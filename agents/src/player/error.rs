@@ -3,9 +3,11 @@
 use g2048_env::{Size, SpawnTable, near_miss};
 use g2048_tables::Unsound;
 
-use super::NAMES;
 use super::stored::LoadError;
 use crate::MissingFeature;
+
+pub const NAMES: [&str; 7] =
+    ["random", "corner", "alternate", "expectimax", "minimax", "builtin", "master"];
 
 /// An agent that cannot be made.
 #[derive(Debug, thiserror::Error)]

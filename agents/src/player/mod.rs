@@ -1,30 +1,27 @@
 //! Agents by name or path, as the command line names them.
 
 mod error;
+mod hints;
 mod kind;
 mod spec;
 pub mod stored;
 mod tables;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use g2048_env::{Grid, Record, Rules, Size};
 use g2048_tables::{Endgames, ExactTable, Goal};
 
 pub use self::error::PlayerError;
+pub use self::hints::{HintError, Hints};
 use self::kind::Kind;
 pub use self::spec::Spec;
-use self::spec::Written;
 use self::tables::Tables;
 use crate::baselines::{Alternate, Corner, Random};
-use crate::compact::CompactNetwork;
 use crate::ntuple::Network;
 use crate::search::{Budget, Options};
 use crate::{Agent, Unit, builtin, policy};
-
-const NAMES: [&str; 7] =
-    ["random", "corner", "alternate", "expectimax", "minimax", "builtin", "master"];
 
 /// The budget of `master`, unless it is given one.
 const MASTER_BUDGET: Budget = Budget::Nodes(40_000);
@@ -43,62 +40,44 @@ const MASTER_BUDGET: Budget = Budget::Nodes(40_000);
 /// ```
 #[derive(Clone)]
 pub struct Player {
+    spec: Spec,
     name: String,
-    /// What reports call it, if that is not its `name`.
-    label: Option<String>,
     kind: Kind,
-    options: Options,
     tables: Tables,
-    path: Option<PathBuf>,
     /// What its file says that it trained on, or 0.
     training_moves: u64,
-    /// Whether whole games are worth unpacking the built-in model for.
-    unpacks: bool,
-    /// Whether its budget was written out.
-    budget_is_given: bool,
+    is_from_file: bool,
 }
 
 impl Player {
     /// Reads `NAME` or `PATH`, then options, such as `expectimax:depth=2-4`, and loads the model.
     pub fn open(spec: &str) -> Result<Player, PlayerError> {
-        let (unnamed, label) = spec::without_name(spec);
-        if label == Some("") {
-            return Err(PlayerError::Options {
-                spec: spec.to_owned(),
-                cause: "the name is empty".to_owned(),
-            });
-        }
-        Ok(Player { label: label.map(str::to_owned), ..Player::unnamed(&unnamed)? })
-    }
-
-    fn unnamed(spec: &str) -> Result<Player, PlayerError> {
-        let (name, written) = spec::split(spec)?;
-        let (is_word, path) = (name.chars().all(char::is_alphanumeric), Path::new(name));
+        let mut spec = Spec::new(spec)?;
+        let (name, path) = (&*spec.source, Path::new(&spec.source));
         let kind = match name {
             "random" => Kind::Rule(|| Box::new(Random)),
             "corner" => Kind::Rule(|| Box::new(Corner)),
             "alternate" => Kind::Rule(|| Box::new(Alternate)),
             "expectimax" => Kind::Heuristic,
-            "builtin" => Kind::Builtin,
             "minimax" => Kind::Minimax,
-            // A model of the user's may have this name.
-            "master" if !stored::model_path(path).exists() => return Player::master(spec, written),
-            _ if is_word && !path.exists() => return Err(PlayerError::Unknown(name.to_owned())),
+            "builtin" => Kind::Builtin,
+            "master" => {
+                spec.tables.get_or_insert("built".to_owned());
+                Kind::Builtin
+            }
+            _ if name.chars().all(char::is_alphanumeric) && !path.exists() => {
+                return Err(PlayerError::Unknown(spec.source));
+            }
             _ => {
                 let (kind, training_moves) = Kind::of(stored::load(path)?)?;
-                let player = Player::new(spec.to_owned(), kind, written)?;
-                return Ok(Player { path: Some(path.into()), training_moves, ..player });
+                return Ok(Player {
+                    training_moves,
+                    is_from_file: true,
+                    ..Player::new(spec, kind)?
+                });
             }
         };
-        Player::new(spec.to_owned(), kind, written)
-    }
-
-    fn master(spec: &str, mut written: Written) -> Result<Player, PlayerError> {
-        let budget_is_given = written.search.budget.is_some();
-        written.search.budget.get_or_insert(MASTER_BUDGET);
-        written.tables.get_or_insert("built");
-        let player = Player::new(spec.to_owned(), Kind::Builtin, written)?;
-        Ok(Player { unpacks: true, budget_is_given, ..player })
+        Player::new(spec, kind)
     }
 
     /// A player for the contents of a model file of any kind, with options as in [`Player::open`], or
@@ -109,9 +88,9 @@ impl Player {
     }
 
     /// Refuses the options that its kind has no use for.
-    fn new(name: String, kind: Kind, written: Written) -> Result<Player, PlayerError> {
-        let fault = |cause| PlayerError::Options { spec: name.clone(), cause };
-        let (kind, options) = (kind.on(written.device).map_err(fault)?, written.search);
+    fn new(spec: Spec, kind: Kind) -> Result<Player, PlayerError> {
+        let (kind, options) =
+            (kind.on(spec.device).map_err(|cause| spec.fault(cause))?, spec.search);
         let cause = match kind {
             Kind::Rule(_) if options != Options::default() => "a fixed rule takes no options",
             Kind::Endgames(_) if options != Options::default() => "a table takes no options",
@@ -120,25 +99,25 @@ impl Player {
             }
             Kind::Exact(_) if options.downgrade.is_some() => "an exact table is not downgraded",
             _ => {
-                let tables = kind.tables();
-                let player = Player {
-                    name,
-                    label: None,
-                    kind,
-                    options,
-                    tables,
-                    path: None,
-                    training_moves: 0,
-                    unpacks: false,
-                    budget_is_given: options.budget.is_some(),
-                };
-                return match written.tables {
-                    Some(choice) => player.with_tables(Tables::open(choice)?),
-                    None => Ok(player),
-                };
+                let chosen = spec.tables.as_deref().map(Tables::open).transpose()?;
+                let (name, tables) =
+                    (spec.name.clone().unwrap_or_else(|| spec.to_string()), kind.tables());
+                let player =
+                    Player { spec, name, kind, tables, training_moves: 0, is_from_file: false };
+                return chosen.into_iter().try_fold(player, Player::with_tables);
             }
         };
-        Err(PlayerError::Options { spec: name, cause: cause.to_owned() })
+        Err(spec.fault(cause))
+    }
+
+    fn is_master(&self) -> bool {
+        self.spec.source == "master"
+    }
+
+    /// Its search options, with the budget of `master`.
+    fn options(&self) -> Options {
+        let budget = self.spec.search.budget.or(self.is_master().then_some(MASTER_BUDGET));
+        Options { budget, ..self.spec.search }
     }
 
     /// The same player with these tables, as the option `tables` gives it.
@@ -148,8 +127,9 @@ impl Player {
 
     fn with_tables(self, tables: Tables) -> Result<Player, PlayerError> {
         if !self.kind.takes_tables() {
-            let cause = "only an n-tuple network or expectimax is joined to tables".to_owned();
-            return Err(PlayerError::Options { spec: self.name, cause });
+            return Err(self
+                .spec
+                .fault("only an n-tuple network or expectimax is joined to tables"));
         }
         let sizes = [self.rules(), tables.rules()].map(|rules| rules.map(|rules| rules.size()));
         if let [Some(made_for), Some(size)] = sizes
@@ -170,34 +150,14 @@ impl Player {
         Player::in_memory(Kind::policy(weights)?, options)
     }
 
-    /// A greedy player for a hint model in memory.
-    pub fn from_compact(network: CompactNetwork) -> Player {
-        Player::in_memory(Kind::Compact(network.into()), "").expect("there are no options")
-    }
-
     fn in_memory(kind: Kind, options: &str) -> Result<Player, PlayerError> {
-        let name =
-            if options.is_empty() { "network".to_owned() } else { format!("network:{options}") };
-        let options =
-            if options.is_empty() { Written::default() } else { spec::options(&name, options)? };
-        Player::new(name, kind, options)
+        Player::new(Spec::of("network", Some(options).filter(|text| !text.is_empty()))?, kind)
     }
 
     /// The same player under another name.
     #[must_use]
     pub fn named(self, name: &str) -> Player {
-        Player { label: Some(name.to_owned()), ..self }
-    }
-
-    /// The same player for a single question: a built-in model for the size takes this budget in
-    /// place of its own, which suits whole games. One that was written out stays.
-    #[must_use]
-    pub fn pondering(mut self, size: Size, budget: Budget) -> Player {
-        let has_model = builtin::place(size).is_some();
-        if matches!(self.kind, Kind::Builtin) && has_model && !self.budget_is_given {
-            self.options.budget = Some(budget);
-        }
-        self
+        Player { name: name.to_owned(), ..self }
     }
 
     /// Whether the chances that it may give under these rules are solved, and not learned.
@@ -212,12 +172,12 @@ impl Player {
 
     /// The name that it was given, or else the text that it was opened with.
     pub fn name(&self) -> &str {
-        self.label.as_ref().unwrap_or(&self.name)
+        &self.name
     }
 
-    /// The text that it was opened with, less any name.
-    pub fn spec(&self) -> &str {
-        &self.name
+    /// The text that it was opened with.
+    pub fn spec(&self) -> &Spec {
+        &self.spec
     }
 
     /// Its n-tuple network, if it has one in whole tables.
@@ -230,39 +190,31 @@ impl Player {
 
     /// The file or folder that it came from.
     pub fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
-    }
-
-    /// Something that the user should be told, whatever the board. See also [`Player::notice_for`].
-    pub fn notice(&self) -> Option<&str> {
-        let design = match &self.kind {
-            Kind::Builtin if builtin::files().next().is_none() => {
-                return Some("this build has no built-in models, so `builtin` is `expectimax`");
-            }
-            Kind::Network(network) => network.design(),
-            Kind::Compact(network) => network.design(),
-            _ => return None,
-        };
-        (design.goal.is_some() && self.options.over(design.greedy()).downgrade.is_some())
-            .then_some("downgrading would hide this network's goal tile, so it is off")
+        self.is_from_file.then(|| Path::new(&self.spec.source))
     }
 
     /// Something that the user should be told before it plays this size, such as a fallback.
     pub fn notice_for(&self, size: Size) -> Option<String> {
-        if let (Kind::Compact(network), Some(path), None) =
-            (&self.kind, &self.path, self.options.budget)
-            && let Budget::Nodes(nodes) = network.settings().budget
-        {
-            let path = path.display();
-            return Some(format!(
-                "{path} plays at depth=1 here; a browser plays it as {path}:nodes={nodes}"
-            ));
-        }
-        let falls_back = matches!(self.kind, Kind::Builtin) && builtin::place(size).is_none();
-        if falls_back {
-            return Some(format!("no model is built in for {size}, so `builtin` is `expectimax`"));
-        }
-        self.notice().map(str::to_owned)
+        let design = match (&self.kind, &self.spec.source) {
+            (Kind::Builtin, _) if builtin::place(size).is_none() => {
+                return Some(format!(
+                    "no model is built in for {size}, so `builtin` is `expectimax`"
+                ));
+            }
+            (Kind::Compact(network), path)
+                if self.is_from_file && self.options().budget.is_none() =>
+            {
+                let nodes = network.nodes();
+                return Some(format!(
+                    "{path} plays at depth=1 here; a browser plays it as {path}:nodes={nodes}"
+                ));
+            }
+            (Kind::Network(network), _) => network.design(),
+            (Kind::Compact(network), _) => network.design(),
+            _ => return None,
+        };
+        (design.goal.is_some() && self.options().over(design.greedy()).downgrade.is_some())
+            .then(|| "downgrading would hide this network's goal tile, so it is off".to_owned())
     }
 
     /// The rules that its tables or its model were made for. Baselines play any.
@@ -342,17 +294,17 @@ impl Player {
         }
         self.check_rules(rules)?;
         self.tables.verify()?;
-        let unpacked = self.unpacks.then(|| builtin::unpacked(rules.size())).flatten();
+        let unpacked = self.is_master().then(|| builtin::unpacked(rules.size())).flatten();
         let unpacked = unpacked.transpose().map_err(PlayerError::Unpacking)?;
         match unpacked.and_then(|unpacked| Some((builtin::network(rules.size())?, unpacked))) {
-            Some(both) => Ok(Kind::unpacked_agent(both, &self.tables, rules, self.options)),
+            Some(both) => Ok(Kind::unpacked_agent(both, &self.tables, rules, self.options())),
             None => self.adviser(rules),
         }
     }
 
     /// An agent to [review](crate::review) a game with.
     pub fn reviewer(&self, record: &Record) -> Result<Box<dyn Agent>, PlayerError> {
-        let (rules, mut options) = (*record.env().rules(), self.options);
+        let (rules, mut options) = (*record.env().rules(), self.options());
         let model = match &self.kind {
             Kind::Builtin => builtin::network(rules.size()).inspect(|model| {
                 options.budget.get_or_insert(Budget::Nodes(model.nodes()));
@@ -361,15 +313,18 @@ impl Player {
             _ => None,
         };
         match model.and_then(|model| model.rows_for(record).cloned()).map(Kind::Compact) {
-            Some(kind) => Player { kind, options, unpacks: false, ..self.clone() }.agent(rules),
+            Some(kind) => {
+                let spec = Spec { search: options, ..Spec::default() };
+                Player { kind, spec, ..self.clone() }.agent(rules)
+            }
             None => self.agent(rules),
         }
     }
 
     /// An agent for single boards, each of which has passed [`Player::check_board`]. It starts at once.
-    pub fn adviser(&self, rules: Rules) -> Result<Box<dyn Agent>, PlayerError> {
+    fn adviser(&self, rules: Rules) -> Result<Box<dyn Agent>, PlayerError> {
         self.check_rules(rules)?;
-        Ok(self.kind.agent(&self.tables, rules, self.options)?)
+        Ok(self.kind.agent(&self.tables, rules, self.options())?)
     }
 
     fn check_rules(&self, rules: Rules) -> Result<(), PlayerError> {

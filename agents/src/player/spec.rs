@@ -1,21 +1,16 @@
 //! The text that names an agent: `NAME` or `PATH`, then `:key=value,key=value`.
 
+use std::fmt;
 use std::path::Path;
 
-use super::PlayerError;
+use g2048_env::named;
+
+use super::error::{NAMES, PlayerError};
 use crate::policy::Backend;
 use crate::search::Options;
 
 /// The option whose value may be a path.
 const TABLES: &str = "tables=";
-
-/// An agent's options.
-#[derive(Default)]
-pub struct Written<'a> {
-    pub search: Options,
-    pub tables: Option<&'a str>,
-    pub device: Backend,
-}
 
 /// The parts of the text that names an agent.
 ///
@@ -24,8 +19,7 @@ pub struct Written<'a> {
 /// assert_eq!((&*spec.source, &*spec.options, spec.name.as_deref()), ("runs/a", "depth=2", Some("deep")));
 /// # Ok::<(), g2048_agents::PlayerError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spec {
     /// A baseline's name, or a path.
     pub source: String,
@@ -33,21 +27,77 @@ pub struct Spec {
     pub options: String,
     /// The option `name`.
     pub name: Option<String>,
+    pub(super) search: Options,
+    pub(super) tables: Option<String>,
+    pub(super) device: Backend,
 }
 
 impl Spec {
     /// Checks the options, and opens nothing.
-    pub fn new(spec: &str) -> Result<Spec, PlayerError> {
-        let (unnamed, name) = without_name(spec);
-        let (source, _) = split(&unnamed)?;
-        let options = unnamed.get(source.len() + 1..).unwrap_or_default().to_owned();
-        Ok(Spec { source: source.to_owned(), options, name: name.map(str::to_owned) })
+    pub fn new(text: &str) -> Result<Spec, PlayerError> {
+        let (unnamed, name) = without_name(text);
+        // A colon may also be part of a path.
+        let before_tables = unnamed.split_once(TABLES).map_or(&*unnamed, |(before, _)| before);
+        let is_options = |(source, rest): &(&str, &str)| {
+            !Path::new(&unnamed).exists() && (NAMES.contains(source) || !rest.contains(['/', '\\']))
+        };
+        let (source, options) = match before_tables.rsplit_once(':').filter(is_options) {
+            Some((source, _)) => (source, Some(&unnamed[source.len() + 1..])),
+            None => (&*unnamed, None),
+        };
+        if name == Some("") {
+            return Err(PlayerError::Options {
+                spec: text.to_owned(),
+                cause: "the name is empty".to_owned(),
+            });
+        }
+        Ok(Spec { name: name.map(str::to_owned), ..Spec::of(source, options)? })
+    }
+
+    pub(super) fn of(source: &str, options: Option<&str>) -> Result<Spec, PlayerError> {
+        let written = options.unwrap_or_default().to_owned();
+        let mut spec = Spec { source: source.to_owned(), options: written, ..Spec::default() };
+        for option in options.into_iter().flat_map(|options| options.split(',')) {
+            spec.set(option.trim()).map_err(|cause| spec.fault(cause))?;
+        }
+        Ok(spec)
+    }
+
+    fn set(&mut self, option: &str) -> Result<(), String> {
+        if let Some(tables) = option.strip_prefix(TABLES) {
+            self.tables = Some(tables.to_owned());
+        } else if let Some(device) = option.strip_prefix("device=") {
+            self.device = named(
+                device,
+                &[("cpu", Backend::Cpu), ("wgpu", Backend::Wgpu), ("cuda", Backend::Cuda)],
+            )?;
+        } else {
+            self.search.set(option)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn fault(&self, cause: impl ToString) -> PlayerError {
+        PlayerError::Options { spec: self.to_string(), cause: cause.to_string() }
+    }
+}
+
+/// The text, less any name.
+impl fmt::Display for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}{}{}",
+            self.source,
+            if self.options.is_empty() { "" } else { ":" },
+            self.options
+        )
     }
 }
 
 /// The text without its option `name`, and that name. A name may hold any character, and ends where
 /// the next `,key=` starts.
-pub fn without_name(spec: &str) -> (String, Option<&str>) {
+fn without_name(spec: &str) -> (String, Option<&str>) {
     let start = [":name=", ",name=", ", name="]
         .iter()
         .find_map(|mark| Some((spec.find(mark)?, mark.len())));
@@ -65,34 +115,6 @@ pub fn without_name(spec: &str) -> (String, Option<&str>) {
         }
         None => (spec[..start].to_owned(), Some(rest.trim())),
     }
-}
-
-/// Splits off the options. A colon may also be part of a path.
-pub fn split(spec: &str) -> Result<(&str, Written<'_>), PlayerError> {
-    let before_tables = spec.split_once(TABLES).map_or(spec, |(before, _)| before);
-    let is_options = |(name, rest): &(&str, &str)| {
-        !Path::new(spec).exists() && (super::NAMES.contains(name) || !rest.contains(['/', '\\']))
-    };
-    match before_tables.rsplit_once(':').filter(is_options) {
-        Some((name, _)) => Ok((name, options(spec, &spec[name.len() + 1..])?)),
-        None => Ok((spec, Written::default())),
-    }
-}
-
-/// Reads the options that are `written` in `spec`.
-pub fn options<'a>(spec: &str, written: &'a str) -> Result<Written<'a>, PlayerError> {
-    let mut options = Written::default();
-    let fault = |cause| PlayerError::Options { spec: spec.to_owned(), cause };
-    for option in written.split(',') {
-        if let Some(tables) = option.trim().strip_prefix(TABLES) {
-            options.tables = Some(tables);
-        } else if let Some(device) = option.trim().strip_prefix("device=") {
-            options.device = device.to_owned().try_into().map_err(fault)?;
-        } else {
-            options.search.set(option).map_err(fault)?;
-        }
-    }
-    Ok(options)
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::MissingFeature;
 
 /// Where the network is computed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Backend {
     /// On every core.
@@ -18,19 +18,6 @@ pub enum Backend {
     Wgpu,
     /// On a GPU, with the feature `cuda`.
     Cuda,
-}
-
-impl TryFrom<String> for Backend {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Backend, String> {
-        match text.trim().to_lowercase().as_str() {
-            "cpu" => Ok(Backend::Cpu),
-            "wgpu" => Ok(Backend::Wgpu),
-            "cuda" => Ok(Backend::Cuda),
-            _ => Err(format!("unknown value `{text}`, expected `cpu`, `wgpu` or `cuda`")),
-        }
-    }
 }
 
 /// A back end that cannot be used.

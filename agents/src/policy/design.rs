@@ -17,24 +17,12 @@ pub(super) const RELATIONS: usize = 5;
 
 /// What the network is shown, to judge a position's moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 pub enum Head {
     /// Each legal move's afterstate in turn, so it need not learn to slide.
     Afterstates,
     /// The position, once, for all four moves.
     Moves,
-}
-
-impl TryFrom<String> for Head {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Head, String> {
-        match text.trim().to_lowercase().as_str() {
-            "afterstates" => Ok(Head::Afterstates),
-            "moves" => Ok(Head::Moves),
-            _ => Err(format!("unknown value `{text}`, expected `afterstates` or `moves`")),
-        }
-    }
 }
 
 /// A policy network's shape, and what its values mean.

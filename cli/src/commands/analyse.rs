@@ -4,14 +4,15 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use g2048_agents::review::Review;
+use g2048_eval::Monitor;
 use g2048_eval::report::{review_html, review_text};
 use g2048_files::Claims;
 use g2048_train::claim_model;
 
 use super::games::{GameFlags, file_of};
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Interrupt;
-use crate::output::{Meter, say};
+use crate::output::say;
+use crate::watch::Watch;
 
 /// Review a game: grade each move, and show where it was lost
 #[derive(clap::Args)]
@@ -46,15 +47,15 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
 
     let mut agent = player.reviewer(&record).map_err(Failure::input)?;
     super::introduce(&player, record.env().rules().size());
-    let (interrupt, mut meter) = (Interrupt::catch()?, Meter::new());
+    let watch = Watch::new()?;
     while review.next_board().is_some() {
-        if interrupt.is_set() {
+        if watch.stopped() {
             return Err(Failure::Interrupted);
         }
         review.judge_next(agent.as_mut()).map_err(Failure::input)?;
-        meter.show(review.progress(), || format!("{} moves judged", review.moves().len()));
+        watch.progress(review.progress(), &format_args!("{} moves judged", review.moves().len()));
     }
-    drop(meter);
+    watch.finish();
 
     let page = |mut html: g2048_files::AtomicFile| {
         write!(html, "{}", review_html(&review, player.name()))?;

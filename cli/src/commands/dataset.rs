@@ -4,17 +4,16 @@ use std::path::PathBuf;
 
 use g2048_env::FIRST_TRAINING_GAME;
 use g2048_eval::GameRange;
-use g2048_eval::report::numbers::grouped;
+use g2048_eval::numbers::grouped;
 use g2048_eval::suite::Request;
 use g2048_files::Claims;
 use g2048_train::claim_model;
 use g2048_train::dataset::Dataset;
 
 use super::RuleFlags;
-use super::eval::{Watch, failure};
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Interrupt;
-use crate::output::{say, say_json};
+use crate::output::{mention, say, say_json};
+use crate::watch::Watch;
 
 /// Write an agent's positions, moves and move values as NumPy's .npz
 #[derive(clap::Args)]
@@ -61,12 +60,12 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     player.path().into_iter().for_each(|model| claim_model(&mut claims, model));
     claims.write("--out", &out).map_err(Failure::input)?;
     player.agent(plan.rules).map_err(Failure::input)?;
-    let interrupt = Interrupt::catch()?;
+    mention(prepared.notices());
+    let watch = Watch::new()?;
     let dataset = Dataset::create(&out, plan).map_err(Failure::input)?;
     let agent = || player.agent(plan.rules).expect("it made an agent before");
-    let watch = Watch::new(&prepared, None, &interrupt);
-    let written = dataset.fill(player.name(), agent, &watch).map_err(failure)?;
-    drop(watch);
+    let written = dataset.fill(player.name(), agent, &watch)?;
+    watch.finish();
     if json {
         return say_json(&written);
     }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use g2048_agents::Format;
-use g2048_eval::{GameRange, report};
-use g2048_train::{Export, ExportError, ExportMonitor, Part};
+use g2048_eval::{GameRange, Monitor, report};
+use g2048_train::{Export, ExportError, Part};
 
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Interrupt;
-use crate::output::{Meter, say, say_json};
+use crate::output::{say, say_json};
+use crate::watch::Watch;
 
 /// Write a model as safetensors, as a compact .hint, or as TDL2048's .w
 #[derive(clap::Args)]
@@ -18,9 +18,9 @@ pub struct Arguments {
     /// The file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// The format [default: by the file's ending]
-    #[arg(long, ignore_case = true)]
-    format: Option<FormatName>,
+    /// hint, safetensors or tdl2048 [default: by the file's ending]
+    #[arg(long)]
+    format: Option<Format>,
     /// Prune a .hint to at most this size, such as 4MB or 500kB, and measure what that costs
     #[arg(long, value_name = "SIZE", value_parser = super::byte_count)]
     max_size: Option<u64>,
@@ -38,49 +38,22 @@ pub struct Arguments {
     drop: Vec<Part>,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum FormatName {
-    Hint,
-    Safetensors,
-    Tdl2048,
-}
-
-struct Watch {
-    meter: Option<Meter>,
-    interrupt: Interrupt,
-}
-
-impl ExportMonitor for Watch {
-    fn progress(&mut self, fraction: f64) {
-        let doing = if fraction < 1.0 { "finding the weights that play uses" } else { "pruning" };
-        self.meter.get_or_insert_with(Meter::new).show(fraction, || doing.to_owned());
-    }
-
-    fn stopped(&self) -> bool {
-        self.interrupt.is_set()
-    }
-}
-
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let mut export = Export::new(arguments.model, arguments.out);
-    export.format = arguments.format.map(|name| match name {
-        FormatName::Hint => Format::Hint,
-        FormatName::Safetensors => Format::Safetensors,
-        FormatName::Tdl2048 => Format::Tdl2048,
-    });
+    export.format = arguments.format;
     export.max_bytes = arguments.max_size;
     export.games = arguments.games;
     export.nodes = arguments.nodes;
     export.rows = arguments.rows;
     export.drop = arguments.drop;
     // A signal stops the games, but lets writing finish, so that it leaves no partial file.
-    let mut watch = Watch { meter: None, interrupt: Interrupt::catch()? };
-    let (exported, strength) = export.run(&mut watch).map_err(|error| match error {
+    let watch = Watch::new()?;
+    let (exported, strength) = export.run(&watch).map_err(|error| match error {
         ExportError::Interrupted => Failure::Interrupted,
         ExportError::Write(_) | ExportError::Measure(_) => Failure::job(error),
         _ => Failure::input(error),
     })?;
-    watch.meter = None;
+    watch.finish();
     if watch.stopped() {
         return Err(Failure::Interrupted);
     }

@@ -28,7 +28,7 @@ use g2048_env::{Rules, Size, SpawnTable};
 use g2048_files::amounts::{byte_count, count};
 
 use crate::failure::{Failure, Outcome};
-use crate::output::note;
+use crate::output::mention;
 
 fn open_player(spec: &str) -> Outcome<Player> {
     Player::open(spec).map_err(Failure::input)
@@ -36,7 +36,7 @@ fn open_player(spec: &str) -> Outcome<Player> {
 
 /// Passes on what a player has to tell the user before it plays a size.
 fn introduce(player: &Player, size: Size) {
-    player.notice_for(size).into_iter().for_each(|notice| note(format!("note: {notice}")));
+    mention(player.notice_for(size));
 }
 
 /// The flags that choose the rules.

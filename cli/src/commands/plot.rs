@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use g2048_train::{Plot, PlotError};
+use g2048_train::Plot;
 
-use crate::failure::{Failure, Outcome};
-use crate::output::{note, say, say_json};
+use crate::failure::Outcome;
+use crate::output::{mention, say, say_json};
 
 /// Draw a metric of some runs against moves, episodes or time
 #[derive(clap::Args)]
@@ -30,11 +30,7 @@ pub struct Arguments {
 pub fn run(Arguments { runs, out, y, x, log_x }: Arguments, json: bool) -> Outcome {
     let mut plot = Plot::new(runs);
     (plot.y, plot.x, plot.log_x) = (y, x, log_x);
-    let notices = plot.write(&out).map_err(|error| match error {
-        PlotError::Write(error) => Failure::writing(error),
-        error => Failure::input(error),
-    })?;
-    notices.iter().for_each(|notice| note(format!("note: {notice}")));
+    mention(plot.write(&out)?);
     let files: Vec<String> = out.iter().map(|file| file.display().to_string()).collect();
     if json {
         say_json(&serde_json::json!({ "out": files }))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use g2048_eval::report::numbers::{grouped, percent};
+use g2048_eval::numbers::{grouped, percent};
 use g2048_eval::report::{Counts, Table, counts_html};
 use g2048_files::Claims;
 use g2048_server::{

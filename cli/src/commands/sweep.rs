@@ -1,16 +1,15 @@
 //! `g2048 sweep`.
 
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::path::PathBuf;
 
-use g2048_eval::report::numbers::grouped;
+use g2048_eval::numbers::grouped;
 use g2048_eval::report::{Part, ReportFiles, Style, Table};
-use g2048_train::{SweepJob, SweepMonitor, SweepPlan};
+use g2048_train::{SweepJob, SweepPlan};
 
 use super::table_flags::TableFlags;
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Interrupt;
-use crate::output::{Meter, bytes, note, program, quoted, say, say_json};
+use crate::output::{bytes, mention, note, program, quoted, say, say_json};
+use crate::watch::Watch;
 
 /// Train a grid of settings over several seeds, and rank them
 #[derive(clap::Args)]
@@ -36,33 +35,6 @@ pub struct Arguments {
     tables: TableFlags,
 }
 
-struct Display {
-    meter: Mutex<Meter>,
-    interrupt: Interrupt,
-}
-
-impl SweepMonitor for Display {
-    fn progress(&self, fraction: f64, running: usize) {
-        if let Ok(mut meter) = self.meter.lock() {
-            meter.show(fraction, || format!("{running} running"));
-        }
-    }
-
-    fn ended(&self, folder: &Path, score: Result<f64, &str>) {
-        let verdict = match score {
-            Ok(score) => format!("mean {}", grouped(score)),
-            Err(cause) => format!("failed: {cause}"),
-        };
-        if let Ok(meter) = self.meter.lock() {
-            meter.note(format!("{}: {verdict}", folder.display()));
-        }
-    }
-
-    fn stopped(&self) -> bool {
-        self.interrupt.is_set()
-    }
-}
-
 fn planned(plan: &SweepPlan, style: Style) -> String {
     let settings: Vec<_> = plan.runs.chunk_by(|a, b| a.settings == b.settings).collect();
     let mut table = Table::default();
@@ -85,7 +57,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         let plan = job.dry_run().map_err(Failure::input)?;
         return if json { say_json(&plan) } else { say(planned(&plan, tables.style()).trim_end()) };
     }
-    let interrupt = Interrupt::catch()?;
+    let watch = Watch::new()?;
     let sweep = job.open().map_err(Failure::input)?;
     let files =
         ReportFiles::create(None, None, &tables.table, sweep.claims()).map_err(Failure::input)?;
@@ -98,11 +70,10 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         let megabytes = grouped(megabytes);
         format!("the finished runs leave up to {megabytes} MB on disk, as `run.keep` decides")
     });
-    sweep.notice().into_iter().chain(footprint).for_each(|notice| note(format!("note: {notice}")));
+    mention(sweep.notice().into_iter().chain(footprint));
 
-    let display = Display { meter: Mutex::new(Meter::new()), interrupt };
-    let report = sweep.run(jobs.filter(|&jobs| jobs > 0), &display).map_err(Failure::job)?;
-    drop(display);
+    let report = sweep.run(jobs.filter(|&jobs| jobs > 0), &watch).map_err(Failure::job)?;
+    watch.finish();
     let Some(report) = report else {
         let (program, config, folder) = (program(), quoted(&job.config), quoted(folder.display()));
         let set: String = job.set.iter().map(|value| format!(" --set {}", quoted(value))).collect();

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use g2048_agents::stored::open_network;
-use g2048_eval::Summary;
-use g2048_eval::report::numbers::{grouped, percent};
-use g2048_train::{Job, Monitor, Progress, Run};
+use g2048_eval::numbers::grouped;
+use g2048_train::{Job, Run};
 
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Interrupt;
-use crate::output::{Meter, note, program, quoted, say, say_json};
+use crate::output::{mention, note, program, quoted, say, say_json};
+use crate::watch::Watch;
 
 /// Train a player from a config
 #[derive(clap::Args)]
@@ -48,69 +47,13 @@ pub struct Arguments {
     dry_run: bool,
 }
 
-struct Display {
-    meter: Meter,
-    interrupt: Interrupt,
-}
-
-impl Monitor for Display {
-    fn progress(&mut self, progress: &Progress) {
-        self.meter.show(progress.fraction, || {
-            let score = progress
-                .mean_score
-                .map_or(String::new(), |score| format!(", score {}", grouped(score)));
-            let speed = match progress.moves as f64 / progress.seconds {
-                slow @ ..1e5 => grouped(slow),
-                fast => format!("{:.1}M", fast / 1e6),
-            };
-            format!("{} episodes, {speed} moves/s{score}", grouped(progress.episodes as f64))
-        });
-    }
-
-    fn evaluated(&mut self, progress: &Progress, summary: &Summary) {
-        self.meter.note(format!(
-            "after {} episodes: {}",
-            grouped(progress.episodes as f64),
-            strength(summary)
-        ));
-    }
-
-    fn stopped(&self) -> bool {
-        self.interrupt.is_set()
-    }
-}
-
-/// The mean, and the rates of the four largest tiles reached.
-fn strength(summary: &Summary) -> String {
-    let reached = summary.reach.iter().filter(|(_, reach)| reach.rate > 0.0);
-    let rates: Vec<String> =
-        reached.map(|(tile, reach)| format!("{tile} in {}", percent(reach.rate))).collect();
-    format!(
-        "mean {}; {}",
-        grouped(summary.score.mean),
-        rates[rates.len().saturating_sub(4)..].join(", ")
-    )
-}
-
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
-    let Arguments {
-        config,
-        out,
-        mut set,
-        seed,
-        threads,
-        episodes,
-        minutes,
-        init,
-        keep,
-        resume,
-        dry_run,
-    } = arguments;
-    set.extend(keep.map(|keep| format!("run.keep={keep}")));
-    let mut job = Job::new(config);
-    (job.out, job.set, job.seed, job.threads) = (out, set, seed, threads);
-    (job.episodes, job.minutes, job.init, job.resume) = (episodes, minutes, init, resume);
-    if dry_run {
+    let mut job = Job::new(arguments.config);
+    (job.out, job.set, job.resume) = (arguments.out, arguments.set, arguments.resume);
+    job.set.extend(arguments.keep.map(|keep| format!("run.keep={keep}")));
+    (job.seed, job.threads, job.init) = (arguments.seed, arguments.threads, arguments.init);
+    (job.episodes, job.minutes) = (arguments.episodes, arguments.minutes);
+    if arguments.dry_run {
         let plan = job.dry_run().map_err(Failure::input)?;
         let fit = if plan.fits { "" } else { ", more than is free here" };
         let weights = grouped(plan.weights as f64);
@@ -123,15 +66,12 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         return if json { say_json(&plan) } else { say(text) };
     }
 
-    let interrupt = Interrupt::catch()?;
+    let watch = Watch::new()?;
     let run = Run::open(&job).map_err(Failure::input)?;
     note(format!("g2048 {}: {}", env!("CARGO_PKG_VERSION"), run.describe()));
-    for setting in run.kept_settings() {
-        note(format!("note: the run keeps its own {setting}; --set changes it"));
-    }
-    run.notices().iter().for_each(|notice| note(format!("note: {notice}")));
-    let outcome =
-        run.train(&mut Display { meter: Meter::new(), interrupt }).map_err(Failure::job)?;
+    mention(run.notices());
+    let outcome = run.train(&watch).map_err(Failure::job)?;
+    watch.finish();
     let (program, folder) = (program(), job.folder());
     // Ctrl-C also ends whatever reads the output, which must not hide the interruption.
     let printed = if json { say_json(&outcome) } else { Ok(()) };
@@ -147,7 +87,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let (episodes, moves) = (grouped(outcome.episodes as f64), grouped(outcome.moves as f64));
     say(format!("Trained {episodes} episodes ({moves} moves) in {:.1} s.", outcome.seconds))?;
     if let Some(summary) = &outcome.evaluation {
-        say(format!("Greedy play on {} held-out games: {}.", summary.games, strength(summary)))?;
+        say(format!("Greedy play on {} held-out games: {}.", summary.games, summary.brief()))?;
     }
     say(format!("The model is {}.\n\nNext:", outcome.model.display()))?;
     let (model, searching) =

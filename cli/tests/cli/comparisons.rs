@@ -93,7 +93,7 @@ fn a_dry_run_applies_overrides_and_writes_nothing() {
     let cases: [(&str, &[&str]); 6] = [
         ("learning.lambda=1", &["`learning.lambda` is swept"]),
         ("run.seed=4", &["sweep.seeds"]),
-        ("run.episdes=4", &["command line", "did you mean `episodes`"]),
+        ("run.episdes=4", &["as overridden", "did you mean `episodes`"]),
         ("sweep.settings.odd=1", &["`odd`", "as a table"]),
         ("sweep.settings.odd={learning.lambda=1}", &["also in the grid"]),
         ("sweep.settings.odd={learning.alpa=1}", &["sweep.settings", "did you mean `alpha`"]),

@@ -49,10 +49,10 @@ fn faults_name_the_file_the_line_and_the_key() {
 fn faults_on_the_command_line_are_not_blamed_on_the_file() {
     let sandbox = Sandbox::new();
     let run = |flags: &str| sandbox.run(&format!("train tiny.toml {flags}"));
-    run("--set learning.lamda=0").refused(&["command line", "did you mean `lambda`"]);
-    run("--set run.log_moves=0").refused(&["command line", "run.log_moves"]);
+    run("--set learning.lamda=0").refused(&["as overridden", "did you mean `lambda`"]);
+    run("--set run.log_moves=0").refused(&["as overridden", "run.log_moves"]);
     run("--set alpha").refused(&["KEY=VALUE"]);
-    run("--minutes 0").refused(&["command line", "run.minutes"]);
+    run("--minutes 0").refused(&["as overridden", "run.minutes"]);
     run("--episodes 5 --minutes 1").refused(&["--episodes", "--minutes"]);
     run("--threads 100000").refused(&["--threads"]);
     sandbox.run("train quik").refused(&["quik", "did you mean `quick`"]);

@@ -250,7 +250,7 @@ fn a_fault_anywhere_in_a_config_is_found_before_any_game() {
         ran.refused(&[&["bad.toml"], words].concat());
     }
     sandbox.write("good.toml", SIZES);
-    sandbox.run("eval --config good.toml --stop-at 33").refused(&["command line", "stop_at"]);
+    sandbox.run("eval --config good.toml --stop-at 33").refused(&["as overridden", "stop_at"]);
 }
 
 #[test]

@@ -24,13 +24,13 @@ fn without_tables_master_names_the_command_that_builds_them() {
 }
 
 #[test]
-fn a_run_that_is_named_master_still_opens() {
+fn a_run_that_is_named_master_opens_by_its_path() {
     let sandbox = Sandbox::new();
     sandbox.run("train tiny.toml --out master").ok();
-    assert_eq!(sandbox.run("eval master --games 1-2 --json").json()["size"], "3x3");
+    assert_eq!(sandbox.run("eval ./master --games 1-2 --json").json()["size"], "3x3");
+    sandbox.run("eval master").refused(&["g2048 tables build"]);
 }
 
-/// One test, since a set takes minutes to build.
 #[test]
 fn a_set_is_built_played_distilled_mended_and_removed() {
     let sandbox = Sandbox::new();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Size, named};
+use crate::Size;
 
 /// A number that describes a board. It indexes a table of [`Count::ENTRIES`] weights.
 ///
@@ -15,7 +15,7 @@ use crate::{Size, named};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Count {
     /// The empty cells.
@@ -28,20 +28,13 @@ pub enum Count {
     Largest,
 }
 
-const NAMES: [(&str, Count); 4] = [
-    ("empty", Count::Empty),
-    ("distinct", Count::Distinct),
-    ("mergeable", Count::Mergeable),
-    ("largest", Count::Largest),
-];
-
 impl Count {
     /// As many as a tuple of two cells has, and more than any count.
     pub const ENTRIES: u64 = 256;
 
     /// Its name in configs and files.
     pub fn name(self) -> &'static str {
-        NAMES[self as usize].0
+        ["empty", "distinct", "mergeable", "largest"][self as usize]
     }
 
     /// Its value for a board's ranks, row by row. Anything after the last cell is ignored.
@@ -62,13 +55,5 @@ impl Count {
             }
             Count::Largest => ranks.iter().copied().max().unwrap_or(0),
         }
-    }
-}
-
-impl TryFrom<String> for Count {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Count, String> {
-        named(&text, &NAMES)
     }
 }

@@ -24,11 +24,17 @@ impl ReportFiles {
         tables: &[PathBuf],
         mut claims: Claims,
     ) -> io::Result<ReportFiles> {
-        let games = games.map(|path| claims.create("--csv", path)).transpose()?;
-        let page = page.map(|path| claims.create("--html", path)).transpose()?;
-        let start = |path: &PathBuf| Ok((Style::of(path)?, claims.create("--table", path)?));
+        let games = games.map(|path| claims.create("the setting `csv`", path)).transpose()?;
+        let page = page.map(|path| claims.create("the setting `html`", path)).transpose()?;
+        let start =
+            |path: &PathBuf| Ok((Style::of(path)?, claims.create("the setting `table`", path)?));
         let tables = tables.iter().map(start).collect::<io::Result<_>>()?;
         Ok(ReportFiles { games: games.map(GameCsv::new).transpose()?, page, tables })
+    }
+
+    /// Whether a page was asked for.
+    pub fn has_page(&self) -> bool {
+        self.page.is_some()
     }
 
     /// Writes them all. One that fails costs no other.

@@ -1,22 +1,22 @@
 //! Evaluations as one web page, which needs no other file and no script.
 
 use super::charts::{self, Look};
-use super::numbers::grouped;
 use super::table::html_text;
 use super::{Band, Counts, Curve, Part, Style, Table, results};
 use crate::Report;
+use crate::numbers::grouped;
 
 const STYLE: &str = include_str!("page.css");
 
 /// One evaluation on the page.
-#[derive(Clone, Copy, Debug)]
-pub struct Section<'a> {
+#[derive(Clone, Debug)]
+pub struct Section {
     /// A heading for it.
-    pub title: Option<&'a str>,
+    pub title: Option<String>,
     /// Its results.
-    pub report: &'a Report,
+    pub report: Report,
     /// The learning curves of those agents that have one.
-    pub curves: &'a [Curve],
+    pub curves: Vec<Curve>,
 }
 
 /// Gives out looks by name, so that an agent keeps its own through the whole page.
@@ -35,7 +35,7 @@ impl<'a> Looks<'a> {
 /// A self-contained page with each evaluation's tables and charts.
 pub fn html(sections: &[Section]) -> String {
     let mut looks = Looks::default();
-    let body: String = sections.iter().map(|&each| section(each, &mut looks)).collect();
+    let body: String = sections.iter().map(|each| section(each, &mut looks)).collect();
     page("2048 evaluation", &body, "Within an evaluation, all agents play the same numbered games.")
 }
 
@@ -101,18 +101,18 @@ pub(super) fn page(title: &str, body: &str, footnote: &str) -> String {
     )
 }
 
-fn section<'a>(section: Section<'a>, looks: &mut Looks<'a>) -> String {
-    let settings = html_text(&results::heading(section.report));
-    let heading = match section.title {
+fn section<'a>(section: &'a Section, looks: &mut Looks<'a>) -> String {
+    let settings = html_text(&results::heading(&section.report));
+    let heading = match &section.title {
         Some(title) => format!("<h2>{}</h2>\n<p>{settings}</p>", html_text(title)),
         None => format!("<h2>{settings}</h2>"),
     };
-    let tables = written(&results::parts(section.report, Style::Text));
+    let tables = written(&results::parts(&section.report, Style::Text));
     let figures = figures(section, looks).concat();
     format!("<section>\n{heading}\n{tables}<div class=\"figures\">\n{figures}</div>\n</section>\n")
 }
 
-fn figures<'a>(Section { report, curves, .. }: Section<'a>, looks: &mut Looks<'a>) -> Vec<String> {
+fn figures<'a>(Section { report, curves, .. }: &'a Section, looks: &mut Looks<'a>) -> Vec<String> {
     let agents: Vec<_> = report.agents.iter().map(|each| (each, looks.of(&each.agent))).collect();
     let bands: Vec<Band> = curves.iter().map(Curve::band).collect();
     let curves: Vec<_> = bands.iter().zip(curves.iter().map(|each| looks.of(&each.name))).collect();

@@ -1,7 +1,7 @@
 //! Means, rates and differences with their intervals, as cells and columns.
 
 use super::Table;
-use super::numbers::{grouped, percent};
+use crate::numbers::{grouped, percent};
 use crate::{Comparison, Estimate, Merit};
 
 /// `mean ± half`. Samples that all gave one result show no interval, and one that rounds to nothing

@@ -1,8 +1,8 @@
 //! Which of a report's numbers are shown, in every output format.
 
 use super::intervals::{or_dash, rate_with_ends, signed, with_ends, with_interval};
-use super::numbers::{duration, grouped, percent};
-use super::{Part, Style, Table};
+use super::{Part, Section, Style, Table};
+use crate::numbers::{duration, grouped, percent};
 use crate::{Estimate, Report, Standing, Summary};
 
 const MOST_TILES: usize = 8;
@@ -110,13 +110,13 @@ pub fn numbers(reports: &[&Report]) -> Table {
 }
 
 /// One row for each board and agent, as a site publishes the strength of its hint.
-pub fn by_size(reports: &[Report], style: Style) -> String {
-    let all: Vec<&Report> = reports.iter().collect();
+pub fn by_size(sections: &[Section], style: Style) -> String {
+    let all: Vec<&Report> = sections.iter().map(|section| &section.report).collect();
     if style == Style::Csv {
         return numbers(&all).csv();
     }
     let rows =
-        reports.iter().flat_map(|report| report.agents.iter().map(move |agent| (report, agent)));
+        all.iter().flat_map(|&report| report.agents.iter().map(move |agent| (report, agent)));
     let rows: Vec<(&Report, &Summary)> = rows.collect();
     let mut strength = Table::default();
     strength.column("board and agent", &rows, |(report, agent)| {

@@ -5,9 +5,9 @@ use std::fmt;
 use g2048_agents::review::{Grade, Review, Setback, Verdict};
 use g2048_page::{REVIEW_SCRIPTS, REVIEW_STYLES};
 
-use super::numbers::{grouped, percent};
 use super::table::html_text;
 use super::{Table, html, printable};
+use crate::numbers::{grouped, percent};
 
 fn heading(review: &Review, agent: &str) -> String {
     let env = review.record().env();

@@ -36,16 +36,6 @@ impl Fault {
     }
 }
 
-/// A config that is neither a file nor a shipped one, or that cannot be read.
-#[derive(Debug, thiserror::Error)]
-#[allow(missing_docs, reason = "the messages describe the variants")]
-pub enum FindError {
-    #[error("{name}: there is no such file, and the shipped configs are {known}{hint}")]
-    Unknown { name: String, known: String, hint: String },
-    #[error(transparent)]
-    Config(#[from] ConfigError),
-}
-
 /// Serde's message in a user's words, with the near miss for an unknown name.
 pub(super) fn reworded(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);

@@ -11,7 +11,7 @@ use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 use self::fault::reworded;
-pub use self::fault::{ConfigError, Fault, FindError};
+pub use self::fault::{ConfigError, Fault};
 
 const SIZE_LIMIT: u64 = 1 << 20;
 /// The bytes of an override's key, which also bounds how deeply it nests.
@@ -37,23 +37,24 @@ pub struct ConfigFile {
     table: Table,
     /// Each overridden key, with the `source` of its time.
     overridden: Vec<(String, Option<&'static str>)>,
-    /// The key whose values the overrides are, if they are not the command line's.
+    /// The key whose values the overrides are, if they are not the caller's.
     source: Option<&'static str>,
 }
 
 impl ConfigFile {
     /// The config in the file `name`, or else the shipped one of that name.
-    pub fn find(name: &str, shelf: Shelf) -> Result<ConfigFile, FindError> {
+    pub fn find(name: &str, shelf: Shelf) -> Result<ConfigFile, ConfigError> {
         let path = Path::new(name);
         if path.exists() && !path.is_dir() {
-            return Ok(ConfigFile::read(path)?);
+            return ConfigFile::read(path);
         }
         if let Some((_, text)) = shelf.iter().find(|config| config.0 == name) {
-            return Ok(ConfigFile::parse(name, text)?);
+            return ConfigFile::parse(name, text);
         }
         let names: Vec<&str> = shelf.iter().map(|config| config.0).collect();
         let (known, hint) = (names.join(", "), near_miss(name, names));
-        Err(FindError::Unknown { name: name.to_owned(), known, hint })
+        let cause = format!("there is no such file, and the shipped configs are {known}{hint}");
+        Err(ConfigError { place: name.to_owned(), cause })
     }
 
     /// Reads a file of up to 1 MiB, in UTF-8 or, after a byte-order mark, UTF-16.
@@ -121,7 +122,7 @@ impl ConfigFile {
     /// Overrides a value, given as `section.key=value`. Quotes around a string are optional.
     pub fn set(&mut self, assignment: &str) -> Result<(), ConfigError> {
         let refuse = |cause: &str| ConfigError {
-            place: format!("--set {}", excerpt(assignment)),
+            place: format!("the setting `set={}`", excerpt(assignment)),
             cause: cause.to_owned(),
         };
         let (key, written) =
@@ -170,14 +171,22 @@ impl ConfigFile {
         table.retain(|section, _| !others.contains(&section));
         let mut value = Value::Table(table);
         whole_numbers(&mut value);
-        serde_path_to_error::deserialize(value).map_err(|error| {
+        loop {
+            let error = match serde_path_to_error::deserialize(value.clone()) {
+                Ok(typed) => return Ok(typed),
+                Err(error) => error,
+            };
             let key = error.path().to_string().replace('[', ".").replace(']', "");
             let mut message = error.inner().message().trim().to_owned();
+            // A choice such as "TC" may be written in any case.
+            if message.starts_with("unknown variant") && lower_case(&mut value, &key).is_some() {
+                continue;
+            }
             if message.starts_with("unknown field") && !key.contains('.') {
                 message.extend(others.iter().map(|section| format!(", `{section}`")));
             }
-            self.locate(&Fault::new(key, reworded(&message)))
-        })
+            return Err(self.locate(&Fault::new(key, reworded(&message))));
+        }
     }
 
     /// Gives a fault its file and line, or its override.
@@ -193,8 +202,8 @@ impl ConfigFile {
         }
     }
 
-    /// Places a fault in a value that the command line gave.
-    pub fn locate_flag(&self, fault: &Fault) -> ConfigError {
+    /// Places a fault in a value that the caller gave in place of the file's.
+    pub fn locate_given(&self, fault: &Fault) -> ConfigError {
         self.locate_override(fault, None)
     }
 
@@ -202,7 +211,7 @@ impl ConfigFile {
         fault.at(match source.map(|key| (key, self.line_of(key))) {
             Some((key, Some(line))) => format!("{}, line {line}, as set by `{key}`", self.name),
             Some((key, None)) => format!("{}, as set by `{key}`", self.name),
-            None => format!("{}, as set on the command line", self.name),
+            None => format!("{}, as overridden", self.name),
         })
     }
 
@@ -231,6 +240,16 @@ fn excerpt(text: &str) -> String {
 
 fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
+/// Puts the text at a key in lower case, unless it is already.
+fn lower_case(config: &mut Value, key: &str) -> Option<()> {
+    let value = key.split('.').try_fold(config, |value, part| match part.parse::<usize>() {
+        Ok(index) => value.get_mut(index),
+        Err(_) => value.get_mut(part),
+    })?;
+    let lower = Value::from(value.as_str()?.trim().to_lowercase());
+    (lower != *value).then(|| *value = lower)
 }
 
 /// Makes `1e6` an integer. Fields that want a float take integers too.

@@ -2,6 +2,7 @@
 
 import argparse
 import threading
+import warnings
 from concurrent.futures import CancelledError
 from pathlib import Path
 
@@ -53,4 +54,8 @@ def run(arguments: argparse.Namespace) -> tuple[str, str, OSError | None]:
                 raise RuntimeError(f"the cluster gave up on a slice of games: {error}") from error
 
         slices = SLICES_PER_THREAD * sum(client.nthreads().values())
-        return evaluation.run((arguments.csv, arguments.html, []), (slices, elsewhere))
+        paths: tuple[str | None, str | None, list[str]] = (arguments.csv, arguments.html, [])
+        report, text, unwritten, notices = evaluation.run(paths, (slices, elsewhere))
+    for notice in notices:
+        warnings.warn(notice, stacklevel=1)
+    return report, text, unwritten

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use integer_encoding::VarInt;
+
 /// The directory lists one key in this many.
 const STRIDE: usize = 16;
 
@@ -46,12 +48,9 @@ impl Scale {
 pub fn pack_keys(keys: &[u64]) -> Vec<u8> {
     let (mut bytes, mut next) = (Vec::with_capacity(2 * keys.len()), 0);
     for &key in keys {
-        let mut gap = key - next;
-        while gap >= 0x80 {
-            bytes.push(gap as u8 | 0x80);
-            gap >>= 7;
-        }
-        bytes.push(gap as u8);
+        let mut gap = [0; 10];
+        let length = (key - next).encode_var(&mut gap);
+        bytes.extend(&gap[..length]);
         next = key + 1;
     }
     bytes
@@ -59,13 +58,13 @@ pub fn pack_keys(keys: &[u64]) -> Vec<u8> {
 
 /// Reads packed keys in order.
 pub struct Keys<'a> {
-    bytes: std::slice::Iter<'a, u8>,
+    bytes: &'a [u8],
     next: u64,
 }
 
 impl Keys<'_> {
     pub fn new(bytes: &[u8]) -> Keys<'_> {
-        Keys { bytes: bytes.iter(), next: 0 }
+        Keys { bytes, next: 0 }
     }
 }
 
@@ -74,16 +73,10 @@ impl Iterator for Keys<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<u64> {
-        let (mut key, mut shift) = (self.next, 0);
-        loop {
-            let &byte = self.bytes.next()?;
-            key = key.wrapping_add(u64::from(byte & 0x7F).wrapping_shl(shift));
-            if byte < 0x80 {
-                self.next = key.wrapping_add(1);
-                return Some(key);
-            }
-            shift = shift.wrapping_add(7);
-        }
+        let (gap, length) = u64::decode_var(self.bytes)?;
+        let key = self.next.wrapping_add(gap);
+        (self.bytes, self.next) = (&self.bytes[length..], key.wrapping_add(1));
+        Some(key)
     }
 }
 
@@ -115,7 +108,7 @@ impl Directory {
         let run = self.runs.partition_point(|run| run.0 <= key).checked_sub(1)?;
         let (next, start) = self.runs[run];
         let places: Range<usize> = run * STRIDE..self.count;
-        let mut keys = places.zip(Keys { bytes: bytes[start..].iter(), next });
+        let mut keys = places.zip(Keys { bytes: &bytes[start..], next });
         keys.find(|&(_, found)| found >= key).filter(|&(_, found)| found == key).map(|hit| hit.0)
     }
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use g2048_agents::{Advice, Agent, Turn, Unit};
 use g2048_env::{Env, Grid};
-use g2048_eval::{EvalError, MAX_THREADS, Observer, Plan};
+use g2048_eval::{EvalError, MAX_THREADS, Monitor, Plan};
 use g2048_files::{AtomicFile, at};
 use rayon::ThreadPoolBuilder;
 use serde::Serialize;
@@ -44,13 +44,13 @@ struct Record {
 }
 
 /// Plays one game within the plan's limits. An illegal move ends it, as in an evaluation.
-fn record(plan: &Plan, agent: &mut dyn Agent, game: u64, observer: &dyn Observer) -> Record {
+fn record(plan: &Plan, agent: &mut dyn Agent, game: u64, monitor: &dyn Monitor) -> Record {
     let (mut env, mut turns) = (Env::new(plan.rules, game).with_undo_limit(0), Vec::new());
     agent.reset();
     while let Some(turn) = Turn::new(*env.board(), game, env.moves())
         && turn.moves < plan.max_moves
         && plan.stop_at.is_none_or(|tile| turn.board.max_tile() < tile)
-        && !observer.stopped()
+        && !monitor.stopped()
     {
         let advice = agent.advise(&turn);
         turns.push((turn.board, advice, agent.unit(&turn)));
@@ -108,12 +108,12 @@ impl<'a> Dataset<'a> {
     }
 
     /// Plays the plan's games with an agent for each thread, and writes them in the order of their
-    /// numbers. The observer hears of it by `name`.
+    /// numbers. The monitor hears of it by `name`.
     pub fn fill<'agent>(
         mut self,
         name: &str,
         make: impl Fn() -> Box<dyn Agent + 'agent> + Sync,
-        observer: &dyn Observer,
+        monitor: &dyn Monitor,
     ) -> Result<Written, EvalError> {
         let (plan, mut positions) = (self.plan, 0);
         let pool = ThreadPoolBuilder::new().num_threads(plan.threads.min(MAX_THREADS)).build();
@@ -125,12 +125,13 @@ impl<'a> Dataset<'a> {
             let shares = pool.broadcast(|_| {
                 let (mut agent, mut records) = (make(), Vec::new());
                 while let Some(&game) = games.get(next.fetch_add(1, Ordering::Relaxed)) {
-                    records.push(record(plan, &mut *agent, game, observer));
-                    observer.progress(name, 1);
+                    records.push(record(plan, &mut *agent, game, monitor));
+                    let done = game - plan.games.first();
+                    monitor.progress(done as f64 / plan.games.count() as f64, &name);
                 }
                 records
             });
-            if observer.stopped() {
+            if monitor.stopped() {
                 return Err(EvalError::Interrupted);
             }
             let mut records: Vec<Record> = shares.into_iter().flatten().collect();

@@ -3,7 +3,7 @@
 use g2048_agents::Reward;
 use g2048_agents::ntuple::ValueKind;
 use g2048_agents::search::SMALLEST_GAP;
-use g2048_env::{Count, RankMap, named};
+use g2048_env::{Count, RankMap};
 use serde::{Deserialize, Serialize};
 
 use crate::kind::Kind;
@@ -138,7 +138,7 @@ impl Default for AgentSection {
 
 /// How an error becomes a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Rule {
     /// One step size for every weight.
@@ -154,14 +154,6 @@ impl Rule {
             Rule::Td => 0.1,
             Rule::Tc => 1.0,
         }
-    }
-}
-
-impl TryFrom<String> for Rule {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Rule, String> {
-        named(&text, &[("td", Rule::Td), ("tc", Rule::Tc)])
     }
 }
 

@@ -80,28 +80,16 @@ impl Default for AgentSection {
 
 /// Where the targets come from.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Algorithm {
     /// A teacher's opinions.
+    #[serde(alias = "distil")]
     Distill,
     /// The score alone, for the policy head.
     Ppo,
     /// The score alone, for the value head.
     Td,
-}
-
-impl TryFrom<String> for Algorithm {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Algorithm, String> {
-        match text.trim().to_lowercase().as_str() {
-            "distill" | "distil" => Ok(Algorithm::Distill),
-            "ppo" => Ok(Algorithm::Ppo),
-            "td" => Ok(Algorithm::Td),
-            _ => Err(format!("unknown value `{text}`, expected `distill`, `td` or `ppo`")),
-        }
-    }
 }
 
 /// How the network learns.

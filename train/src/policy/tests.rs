@@ -53,7 +53,7 @@ fn mean_score(trainer: &PolicyTrainer, options: &str) -> f64 {
     let player = Player::from_policy(trainer.optimiser.network.weights(), options).unwrap();
     let plan = Plan::new(rules(), "1-300".parse().unwrap());
     let entrant = Entrant::player(player, rules()).unwrap();
-    evaluate(&plan, &[entrant], &mut ()).unwrap().agents[0].score.mean
+    evaluate(&plan, &[entrant], &()).unwrap().agents[0].score.mean
 }
 
 #[test]

@@ -34,7 +34,7 @@ const LONGEST_EVALUATION: Mark = Mark::Moves(100_000_000);
 /// config.evaluation.games = 5;
 ///
 /// let folder = tempfile::tempdir()?;
-/// let outcome = Run::start::<NTupleTrainer>(config, folder.path())?.train(&mut ())?;
+/// let outcome = Run::start::<NTupleTrainer>(config, folder.path())?.train(&())?;
 /// assert_eq!(outcome.episodes, 20);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -134,7 +134,7 @@ impl Default for RunSection {
 
 /// What a run that has finished leaves in its folder. Until then it always has a checkpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", rename_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Keep {
     /// The last model, the best one and the checkpoint.
@@ -143,19 +143,6 @@ pub enum Keep {
     Best,
     /// The last model.
     Model,
-}
-
-impl TryFrom<String> for Keep {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Keep, String> {
-        match text.trim().to_lowercase().as_str() {
-            "all" => Ok(Keep::All),
-            "best" => Ok(Keep::Best),
-            "model" => Ok(Keep::Model),
-            _ => Err(format!("unknown value `{text}`, expected `all`, `best` or `model`")),
-        }
-    }
 }
 
 /// Play on held-out games, during training and at its end.

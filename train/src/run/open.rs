@@ -136,7 +136,6 @@ impl Made {
             window: Default::default(),
             mean_score: None,
             notices,
-            kept: Vec::new(),
         })
     }
 }

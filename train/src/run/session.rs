@@ -5,7 +5,8 @@ use std::time::Instant;
 use g2048_agents::FormatError;
 use g2048_agents::formats::Training;
 use g2048_env::FIRST_TRAINING_GAME;
-use g2048_eval::{Entrant, EvalError, GameRange, Summary, evaluate};
+use g2048_eval::numbers::grouped;
+use g2048_eval::{Entrant, EvalError, GameRange, Monitor, Summary, evaluate};
 use g2048_files::{AtomicFile, at};
 
 use super::best::{Best, Measure, rate};
@@ -13,9 +14,7 @@ use super::folder::{BEST, CHECKPOINT, Folder, MODEL, set_aside};
 use super::metrics::{Metrics, Row};
 use super::open::Remake;
 use super::round::Window;
-use super::{
-    Amount, Config, Keep, Mark, Method, Monitor, Outcome, Progress, Resolved, Round, Saving, Stops,
-};
+use super::{Amount, Config, Keep, Mark, Method, Outcome, Resolved, Round, Saving};
 use crate::TrainError;
 
 /// A run that is ready to train. It holds its folder until it is dropped. [`Config`] and the
@@ -39,7 +38,6 @@ pub struct Run {
     pub(super) window: Window,
     pub(super) mean_score: Option<f64>,
     pub(crate) notices: Vec<String>,
-    pub(crate) kept: Vec<String>,
 }
 
 impl Run {
@@ -50,18 +48,13 @@ impl Run {
         format!("{size} board, {method}, seed {seed}, in {folder}")
     }
 
-    /// The settings, as `key = value`, that a resumed run keeps although the job's config differs.
-    pub fn kept_settings(&self) -> &[String] {
-        &self.kept
-    }
-
-    /// What else the user should be told before it trains.
+    /// What the user should be told before it trains.
     pub fn notices(&self) -> &[String] {
         &self.notices
     }
 
     /// Trains until the budget is spent or the monitor says stop, then saves.
-    pub fn train(mut self, monitor: &mut dyn Monitor) -> Result<Outcome, TrainError> {
+    pub fn train(mut self, monitor: &dyn Monitor) -> Result<Outcome, TrainError> {
         let (budget, [log_steps, evaluation_steps]) =
             (self.config.budget(), self.config.intervals());
         let wait = 60.0 * self.config.run.checkpoint_minutes;
@@ -118,14 +111,14 @@ impl Run {
     fn round(
         &mut self,
         ends: Vec<Mark>,
-        monitor: &mut dyn Monitor,
+        monitor: &dyn Monitor,
         save_is_due: impl Fn() -> bool,
     ) -> Result<(), TrainError> {
         let goal = self.method.goal().unwrap_or(self.config.game.size.goal_tile());
         let round = Round::new(self.config.run.seed, goal, ends, self.done, self.window);
         let (budget, mean_score) = (self.config.budget(), self.mean_score);
         let go_on = |done: &Amount| {
-            monitor.progress(&progress(done, budget, mean_score));
+            show_progress(monitor, done, budget, mean_score);
             !monitor.stopped() && !save_is_due()
         };
         round.watch(|round| self.method.train(round), go_on)?;
@@ -139,7 +132,7 @@ impl Run {
         let games = GameRange::new(FIRST_TRAINING_GAME, last).expect("there is a game");
         let plan = self.config.plan(self.method.goal(), games);
         let entrant = Entrant::boxed("network", || self.method.agent());
-        let summary = match evaluate(&plan, &[entrant], &mut Stops(&|| monitor.stopped())) {
+        let summary = match evaluate(&plan, &[entrant], &|| monitor.stopped()) {
             Err(EvalError::Interrupted) => return Ok(None),
             report => report?.agents.remove(0),
         };
@@ -158,7 +151,7 @@ impl Run {
     fn log(
         &mut self,
         evaluation: Option<&Summary>,
-        monitor: &mut dyn Monitor,
+        monitor: &dyn Monitor,
     ) -> Result<(), TrainError> {
         let (done, window) = (self.done, std::mem::take(&mut self.window));
         let logged = if self.logged.moves < done.moves { self.logged } else { Amount::default() };
@@ -178,10 +171,15 @@ impl Run {
         };
         self.metrics.log(&row, &self.method.take_scalars())?;
         (self.logged, self.mean_score) = (done, row.train_score.or(self.mean_score));
-        let progress = progress(&done, self.config.budget(), self.mean_score);
-        monitor.progress(&progress);
-        monitor.logged(&row);
-        evaluation.into_iter().for_each(|summary| monitor.evaluated(&progress, summary));
+        show_progress(monitor, &done, self.config.budget(), self.mean_score);
+        monitor.logged(serde_json::json!(row));
+        if let Some(summary) = evaluation {
+            monitor.note(&format!(
+                "after {} episodes: {}",
+                grouped(done.episodes as f64),
+                summary.brief()
+            ));
+        }
         Ok(())
     }
 
@@ -213,7 +211,16 @@ impl Run {
     }
 }
 
-fn progress(done: &Amount, budget: Mark, mean_score: Option<f64>) -> Progress {
-    let Amount { episodes, moves, seconds } = *done;
-    Progress { episodes, moves, seconds, fraction: budget.fraction(done), mean_score }
+/// `mean_score` is that of the training games in the last logged stretch.
+fn show_progress(monitor: &dyn Monitor, done: &Amount, budget: Mark, mean_score: Option<f64>) {
+    let score = mean_score.map_or(String::new(), |score| format!(", score {}", grouped(score)));
+    let speed = match done.moves as f64 / done.seconds {
+        slow @ ..1e5 => grouped(slow),
+        fast => format!("{:.1}M", fast / 1e6),
+    };
+    let episodes = grouped(done.episodes as f64);
+    monitor.progress(
+        budget.fraction(done),
+        &format_args!("{episodes} episodes, {speed} moves/s{score}"),
+    );
 }

@@ -30,7 +30,6 @@ pub struct SweepEvaluation {
     request: Request,
     entries: Vec<Entry>,
     failed: Vec<SweepRun>,
-    inputs: Claims,
     /// What an agent from outside plays under: the first model's rules, unless the request has its own.
     for_outsiders: Request,
 }
@@ -40,8 +39,9 @@ fn fault(cause: impl ToString) -> Fault {
 }
 
 impl SweepEvaluation {
-    /// `None` if no agent is a sweep's folder. Each agent is tried here, a sweep by its first run.
-    pub fn new(request: &Request) -> Result<Option<SweepEvaluation>, Fault> {
+    /// `None` if no agent is a sweep's folder. Each agent is tried here, a sweep by its first run,
+    /// and its files are added to the `inputs`.
+    pub fn new(request: &Request, inputs: &mut Claims) -> Result<Option<SweepEvaluation>, Fault> {
         let specs = request.agents.iter().map(|agent| Spec::new(agent).map_err(fault));
         let specs: Vec<Spec> = specs.collect::<Result<_, _>>()?;
         let sweeps: Vec<&Spec> =
@@ -55,14 +55,13 @@ impl SweepEvaluation {
             request: settings,
             entries: Vec::new(),
             failed: Vec::new(),
-            inputs: Claims::default(),
         };
         let shares_a_folder = sweeps.iter().all(|spec| spec.source == sweeps[0].source);
         let mut levels = Vec::new();
         for spec in &sweeps {
             let level = level(spec, shares_a_folder);
             Fault::unless(!levels.contains(&level), "agents", format!("`{level}` is there twice"))?;
-            this.add_sweep(spec, (sweeps.len() > 1).then_some(&level))?;
+            this.add_sweep(spec, (sweeps.len() > 1).then_some(&level), inputs)?;
             levels.push(level);
         }
         for (agent, _) in
@@ -70,18 +69,20 @@ impl SweepEvaluation {
         {
             this.entries.push(Entry { agent: agent.clone(), run: None });
             let Prepared { players, .. } = this.prepare(this.entries.len() - 1)?;
-            players
-                .iter()
-                .filter_map(Player::path)
-                .for_each(|model| claim_model(&mut this.inputs, model));
+            players.iter().filter_map(Player::path).for_each(|model| claim_model(inputs, model));
         }
-        this.request.exact.iter().for_each(|table| claim_model(&mut this.inputs, table));
+        this.request.exact.iter().for_each(|table| claim_model(inputs, table));
         Ok(Some(this))
     }
 
-    fn add_sweep(&mut self, spec: &Spec, level: Option<&String>) -> Result<(), Fault> {
+    fn add_sweep(
+        &mut self,
+        spec: &Spec,
+        level: Option<&String>,
+        inputs: &mut Claims,
+    ) -> Result<(), Fault> {
         let (folder, first) = (Path::new(&spec.source), self.entries.len());
-        self.inputs.read("the sweep's results", folder.join(index::INDEX));
+        inputs.read("the sweep's results", folder.join(index::INDEX));
         for mut run in index::read(folder).map_err(fault)? {
             run.settings.extend(level.map(|level| (PLAY.to_owned(), level.as_str().into())));
             if run.error.is_some() {
@@ -94,7 +95,7 @@ impl SweepEvaluation {
                 "agents",
                 format!("{}: there is no such file", model.display()),
             )?;
-            claim_model(&mut self.inputs, &model);
+            claim_model(inputs, &model);
             let agent = with_options(&model.to_string_lossy(), &spec.options);
             self.entries.push(Entry { agent, run: Some(run) });
         }
@@ -115,11 +116,6 @@ impl SweepEvaluation {
     /// The number of models and other agents.
     pub fn agents(&self) -> usize {
         self.entries.len()
-    }
-
-    /// The files that it reads, which no output may replace.
-    pub fn inputs(&self) -> Claims {
-        self.inputs.clone()
     }
 
     /// Loads one of the agents, by its number from 0.

@@ -114,7 +114,7 @@ impl Section {
             Fault::unless(
                 !is_overridden,
                 place,
-                format!("`{key}` is swept, so --set cannot fix it"),
+                format!("`{key}` is swept, so the setting `set` cannot fix it"),
             )?;
         }
         let sets_seed = file.overridden().any(|key| key == "run.seed");

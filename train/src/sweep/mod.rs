@@ -12,6 +12,7 @@ mod trial;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use g2048_eval::Monitor;
 use g2048_files::{AtomicFile, Claims};
 
 pub use self::evaluation::SweepEvaluation;
@@ -33,7 +34,7 @@ const FILES: [&str; 2] = [index::INDEX, "report.html"];
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum SweepError {
-    #[error("{} already holds a sweep: carry it on with --resume, or choose another folder with --out", .0.display())]
+    #[error("{} already holds a sweep: carry it on with the setting `resume=true`, or choose another folder with the setting `out`", .0.display())]
     Occupied(PathBuf),
     #[error("there is no sweep to resume in {}", .0.display())]
     NoSweep(PathBuf),
@@ -49,22 +50,6 @@ pub enum SweepError {
     Io(#[from] std::io::Error),
 }
 
-/// Follows a sweep. `()` ignores it.
-pub trait SweepMonitor: Sync {
-    /// Called several times a second, with the share of the remaining runs' budgets that is spent.
-    fn progress(&self, _fraction: f64, _running: usize) {}
-
-    /// A run has ended, with its mean score or the cause of its failure.
-    fn ended(&self, _folder: &Path, _score: Result<f64, &str>) {}
-
-    /// Whether to save every run and stop.
-    fn stopped(&self) -> bool {
-        false
-    }
-}
-
-impl SweepMonitor for () {}
-
 /// A checked sweep. It holds its folder until it is dropped.
 ///
 /// ```
@@ -74,8 +59,9 @@ impl SweepMonitor for () {}
 ///     run.episodes = 50
 ///     sweep = { seeds = [1], games = '1-20', grid = { 'learning.lambda' = [0.0, 0.5] } }")?;
 ///
-/// let sweep = g2048_train::Sweep::open(&config.to_string_lossy(), Some(folder.path()), false)?;
-/// let report = sweep.run(None, &())?.expect("nothing stops it");
+/// let mut job = g2048_train::SweepJob::new(config.to_string_lossy());
+/// job.out = Some(folder.path().to_owned());
+/// let report = job.open()?.run(None, &())?.expect("nothing stops it");
 /// assert!(report.ranking[0].score.mean >= report.ranking[1].score.mean);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -86,12 +72,6 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// Checks every run of a config, which is a file or a shipped name, and takes the folder: by
-    /// default `runs/` and the config's name. [`SweepJob`] has more options.
-    pub fn open(config: &str, out: Option<&Path>, resume: bool) -> Result<Sweep, SweepError> {
-        SweepJob { out: out.map(Path::to_owned), resume, ..SweepJob::new(config) }.open()
-    }
-
     /// The files that it reads and writes, which no further output may replace.
     pub fn claims(&self) -> Claims {
         self.claims.clone()
@@ -128,7 +108,7 @@ impl Sweep {
     pub fn run(
         &self,
         jobs: Option<usize>,
-        monitor: &dyn SweepMonitor,
+        monitor: &dyn Monitor,
     ) -> Result<Option<SweepReport>, SweepError> {
         let failures = queue::work_off(&self.pending(), jobs, monitor);
         (!monitor.stopped()).then(|| self.report(&failures)).transpose()

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
 use std::time::Duration;
 
+use g2048_eval::Monitor;
+use g2048_eval::numbers::grouped;
 use g2048_tables::free_memory;
 
-use super::{SweepMonitor, Trial};
-use crate::{Monitor, Progress};
+use super::Trial;
 
 const POLL: Duration = Duration::from_millis(50);
 
@@ -31,12 +32,12 @@ impl Room {
 struct Reporter<'a> {
     number: usize,
     fractions: Sender<(usize, f64)>,
-    sweep: &'a dyn SweepMonitor,
+    sweep: &'a dyn Monitor,
 }
 
 impl Monitor for Reporter<'_> {
-    fn progress(&mut self, progress: &Progress) {
-        let _ = self.fractions.send((self.number, progress.fraction));
+    fn progress(&self, fraction: f64, _: &dyn std::fmt::Display) {
+        let _ = self.fractions.send((self.number, fraction));
     }
 
     fn stopped(&self) -> bool {
@@ -48,7 +49,7 @@ impl Monitor for Reporter<'_> {
 pub fn work_off(
     trials: &[(&Trial, PathBuf)],
     jobs: Option<usize>,
-    monitor: &dyn SweepMonitor,
+    monitor: &dyn Monitor,
 ) -> BTreeMap<String, String> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     // A tenth is left for what the tables' size does not count.
@@ -74,8 +75,8 @@ pub fn work_off(
                 !monitor.stopped() && room.admits(taken, needs[next])
             }) {
                 let (trial, folder) = &trials[number];
-                let mut reporter = Reporter { number, fractions: sender.clone(), sweep: monitor };
-                running.push((number, scope.spawn(move || trial.run(folder, None, &mut reporter))));
+                let reporter = Reporter { number, fractions: sender.clone(), sweep: monitor };
+                running.push((number, scope.spawn(move || trial.run(folder, None, &reporter))));
             }
             std::thread::sleep(POLL);
             reports.try_iter().for_each(|(number, fraction)| fractions[number] = fraction);
@@ -83,16 +84,21 @@ pub fn work_off(
                 let (trial, folder) = &trials[number];
                 let result = thread.join().map_err(|_| "it crashed".to_owned());
                 match result.and_then(|result| result.map_err(|error| error.to_string())) {
-                    Ok(Some(score)) => monitor.ended(folder, Ok(score)),
+                    Ok(Some(score)) => {
+                        monitor.note(&format!("{}: mean {}", folder.display(), grouped(score)))
+                    }
                     Ok(None) => {}
                     Err(cause) => {
-                        monitor.ended(folder, Err(&cause));
+                        monitor.note(&format!("{}: failed: {cause}", folder.display()));
                         fractions[number] = 1.0;
                         failures.insert(trial.name.clone(), cause);
                     }
                 }
             }
-            monitor.progress(fractions.iter().sum::<f64>() / trials.len() as f64, running.len());
+            monitor.progress(
+                fractions.iter().sum::<f64>() / trials.len() as f64,
+                &format_args!("{} running", running.len()),
+            );
         }
     });
     failures

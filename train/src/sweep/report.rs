@@ -1,7 +1,7 @@
 //! What a sweep found, as tables and as a page.
 
+use g2048_eval::numbers::grouped;
 use g2048_eval::report::intervals::{or_dash, rate_with_ends, with_interval};
-use g2048_eval::report::numbers::grouped;
 use g2048_eval::report::{Band, Part, Style, Table, sweep_html};
 use g2048_eval::{Comparison, GameRange, Merit, Standing};
 use serde::Serialize;

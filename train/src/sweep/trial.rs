@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use g2048_agents::Player;
-use g2048_eval::{Entrant, EvalError, GameRange, evaluate};
+use g2048_eval::{Entrant, EvalError, GameRange, Monitor, evaluate};
 use g2048_files::AtomicFile;
 use g2048_files::config::ConfigFile;
 use serde::{Deserialize, Serialize};
@@ -12,9 +12,9 @@ use super::SweepError;
 use crate::job::BUDGET_KEYS;
 use crate::ntuple::is_builtin;
 use crate::run::folder::{CHECKPOINT, CONFIG, Folder, MODEL};
-use crate::run::{Difference, Stops, rate};
+use crate::run::{Difference, rate};
 use crate::setup::Setup;
-use crate::{Amount, Monitor, Outcome, TrainError, learning_curve, read_metrics};
+use crate::{Amount, Outcome, TrainError, learning_curve, read_metrics};
 
 /// Keys that change what a run writes, and not what it learns.
 const IMMATERIAL: [&str; 4] =
@@ -112,7 +112,7 @@ impl Trial {
         &self,
         folder: &Path,
         init: Option<&Path>,
-        monitor: &mut dyn Monitor,
+        monitor: &dyn Monitor,
     ) -> Result<Option<Amount>, TrainError> {
         let setup = self.setup()?;
         let stored = folder.join(CONFIG).exists().then(|| stored_setup(folder)).transpose()?;
@@ -144,14 +144,14 @@ impl Trial {
         &self,
         folder: &Path,
         init: Option<&Path>,
-        monitor: &mut dyn Monitor,
+        monitor: &dyn Monitor,
     ) -> Result<Option<f64>, TrainError> {
         let Some(done) = self.train(folder, init, monitor)? else { return Ok(None) };
         let setup = self.setup()?;
         let plan = setup.config.plan(setup.goal(), self.games);
         let entrant =
             Entrant::player(Player::open(&folder.join(MODEL).to_string_lossy())?, plan.rules)?;
-        let summary = match evaluate(&plan, &[entrant], &mut Stops(&|| monitor.stopped())) {
+        let summary = match evaluate(&plan, &[entrant], &|| monitor.stopped()) {
             Err(EvalError::Interrupted) => return Ok(None),
             report => report?.agents.remove(0),
         };

@@ -4,7 +4,7 @@
 //! magic, u32 version, u32 header length, u64 payload length, header (JSON), payload (zstd), u32 CRC-32
 //! ```
 //!
-//! In version 3 the payload ends with the whole file of a row network.
+//! The payload may end with the whole file of a row network.
 
 mod first_version;
 #[cfg(not(target_family = "wasm"))]
@@ -24,9 +24,7 @@ use crate::compact::CompactNetwork;
 use crate::ntuple::{Design, PlainTable};
 
 pub const MAGIC: &[u8; 8] = b"g2048hnt";
-const VERSION: u32 = 2;
-/// Only a file with a row network has it, so that earlier releases open all others.
-const VERSION_WITH_ROWS: u32 = 3;
+const VERSION: u32 = 3;
 /// The most bytes that the tables may unpack to, and that the file may take.
 const UNPACKED_LIMIT: u64 = 1 << 30;
 /// What a kept weight counts towards that limit.
@@ -47,7 +45,7 @@ pub fn write_hint(
 
     if BYTES_PER_WEIGHT * network.kept() > UNPACKED_LIMIT {
         return Err(FormatError::Unsupported(format!(
-            "a .hint holds at most {} weights, and this network has {}: give --max-size",
+            "a .hint holds at most {} weights, and this network has {}: give the setting `max_size`",
             UNPACKED_LIMIT / BYTES_PER_WEIGHT,
             network.kept()
         )));
@@ -79,7 +77,6 @@ struct Parts {
 impl Parts {
     fn put_rows(&mut self, file: &[u8]) -> Result<(), FormatError> {
         let rows = paths::hint_without_paths(file)?;
-        self.version = VERSION_WITH_ROWS;
         self.fields.insert("rows".to_owned(), rows.len().to_string());
         self.payload.extend(rows);
         Ok(())
@@ -107,7 +104,7 @@ impl Parts {
         let prefix: [u8; 24] = bytes(reader)?;
         let mut numbers = &prefix[MAGIC.len()..];
         let version = u32::from_le_bytes(bytes(&mut numbers)?);
-        check_version("format", version, VERSION_WITH_ROWS)?;
+        check_version("format", version, VERSION)?;
         let header_length = u64::from(u32::from_le_bytes(bytes(&mut numbers)?));
         let payload_length = u64::from_le_bytes(bytes(&mut numbers)?);
         check_limit("header", header_length, HEADER_LIMIT)?;
@@ -137,7 +134,7 @@ impl Parts {
 
     /// Takes the file of the row network, if there is one, off the payload.
     fn take_rows(&mut self) -> Result<Option<Vec<u8>>, FormatError> {
-        if self.version != VERSION_WITH_ROWS {
+        if !self.fields.contains_key("rows") {
             return Ok(None);
         }
         let start = self.payload.len().checked_sub(field(&self.fields, "rows")?);
@@ -163,7 +160,9 @@ impl CompactNetwork {
     pub fn with_rows(mut self, file: Vec<u8>) -> Result<CompactNetwork, FormatError> {
         let refuse =
             |cause: &str| Err(FormatError::Unsupported(format!("the row network {cause}")));
-        if file.starts_with(&[&MAGIC[..], &VERSION_WITH_ROWS.to_le_bytes()].concat()) {
+        let mut source = &file[..];
+        let parts = Parts::read(&mut source, file.len() as u64);
+        if parts.is_ok_and(|parts| parts.fields.contains_key("rows")) {
             return refuse("has a row network of its own");
         }
         let rows = CompactNetwork::read(&file)?;
@@ -185,7 +184,7 @@ impl CompactNetwork {
         }
         let length = file.len() as u64;
         let parts = Parts::read(&mut file, length)?;
-        if parts.version < VERSION {
+        if parts.version == 1 {
             return Err(FormatError::Unsupported(format!(
                 "the file has the older format version {}: convert it with `g2048 export OLD --out NEW.hint`",
                 parts.version

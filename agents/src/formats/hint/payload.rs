@@ -11,18 +11,17 @@ use crate::formats::{FormatError, damaged};
 pub fn pack(levels: &Sparse) -> std::io::Result<Vec<u8>> {
     use std::io::Write;
 
+    use integer_encoding::VarIntWriter;
     use zstd::stream::raw::CParameter;
-
-    use super::varints::{push, push_signed};
 
     let mut bytes = Vec::new();
     let mut next = 0;
     for place in levels.places() {
-        push(&mut bytes, (place - next) as u32);
+        bytes.write_varint(place - next)?;
         next = place + 1;
     }
     for pair in levels.values.windows(2) {
-        push_signed(&mut bytes, pair[1].wrapping_sub(pair[0]).into());
+        bytes.write_varint(pair[1].wrapping_sub(pair[0]))?;
     }
     let mut encoder = zstd::Encoder::new(Vec::new(), 9)?;
     // Short matches are chance, and save nothing.
@@ -35,7 +34,7 @@ pub fn unpack(mut numbers: Varints, weights: u64, kept: u64) -> Result<Sparse, F
     let mut levels = Sparse::new(weights);
     let mut next = 0;
     for _ in 0..kept {
-        let place = next + u64::from(numbers.unsigned()?);
+        let place = next + u64::from(numbers.next::<u32>()?);
         if place >= weights {
             return Err(damaged("a weight is outside its table"));
         }
@@ -44,7 +43,7 @@ pub fn unpack(mut numbers: Varints, weights: u64, kept: u64) -> Result<Sparse, F
     }
     let mut level = 0i16;
     for value in &mut levels.values[1..] {
-        let change = numbers.signed()?.try_into();
+        let change = numbers.next::<i32>()?.try_into();
         level = level.wrapping_add(change.map_err(|_| damaged("a weight in it is too large"))?);
         *value = level;
     }

@@ -7,7 +7,7 @@ mod timing;
 use std::path::PathBuf;
 
 use g2048_env::fast::CodePath;
-use g2048_eval::report::numbers::grouped;
+use g2048_eval::numbers::grouped;
 use serde_json::json;
 
 use self::task::Task;

@@ -165,7 +165,7 @@ fn time_ours(
             .expect("there is at least one game");
         let mut plan = Plan::new(Default::default(), range);
         plan.threads = threads;
-        let report = evaluate(&plan, &[Entrant::player(player, plan.rules)?], &mut ())?;
+        let report = evaluate(&plan, &[Entrant::player(player, plan.rules)?], &())?;
         return Ok(report.agents[0].moves as f64 / report.agents[0].seconds);
     }
     let mut config = Config::<NTupleSettings>::default();

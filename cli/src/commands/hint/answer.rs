@@ -1,42 +1,17 @@
 //! One hint, as text and as JSON.
 
-use g2048_agents::{Agent, Answer, Player, Unit};
-use g2048_env::{Direction, Grid, Rules, Size, SpawnTable};
+use g2048_agents::{Answer, Hints, Unit};
+use g2048_env::{Direction, Grid};
 use g2048_eval::report::Table;
 
 use crate::failure::{Failure, Outcome};
-use crate::output::{say, say_json};
+use crate::output::{mention, say, say_json};
 
-/// Asks a player about boards of any size that it plays.
-pub struct Adviser {
-    player: Player,
-    rules: Rules,
-    agent: Option<(Size, Box<dyn Agent>)>,
-    /// Stands for the move count, which rule-based agents go by.
-    pub moves: u64,
-}
-
-impl Adviser {
-    pub fn new(rules: Rules, player: Player) -> Adviser {
-        Adviser { player, rules, agent: None, moves: 0 }
-    }
-
-    pub fn spawn_table(&self) -> SpawnTable {
-        self.rules.spawn_table()
-    }
-
-    pub fn answer(&mut self, board: Grid) -> Outcome<Answer> {
-        self.player.check_board(&board).map_err(Failure::input)?;
-        let (_, agent) = match &mut self.agent {
-            Some(made) if made.0 == board.size() => made,
-            slot => {
-                let rules = self.rules.changed(Some(board.size()), None).map_err(Failure::input)?;
-                crate::commands::introduce(&self.player, board.size());
-                slot.insert((board.size(), self.player.adviser(rules).map_err(Failure::input)?))
-            }
-        };
-        Ok(Answer::new(agent.as_mut(), board, self.moves))
-    }
+/// Gets a hint, and passes on what the user should be told.
+pub fn ask(hints: &mut Hints, board: Grid, moves: u64) -> Outcome<Answer> {
+    let answer = hints.answer(board, moves);
+    mention(hints.notices.drain(..));
+    answer.map_err(Failure::input)
 }
 
 fn verdict(answer: &Answer) -> &'static str {

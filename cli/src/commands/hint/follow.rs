@@ -3,11 +3,11 @@
 use std::io;
 use std::path::Path;
 
+use g2048_agents::Hints;
 use g2048_env::{Direction, Grid, NewTile, Record, SpawnTable, rank_of, tile_of};
 
-use super::answer::{Adviser, print};
+use super::answer::{self, print};
 use super::input::Input;
-use super::reader::Reader;
 use crate::commands::saves::{Keeper, unsaved};
 use crate::failure::{Failure, Outcome};
 use crate::output::{note, program, quoted};
@@ -77,32 +77,24 @@ pub fn run(
     record: Record,
     keeper: Option<Keeper>,
     input: &mut Input,
-    reader: &Reader,
-    adviser: Adviser,
+    hints: Hints,
     json: bool,
 ) -> Outcome {
     note(HELP);
     let mut game = Followed { record, earlier: Vec::new(), keeper, failed: None, lost: None };
-    let followed = follow(&mut game, input, reader, adviser, json);
+    let followed = follow(&mut game, input, hints, json);
     game.lost.or(game.failed).map_or(followed, |cause| Err(unsaved(cause)))
 }
 
-fn follow(
-    game: &mut Followed,
-    input: &mut Input,
-    reader: &Reader,
-    mut adviser: Adviser,
-    json: bool,
-) -> Outcome {
+fn follow(game: &mut Followed, input: &mut Input, mut hints: Hints, json: bool) -> Outcome {
     loop {
         let board = *game.record.env().board();
         let earlier: u64 = game.earlier.iter().map(|part| part.env().moves() + 1).sum();
-        adviser.moves = earlier + game.record.env().moves();
-        let answer = adviser.answer(board)?;
+        let answer = answer::ask(&mut hints, board, earlier + game.record.env().moves())?;
         game.save();
         print(&answer, json)?;
         let Some(advice) = answer.advice else { return Ok(()) };
-        match ask(board, advice.direction, adviser.spawn_table(), input, reader)? {
+        match ask(board, advice.direction, input, &hints)? {
             Reply::Tile(way, new) => game.record.step_with(way, new).map_err(Failure::input)?,
             Reply::Board(board) => game.jump_to(board)?,
             Reply::Undo => game.undo(),
@@ -112,13 +104,8 @@ fn follow(
 }
 
 /// Asks until the reply makes sense, so that a slip does not lose the game.
-fn ask(
-    board: Grid,
-    mut direction: Direction,
-    spawns: SpawnTable,
-    input: &mut Input,
-    reader: &Reader,
-) -> Outcome<Reply> {
+fn ask(board: Grid, mut direction: Direction, input: &mut Input, hints: &Hints) -> Outcome<Reply> {
+    let spawns = hints.rules(board.size()).spawn_table();
     let tiles: Vec<String> = spawns.ranks().map(|(rank, _)| tile_of(rank).to_string()).collect();
     let tiles = tiles.join("|");
     loop {
@@ -138,7 +125,9 @@ fn ask(
                 continue;
             }
             (_, Some(other)) => Err(Failure::input(format!("{other} is illegal here"))),
-            _ if word.contains(['/', '[']) => reader.parse(&line).map(Reply::Board),
+            _ if word.contains(['/', '[']) => {
+                hints.parse(&line).map(Reply::Board).map_err(Failure::input)
+            }
             _ => new_tile(afterstate, spawns, &word).map(|new| Reply::Tile(direction, new)),
         };
         match next {

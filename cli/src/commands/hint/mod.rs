@@ -4,30 +4,22 @@ mod answer;
 mod follow;
 mod input;
 mod reach;
-mod reader;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use g2048_agents::Player;
-use g2048_agents::search::Budget;
-use g2048_env::{Grid, Record, Size};
+use g2048_agents::{HintError, Hints};
+use g2048_env::notation::ParseError;
+use g2048_env::{Grid, Record};
 use serde_json::json;
 
-use self::answer::{Adviser, on_one_line, print};
+use self::answer::{ask, on_one_line, print};
 use self::input::Input;
-use self::reader::Reader;
 use super::RuleFlags;
 use super::games::{NotationFlags, read_record};
 use super::saves::SaveFlags;
 use crate::failure::{Failure, Outcome};
-use crate::output::{note, say, say_json};
-
-/// The player for a single board, where nobody notices a wait of about 200 ms. That is counted in
-/// nodes, so that the answer repeats; on a larger board than 4x4, each takes longer.
-fn for_one_question(player: Player, size: Size) -> Player {
-    player.pondering(size, Budget::Nodes(40_000_000 / size.cells().max(16) as u64))
-}
+use crate::output::{note, say, say_json, with_flags};
 
 /// Give the best move for a board, and the value of each
 #[derive(clap::Args)]
@@ -83,74 +75,77 @@ fn no_flag(text: &str) -> Result<String, &'static str> {
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let player = super::open_player(&arguments.agent)?;
     let (mut input, options) = (Input::new(), arguments.notation.options(arguments.rules));
-    let reader = Reader::new(options, player.rules().map(|rules| rules.size()));
-    let rules = arguments.rules.rules(Some(&player))?;
-    if arguments.batch {
-        return batch(&mut input, &reader, &mut Adviser::new(rules, player), json);
-    }
     let (keeper, resumed) = arguments.saving.open("follow")?;
     let read =
         |source: &str| read_record(source, arguments.at, arguments.rules, arguments.notation);
-    let record = match resumed.or(arguments.record.as_deref().map(read).transpose()?) {
+    let record = resumed.or(arguments.record.as_deref().map(read).transpose()?);
+    let rules =
+        record.as_ref().map_or(arguments.rules.rules(Some(&player))?, |game| *game.env().rules());
+    let mut hints = Hints::new(player.clone(), options, Some(rules.spawn_table()));
+    if arguments.batch {
+        return batch(&mut input, &mut hints, json);
+    }
+    let record = match record {
         Some(record) => record,
         None => {
-            let board = reader.check_size(board(&arguments, &mut input, &reader)?)?;
-            let rules = rules.changed(Some(board.size()), None).map_err(Failure::input)?;
-            Record::from_board(rules, 0, board).map_err(Failure::input)?
+            let board = board(&arguments, &mut input, &mut hints)?;
+            Record::from_board(hints.rules(board.size()), 0, board).map_err(Failure::input)?
         }
     };
-    let (rules, board) = (*record.env().rules(), *record.env().board());
     if arguments.follow {
         // A script's game is kept only where it asks for that.
         let SaveFlags { save, resume } = &arguments.saving;
         let is_kept = save.is_some() || resume.is_some() || io::stdin().is_terminal();
-        let (keeper, adviser) = (is_kept.then_some(keeper), Adviser::new(rules, player));
-        return follow::run(record, keeper, &mut input, &reader, adviser, json);
+        return follow::run(record, is_kept.then_some(keeper), &mut input, hints, json);
     }
-    let mut adviser = Adviser::new(rules, for_one_question(player.clone(), board.size()));
-    adviser.moves = record.env().moves();
-    let answer = adviser.answer(board)?;
+    let env = record.env();
+    let answer = ask(&mut hints.for_single_question(), *env.board(), env.moves())?;
     match arguments.reach {
-        Some(tile) => reach::run(&player, rules, &answer, (tile, arguments.rollouts), json),
+        Some(tile) => reach::run(&player, *env.rules(), &answer, (tile, arguments.rollouts), json),
         None => print(&answer, json),
     }
 }
 
-fn board(arguments: &Arguments, input: &mut Input, reader: &Reader) -> Outcome<Grid> {
+fn board(arguments: &Arguments, input: &mut Input, hints: &mut Hints) -> Outcome<Grid> {
     let words: Vec<&str> =
         arguments.board.iter().chain(&arguments.rest).map(String::as_str).collect();
-    match (&arguments.image, words.join(" ")) {
-        (Some(image), _) => super::read::board(image),
-        (_, text) if !words.is_empty() && text != "-" => reader.parse(&text),
-        _ if arguments.follow => reader.parse(&input.one_board(|text| reader.parse(text).is_ok())?),
-        _ => reader.parse(&input.everything()?),
-    }
+    let text = match (&arguments.image, words.join(" ")) {
+        (Some(image), _) => json!(super::read::board(image)?).to_string(),
+        (_, text) if !words.is_empty() && text != "-" => text,
+        _ if arguments.follow => input.one_board(|text| hints.parse(text).is_ok())?,
+        _ => input.everything()?,
+    };
+    hints.read(&text).map_err(|error| match error {
+        HintError::Text(ParseError::Several) => {
+            Failure::input(format!("{error}, or add --batch and give one a line"))
+        }
+        error => Failure::input(error),
+    })
 }
 
 /// Prints the hint for one board.
 #[cfg(feature = "bot")]
-pub fn advise(player: Player, board: Grid, json: bool) -> Outcome {
-    let rules = player.rules().unwrap_or_default();
-    print(&Adviser::new(rules, for_one_question(player, board.size())).answer(board)?, json)
+pub fn advise(player: g2048_agents::Player, board: Grid, json: bool) -> Outcome {
+    let mut hints = Hints::new(player, Default::default(), None).for_single_question();
+    print(&ask(&mut hints, board, 0)?, json)
 }
 
 /// A bad line gets an error in its place, so answers stay in step with boards.
-fn batch(input: &mut Input, reader: &Reader, adviser: &mut Adviser, json: bool) -> Outcome {
+fn batch(input: &mut Input, hints: &mut Hints, json: bool) -> Outcome {
     let (mut number, mut refused) = (0, 0);
     while let Some(line) = input.line()? {
         number += 1;
         if line.trim().is_empty() {
             continue;
         }
-        let board = reader.parse(&line).and_then(|board| reader.check_size(board));
-        match board.and_then(|board| adviser.answer(board)) {
+        match hints.read(&line).map_err(Failure::input).and_then(|board| ask(hints, board, 0)) {
             Ok(answer) if json => print(&answer, true)?,
             Ok(answer) => say(on_one_line(&answer))?,
             Err(Failure::Input(cause)) => {
                 refused += 1;
                 note(format!("error: line {number}: {cause}"));
                 if json {
-                    say_json(&json!({"line": number, "error": cause}))?
+                    say_json(&json!({"line": number, "error": with_flags(cause)}))?
                 } else {
                     say("error")?
                 }

@@ -4,29 +4,20 @@ use std::time::{Duration, Instant};
 
 use g2048_agents::{Answer, Player};
 use g2048_env::{Direction, Rules};
+use g2048_eval::numbers::{grouped, percent};
 use g2048_eval::report::Table;
-use g2048_eval::report::numbers::{grouped, percent};
-use g2048_eval::{Chance, Observer, Reach};
+use g2048_eval::{Chance, Monitor, Reach};
 
-use crate::commands::eval::failure;
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Interrupt;
-use crate::output::{Meter, say, say_json};
+use crate::output::{say, say_json};
+use crate::watch::Watch;
 
 /// Unless a number is given, rollouts go on to this many a move, or for about this long.
 const ENOUGH: u64 = 2000;
 const PATIENCE: Duration = Duration::from_secs(10);
 
-struct Stop(Interrupt);
-
-impl Observer for Stop {
-    fn stopped(&self) -> bool {
-        self.0.is_set()
-    }
-}
-
 fn roll_out(reach: &mut Reach, asked: Option<u64>) -> Outcome {
-    let (mut stop, mut meter, start) = (Stop(Interrupt::catch()?), Meter::new(), Instant::now());
+    let (watch, start) = (Watch::new()?, Instant::now());
     let most = asked.unwrap_or(ENOUGH);
     while !reach.is_exact() && reach.rollouts() < most {
         let (done, time_spent) = (reach.rollouts(), start.elapsed().div_duration_f64(PATIENCE));
@@ -34,8 +25,11 @@ fn roll_out(reach: &mut Reach, asked: Option<u64>) -> Outcome {
         if time_spent >= 1.0 {
             break;
         }
-        meter.show(time_spent.max(done as f64 / most as f64), || format!("{done} rollouts a move"));
-        reach.roll_out((done / 4).max(2).min(most - done), &mut stop).map_err(failure)?;
+        watch.progress(
+            time_spent.max(done as f64 / most as f64),
+            &format_args!("{done} rollouts a move"),
+        );
+        reach.roll_out((done / 4).max(2).min(most - done), &watch)?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use crossterm::style::{StyledContent, Stylize};
 use g2048_env::Direction;
-use g2048_eval::report::numbers::grouped;
+use g2048_eval::numbers::grouped;
 
 use super::state::{Mode, State};
 use super::terminal::{Line, Screen};

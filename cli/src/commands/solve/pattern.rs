@@ -1,17 +1,17 @@
 //! Solving endgames.
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
-use g2048_eval::report::numbers::grouped;
+use g2048_eval::Monitor;
+use g2048_eval::numbers::grouped;
 use g2048_tables::{
     BuildError, Endgame, Estimate, PatternTable, TableError, build, building_path, check_room,
 };
 use serde_json::{Value, json};
 
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Interrupt;
-use crate::output::{Meter, bytes, note, program, quoted, say, say_json};
+use crate::output::{bytes, note, program, quoted, say, say_json};
+use crate::watch::Watch;
 
 pub fn run(endgame: &Endgame, out: &Path, json: bool) -> Outcome {
     check_target(endgame, out)?;
@@ -68,20 +68,19 @@ pub fn announce(tables: &[(&Endgame, &Path)]) -> Outcome {
 pub fn build_all(tables: &[(&Endgame, &Path)]) -> Outcome {
     let work = |endgame: &Endgame| Estimate::of(endgame).afterstates as f64;
     let (total, mut done) = (tables.iter().map(|table| work(table.0)).sum::<f64>(), 0.0);
-    let (interrupt, mut meter) = (Interrupt::catch()?, Meter::new());
+    let watch = Watch::new()?;
     for &(endgame, out) in tables {
         let (own, mut has_begun, carries_on) = (work(endgame), false, building_path(out).exists());
         let built = build(endgame, out, &mut |share| {
             if carries_on && !has_begun {
-                meter.note(format!("Carrying on from {}.", building_path(out).display()));
+                watch.note(&format!("Carrying on from {}.", building_path(out).display()));
             }
             has_begun = true;
-            meter.show((done + share * own) / total, || out.display().to_string());
-            if interrupt.is_set() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            watch.step((done + share * own) / total, &out.display())
         });
         built.map_err(|error| match error {
             BuildError::Interrupted => {
-                meter.note("interrupted and saved; the same command carries on");
+                watch.note("interrupted and saved; the same command carries on");
                 Failure::Interrupted
             }
             BuildError::Io(cause) if has_begun => Failure::job(g2048_files::at(out, cause)),

@@ -1,34 +1,31 @@
 //! Solving a whole board.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use g2048_env::Rules;
-use g2048_eval::report::numbers::grouped;
+use g2048_eval::numbers::grouped;
 use g2048_files::AtomicFile;
 use g2048_tables::{Goal, Progress, SolveError, solve};
 use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Interrupt;
-use crate::output::{Meter, program, quoted, say, say_json};
+use crate::output::{program, quoted, say, say_json};
+use crate::watch::Watch;
 
 pub fn run(rules: Rules, goal: Goal, out: Option<PathBuf>, json: bool) -> Outcome {
     let size = rules.size();
-    let interrupt = Interrupt::catch()?;
+    let watch = Watch::new()?;
     let file = out.as_deref().map(AtomicFile::create).transpose().map_err(Failure::input)?;
-    let solved = {
-        let mut meter = Meter::new();
-        solve(rules, goal, &mut |Progress { done, total, .. }| {
-            // The number of layers is known only after the forward pass; the top tile bounds it.
-            let layers = total.unwrap_or(2 << size.cells().min(16)) as f64;
-            let (half, pass) = if total.is_some() { (0.5, "valuing") } else { (0.0, "listing") };
-            meter.show(half + 0.5 * done as f64 / layers, || {
-                format!("{pass} positions, layer {done}")
-            });
-            if interrupt.is_set() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })
-    };
+    let solved = solve(rules, goal, &mut |Progress { done, total, .. }| {
+        // The number of layers is known only after the forward pass; the top tile bounds it.
+        let layers = total.unwrap_or(2 << size.cells().min(16)) as f64;
+        let (half, pass) = if total.is_some() { (0.5, "valuing") } else { (0.0, "listing") };
+        watch.step(
+            half + 0.5 * done as f64 / layers,
+            &format_args!("{pass} positions, layer {done}"),
+        )
+    });
+    watch.finish();
     let table = solved.map_err(|error| match error {
         SolveError::Interrupted => Failure::Interrupted,
         error => Failure::input(error),

@@ -1,13 +1,15 @@
 //! `g2048 tables distil`.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use g2048_agents::stored::{self, Stored};
 use g2048_agents::{Player, Turn};
 use g2048_env::{Env, Grid};
 use g2048_eval::GameRange;
-use g2048_eval::report::numbers::grouped;
+use g2048_eval::Monitor;
+use g2048_eval::numbers::grouped;
 use g2048_files::Claims;
 use g2048_tables::{Endgames, Folder};
 use rayon::prelude::*;
@@ -15,8 +17,8 @@ use serde_json::json;
 
 use crate::commands::{byte_count, open_player};
 use crate::failure::{Failure, Outcome};
-use crate::interrupt::Interrupt;
-use crate::output::{Meter, bytes, say, say_json};
+use crate::output::{bytes, say, say_json};
+use crate::watch::Watch;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -67,21 +69,22 @@ pub fn run(folder: &Folder, arguments: Arguments, json: bool) -> Outcome {
     sources.iter().for_each(|path| claims.read("the table", path));
     let file = claims.create("--out", &out).map_err(Failure::input)?;
 
-    let (interrupt, watch) = (Interrupt::catch()?, Mutex::new((Meter::new(), 0)));
+    let (watch, done) = (Watch::new()?, AtomicU64::new(0));
     let played = (games.first()..=games.last()).into_par_iter().map(|game| {
-        let entries = entries(&player, &tables, game, &interrupt)?;
-        let (meter, done) = &mut *watch.lock().expect("showing progress does not panic");
-        *done += 1;
-        meter.show(*done as f64 / games.count() as f64, || format!("{done} games played"));
-        Ok(entries)
+        let started = done.fetch_add(1, Ordering::Relaxed);
+        watch.progress(
+            started as f64 / games.count() as f64,
+            &format_args!("{started} games played"),
+        );
+        entries(&player, &tables, game, &watch)
     });
     let entries = played.collect::<Outcome<Vec<_>>>()?.concat();
-    drop(watch);
+    watch.finish();
 
     let distilled = tables.distil(&entries, max_size).map_err(Failure::input)?;
     let kept = Endgames::read(&distilled).map_err(Failure::job)?;
     let kept: u64 = kept.tables().map(|table| table.afterstates()).sum();
-    if interrupt.is_set() {
+    if watch.stopped() {
         return Err(Failure::Interrupted);
     }
     file.commit_with(&distilled).map_err(Failure::writing)?;
@@ -93,18 +96,13 @@ pub fn run(folder: &Folder, arguments: Arguments, json: bool) -> Outcome {
 }
 
 /// The boards of one game at which play comes into a table.
-fn entries(
-    player: &Player,
-    tables: &Endgames,
-    game: u64,
-    interrupt: &Interrupt,
-) -> Outcome<Vec<Grid>> {
+fn entries(player: &Player, tables: &Endgames, game: u64, watch: &Watch) -> Outcome<Vec<Grid>> {
     let rules = tables.rules().unwrap_or_default();
     let mut agent = player.agent(rules).map_err(Failure::input)?;
     let (mut env, mut moves) = (Env::new(rules, game), 0);
     let (mut entries, mut last_goal) = (Vec::new(), None);
     while let Some(turn) = Turn::new(*env.board(), game, moves) {
-        if interrupt.is_set() {
+        if watch.stopped() {
             return Err(Failure::Interrupted);
         }
         let outlook = tables.outlook(&turn.board, 0).map_err(Failure::input)?;

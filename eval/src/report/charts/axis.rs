@@ -1,6 +1,6 @@
 //! From values to places along an axis, and where its labels go.
 
-use crate::report::numbers::duration;
+use crate::numbers::duration;
 
 /// About this many labels fit on either axis of a chart at a phone's width.
 const MOST_TICKS: usize = 6;
