@@ -74,9 +74,11 @@ pub(crate) fn search(
     how: (Settings, Options),
 ) -> Box<dyn Agent> {
     match model {
-        Some(model) => {
-            model.sparing_rows(how.0.agent(CompactEvaluator::new(model.clone()), rules), rules, how)
-        }
+        Some(model) => model.with_row_agent(
+            how.0.agent(CompactEvaluator::new(model.clone()), rules),
+            rules,
+            how,
+        ),
         None => how.0.agent(Heuristic::new(rules.size()), rules),
     }
 }

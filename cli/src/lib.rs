@@ -45,7 +45,7 @@ enum Command {
     Solve(solve::Arguments),
     Tables(tables::Arguments),
     Inspect(inspect::Arguments),
-    Bench(bench::Arguments),
+    Bench(bench::Bench),
     Read(read::Arguments),
     Bot(bot::Arguments),
 }

@@ -24,10 +24,15 @@ pub struct Rules {
     spawn_table: SpawnTable,
 }
 
-/// A chance of a 4 that is no probability.
+/// New tiles that no game has.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("the chance of a 4 must be from 0 to 1, not {0}")]
-pub struct RulesError(f64);
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum RulesError {
+    #[error("the chance of a 4 must be from 0 to 1, not {0}")]
+    Chance(f64),
+    #[error("give only one of spawns and four_probability")]
+    Both,
+}
 
 /// One tile that may appear on an afterstate.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,7 +59,7 @@ impl Rules {
         if (0.0..=1.0).contains(&four_probability) {
             Ok(self.with_spawn_table(SpawnTable::of_fours(four_probability)))
         } else {
-            Err(RulesError(four_probability))
+            Err(RulesError::Chance(four_probability))
         }
     }
 
@@ -64,14 +69,23 @@ impl Rules {
         Rules { spawn_table, ..self }
     }
 
-    /// These rules with whichever of the two is given.
-    pub fn changed(
+    /// The same new tiles on another board.
+    #[must_use]
+    pub fn with_size(self, size: Size) -> Rules {
+        Rules { size, ..self }
+    }
+
+    /// These rules with the new tiles of whichever of the two settings is given.
+    pub fn with_new_tiles(
         self,
-        size: Option<Size>,
         four_probability: Option<f64>,
+        spawns: Option<SpawnTable>,
     ) -> Result<Rules, RulesError> {
-        let resized = Rules { size: size.unwrap_or(self.size), ..self };
-        four_probability.map_or(Ok(resized), |four| resized.with_four_probability(four))
+        match (four_probability, spawns) {
+            (Some(_), Some(_)) => Err(RulesError::Both),
+            (Some(four), None) => self.with_four_probability(four),
+            (None, spawns) => Ok(spawns.map_or(self, |spawns| self.with_spawn_table(spawns))),
+        }
     }
 
     /// The board's size.

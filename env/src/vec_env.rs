@@ -96,19 +96,6 @@ impl VecEnv {
         self
     }
 
-    /// Restarts each slot with its own game. Those that replace them count up from `next_game`.
-    pub fn reset_to(&mut self, games: &[u64], next_game: u64) -> Result<(), ActionCountError> {
-        if games.len() != self.envs.len() {
-            return Err(ActionCountError { actions: games.len(), games: self.envs.len() });
-        }
-        for (slot, &game) in games.iter().enumerate() {
-            self.next_game = game;
-            self.start_next(slot);
-        }
-        self.next_game = next_game;
-        Ok(())
-    }
-
     /// Restarts every slot, with games numbered upwards from `first_game`.
     pub fn reset(&mut self, first_game: u64) {
         self.next_game = first_game;

@@ -112,7 +112,7 @@ pub fn evaluate(
     entrants: &[Entrant],
     monitor: &dyn Monitor,
 ) -> Result<Report, EvalError> {
-    let pool = thread_pool(plan)?;
+    let pool = thread_pool(plan.threads)?;
     let (done, all) = (AtomicU64::new(0), plan.games.count() as f64 * entrants.len() as f64);
     add_up(plan, entrants, monitor, |number, games, stopwatch| {
         let doing = format!("{} {}", plan.rules.size(), entrants[number].name);
@@ -174,8 +174,9 @@ pub(crate) fn add_up(
     })
 }
 
-pub(crate) fn thread_pool(plan: &Plan) -> Result<ThreadPool, EvalError> {
-    let pool = ThreadPoolBuilder::new().num_threads(plan.threads.min(MAX_THREADS)).build();
+/// Threads to work on; 0 for one a core.
+pub fn thread_pool(threads: usize) -> Result<ThreadPool, EvalError> {
+    let pool = ThreadPoolBuilder::new().num_threads(threads.min(MAX_THREADS)).build();
     pool.map_err(|error| EvalError::Threads(error.to_string()))
 }
 

@@ -30,7 +30,7 @@ mod summary;
 mod timing;
 
 pub use comparison::{Comparison, Merit, Standing};
-pub use evaluate::{Entrant, EvalError, evaluate};
+pub use evaluate::{Entrant, EvalError, evaluate, thread_pool};
 pub use game_range::{GameRange, GameRangeError};
 pub use monitor::Monitor;
 pub use plan::{MAX_THREADS, Plan};

@@ -133,7 +133,7 @@ impl Reach {
         let Ok(range) = GameRange::new(self.rollouts + 1, self.rollouts + games) else {
             return Ok(());
         };
-        let (pool, mut hits) = (thread_pool(&self.plan)?, self.hits);
+        let (pool, mut hits) = (thread_pool(self.plan.threads)?, self.hits);
         for way in self.unsettled() {
             let agent = || self.player.agent(self.plan.rules).expect("it made an agent before");
             let entrant = Entrant::new(way.name(), || Opening(way, agent()));

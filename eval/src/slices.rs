@@ -24,7 +24,7 @@ pub fn play_slice(
     entrant.check(plan)?;
     let mut stopwatch = Stopwatch::new();
     let results =
-        play(&thread_pool(plan)?, plan, games, entrant, (monitor, &|| {}), &mut stopwatch);
+        play(&thread_pool(plan.threads)?, plan, games, entrant, (monitor, &|| {}), &mut stopwatch);
     if monitor.stopped() {
         return Err(EvalError::Interrupted);
     }

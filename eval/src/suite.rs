@@ -139,11 +139,6 @@ impl Request {
             "stop_at",
             "the tile to stop at must be a power of two, such as 2048",
         )?;
-        Fault::unless(
-            self.spawns.is_none() || self.four_probability.is_none(),
-            "spawns",
-            "give only one of spawns and four_probability",
-        )?;
         Fault::unless(self.max_moves != Some(0), "max_moves", "the move limit must be at least 1")?;
         Fault::unless(
             self.threads.unwrap_or(0) <= MAX_THREADS,
@@ -173,11 +168,9 @@ impl Request {
             .find_map(Player::rules)
             .or(given.as_ref().map(|table| table.rules()))
             .unwrap_or_default();
-        let rules = self
-            .spawns
-            .map_or(implied, |spawns| implied.with_spawn_table(spawns))
-            .changed(self.size.or(start.map(|board| board.size())), self.four_probability)
-            .map_err(|error| Fault::new("four_probability", error))?;
+        let size = self.size.or(start.map(|board| board.size())).unwrap_or(implied.size());
+        let rules = implied.with_size(size).with_new_tiles(self.four_probability, self.spawns);
+        let rules = rules.map_err(|error| Fault::new("four_probability", error))?;
         for player in players {
             player.check_size(rules.size()).map_err(|error| Fault::new("agents", error))?;
             let checked = start.iter().try_for_each(|board| player.check_board(board));

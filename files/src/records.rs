@@ -1,20 +1,108 @@
-//! The text of a game's record.
+//! Reading a game's record, for every front end that has files.
 
+use std::fs::File;
 use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
-use encoding_rs::UTF_8;
-use g2048_env::{Record, RecordError};
+use g2048_env::notation::{HexOrder, Options};
+use g2048_env::{Record, RecordError, Rules, RulesError, Size, SpawnTable};
 
-/// Reads the text that [`Record::read`] takes, and refuses a longer one.
+/// What the text of a board or of a record cannot say for itself.
 ///
 /// ```
-/// assert_eq!(g2048_files::record_text(&b"4x4-1_\xbe"[..])?, "4x4-1_¾");
-/// # Ok::<(), std::io::Error>(())
+/// let reading = g2048_files::Reading { at: Some(1), ..Default::default() };
+/// assert_eq!(reading.open("?size=3x3&game=1#moves=RLRL")?.record.moves().len(), 1);
+/// # Ok::<(), String>(())
 /// ```
+#[derive(Clone, Copy, Debug, Default, serde::Deserialize)]
+#[serde(default)]
+#[allow(missing_docs, reason = "the fields are the documented settings")]
+pub struct Reading {
+    pub size: Option<Size>,
+    pub exponents: bool,
+    pub hex_order: Option<HexOrder>,
+    pub four_probability: Option<f64>,
+    pub spawns: Option<SpawnTable>,
+    pub pick: Option<usize>,
+    pub at: Option<usize>,
+}
+
+/// A record that has been read.
+#[derive(Clone, Debug)]
+pub struct Opened {
+    /// The game, up to the move that was asked for.
+    pub record: Record,
+    /// The file that holds it, if one does.
+    pub file: Option<PathBuf>,
+    /// What the user should be told.
+    pub notice: Option<String>,
+}
+
+impl From<Record> for Opened {
+    fn from(record: Record) -> Opened {
+        Opened { record, file: None, notice: None }
+    }
+}
+
+impl Reading {
+    /// Its settings for a board.
+    pub fn notation(&self) -> Options {
+        let mut options = Options::default();
+        (options.size, options.exponents) = (self.size, self.exponents);
+        options.hex_order = self.hex_order;
+        options
+    }
+
+    /// The new tiles, if it gives any.
+    pub fn spawn_table(&self) -> Result<Option<SpawnTable>, RulesError> {
+        let rules = Rules::default().with_new_tiles(self.four_probability, self.spawns)?;
+        Ok((self.spawns.is_some() || self.four_probability.is_some()).then(|| rules.spawn_table()))
+    }
+
+    /// Reads the file of this name, or else the link, replay or log that `source` is itself.
+    pub fn open(&self, source: &str) -> Result<Opened, String> {
+        if Path::new(source).exists() {
+            let file = File::open(source).map_err(|error| format!("{source}: {error}"))?;
+            return Ok(Opened { file: Some(source.into()), ..self.read(source, file)? });
+        }
+        self.parse(source, |error| match error {
+            RecordError::Unknown | RecordError::Empty => {
+                format!("{source:.200}: there is no such file, and {error}")
+            }
+            _ => format!("{source:.40} is no file, and as a record: {error}"),
+        })
+    }
+
+    /// Reads a stream, which messages call `name`.
+    pub fn read(&self, name: &str, source: impl Read) -> Result<Opened, String> {
+        let text = record_text(source).map_err(|error| format!("{name}: {error}"))?;
+        self.parse(&text, |error| format!("{name}: {error}"))
+    }
+
+    fn parse(&self, text: &str, blame: impl Fn(RecordError) -> String) -> Result<Opened, String> {
+        let spawns = self.spawn_table().map_err(|error| error.to_string())?;
+        let record =
+            Record::read_picking(text, &self.notation(), spawns, self.pick).map_err(blame)?;
+        let record = match (self.at, record.moves().len()) {
+            (Some(at), all) if at > all => {
+                return Err(format!("the setting `at={at}`: the game has only {all} moves"));
+            }
+            (Some(at), _) => record.until(at),
+            (None, _) => record,
+        };
+        let notice = record.made_up_tile().map(|last| {
+            let cause = "the log does not show the tile after its last move, so one is made up";
+            format!("{cause}; the setting `at={}` ends on its last board", last - 1)
+        });
+        Ok(Opened { record, file: None, notice })
+    }
+}
+
+/// The text that [`Record::read`] takes. A longer one is refused.
 pub fn record_text(source: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
     if source.take(Record::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)? > Record::MAX_BYTES {
-        return Err(io::Error::new(io::ErrorKind::InvalidData, RecordError::TooLong));
+        return Err(io::Error::other(RecordError::TooLong));
     }
-    Ok(Record::latin1_replay(&bytes).unwrap_or_else(|| UTF_8.decode(&bytes).0.into_owned()))
+    Record::latin1_replay(&bytes).map_or_else(|| io::read_to_string(crate::decoded(&bytes[..])), Ok)
 }

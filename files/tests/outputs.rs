@@ -5,7 +5,7 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
-use g2048_files::{AtomicFile, Claims};
+use g2048_files::{AtomicFile, OverwriteGuard};
 
 fn names(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).unwrap();
@@ -24,10 +24,10 @@ fn a_file_is_known_by_every_spelling_and_link_even_before_it_exists() {
         symlink(target, path(link)).unwrap();
     }
     let is_refused = |name: &str| {
-        let (mut as_input, mut as_output) = (Claims::default(), Claims::default());
+        let (mut as_input, mut as_output) = (OverwriteGuard::default(), OverwriteGuard::default());
         as_input.read("the model", path("a/x"));
         as_output.write("--csv", path("a/x")).unwrap();
-        [as_input, as_output].map(|mut claims| claims.create("--html", path(name)).is_err())
+        [as_input, as_output].map(|mut guard| guard.create("--html", path(name)).is_err())
     };
     for exists in [false, true] {
         if exists {

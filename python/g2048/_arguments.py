@@ -4,7 +4,7 @@ import json
 import operator
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple, SupportsIndex
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,16 +18,11 @@ Spawns = str | Mapping[int, float] | Mapping[str, float]
 ACTIONS = {"up": 0, "right": 1, "down": 2, "left": 3}
 
 
-class NewTiles(NamedTuple):
-    four_probability: float | None
-    spawns: str | None
-
-
-def spawns_text(spawns: Spawns | None) -> str | None:
-    """`{2: 0.8, 8: 0.2}` as the command line writes it."""
-    if isinstance(spawns, Mapping):
-        return ",".join(f"{tile}:{chance}" for tile, chance in spawns.items())
-    return spawns
+def keywords(**settings: object) -> str:
+    """The settings that are not None, as the native module takes them."""
+    if isinstance(spawns := settings.get("spawns"), Mapping):
+        settings["spawns"] = {str(tile): chance for tile, chance in spawns.items()}
+    return to_json(given(settings))
 
 
 def whole(name: str, value: SupportsIndex, low: int, high: int = 2**63 - 1) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native, _settings
-from ._arguments import Json, NewTiles, Spawns, action_named, spawns_text
+from ._arguments import Json, Spawns, action_named, keywords
 from ._boards import Afterstates, afterstates
 from ._picture import picture
 from ._records import start_of
@@ -35,7 +35,7 @@ class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
         max_illegal: int = 100,
         render_mode: str | None = None,
     ) -> None:
-        new_tiles = NewTiles(four_probability, spawns_text(spawns))
+        new_tiles = keywords(four_probability=four_probability, spawns=spawns)
         settings = _settings.checked(
             size, observation, planes, new_tiles, max_moves, max_illegal, render_mode
         )

@@ -16,10 +16,9 @@ from ._arguments import (
     actions_of,
     from_json,
     games_text,
-    given,
+    keywords,
     path_text,
     path_texts,
-    spawns_text,
     to_json,
     whole,
 )
@@ -27,11 +26,6 @@ from ._players import HexOrder, Player, load
 
 Policy = Callable[[NDArray[np.uint8], NDArray[np.bool_]], ArrayLike]
 Agent = StrPath | Player | Policy
-
-
-def request(games: Games | None, **settings: object) -> str:
-    """The settings of an evaluation, as the native module takes them."""
-    return to_json(given({"games": games_text(games), **settings}))
 
 
 def prepare(agents: Sequence[Agent], settings: str, batch_size: int = 1) -> _native.Evaluation:
@@ -83,15 +77,15 @@ def evaluate(
         threads = 1
     names = [os.fspath(agent) for agent in agents if isinstance(agent, str | os.PathLike)]
     are_named = len(names) == len(agents)
-    settings = request(
-        games,
+    settings = keywords(
+        games=games_text(games),
         agents=names if are_named else None,
         size=size,
         board=board if isinstance(board, str | None) else to_json(board),
         exponents=exponents,
         hex_order=hex_order,
         four_probability=four_probability,
-        spawns=spawns_text(spawns),
+        spawns=spawns,
         max_moves=max_moves,
         stop_at=stop_at,
         threads=threads,

@@ -3,22 +3,16 @@
 import os
 import warnings
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import Json, NewTiles, Spawns, StrPath, from_json, spawns_text, to_json
+from ._arguments import Json, Spawns, StrPath, from_json, keywords, to_json
 from ._boards import Adviser
 
 HexOrder = Literal["top-left-first", "top-left-last"]
-
-
-class Reading(NamedTuple):
-    size: str | None
-    exponents: bool
-    hex_order: HexOrder | None
 
 
 class Player(Adviser):
@@ -58,18 +52,19 @@ class Player(Adviser):
         With `exponents`, the cells are ranks, as in an observation. It searches at the player's own
         budget, as `hint --batch` and the browser do.
         """
-        reading = Reading(None if size is None else str(size), exponents, hex_order)
-        return self._hint(board, reading, NewTiles(four_probability, spawns_text(spawns)), False)
+        tiles = {"four_probability": four_probability, "spawns": spawns}
+        reading = keywords(size=size, exponents=exponents, hex_order=hex_order, **tiles)
+        return self._hint(board, reading, is_single=False)
 
-    def _hint(self, board: ArrayLike, reading: Reading, tiles: NewTiles, is_single: bool) -> Json:
+    def _hint(self, board: ArrayLike, reading: str, is_single: bool) -> Json:
         text = board if isinstance(board, str) else to_json(board)
-        answer, notices = self._native.hint(text, reading, tiles, is_single)
+        answer, notices = self._native.hint(text, reading, is_single)
         for notice in notices:
             warnings.warn(notice, stacklevel=3)
         return from_json(answer)
 
     def _advise(self, boards: NDArray[np.uint8]) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-        return self._native.advise(boards, NewTiles(None, None))
+        return self._native.advise(boards)
 
     def _units(self, boards: NDArray[np.uint8]) -> ArrayLike:
         return self._native.units(boards)
@@ -77,8 +72,8 @@ class Player(Adviser):
     def __reduce__(self) -> tuple[object, ...]:
         """A pickle holds the model itself, so it also opens where the file is not."""
         native = self._native
-        if native.network:
-            return unpickled, (native.network.bytes(), native.options, native.name)
+        if network := _native.Network.of(native):
+            return unpickled, (network.bytes(), native.options, native.name)
         model = self._file.read_bytes() if self._file else self._bytes
         if model is None:
             return Player, (f"{native.spec}{',' if native.options else ':'}name={native.name}",)
@@ -90,7 +85,7 @@ class Player(Adviser):
 
 def unpickled(model: bytes, options: str, name: str) -> Player:
     player = Player(_native.Player.of_bytes(model, options, name))
-    player._bytes = None if player._native.network else model
+    player._bytes = None if _native.Network.of(player._native) else model
     return player
 
 
@@ -110,5 +105,6 @@ def hint(
     spawns: Spawns | None = None,
 ) -> Json:
     """What `g2048 hint` gives: as `Player.hint`, but a built-in model takes longer over it."""
-    reading = Reading(None if size is None else str(size), exponents, hex_order)
-    return load(agent)._hint(board, reading, NewTiles(four_probability, spawns_text(spawns)), True)
+    tiles = {"four_probability": four_probability, "spawns": spawns}
+    reading = keywords(size=size, exponents=exponents, hex_order=hex_order, **tiles)
+    return load(agent)._hint(board, reading, is_single=True)

@@ -9,55 +9,32 @@ import warnings
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arguments import (
-    Json,
-    NewTiles,
-    Spawns,
-    StrPath,
-    from_json,
-    path_text,
-    spawns_text,
-    to_json,
-    whole,
-)
-from ._players import HexOrder, Player, Reading, load
+from ._arguments import Json, Spawns, StrPath, from_json, keywords, path_text, to_json, whole
+from ._players import HexOrder, Player, load
 
 Record = StrPath | Json | ArrayLike
 
 
-def _read(
-    record: Record, reading: Reading, new_tiles: NewTiles, pick: int | None
-) -> _native.Record:
-    pick = None if pick is None else whole("pick", pick, 1)
-    if isinstance(record, os.PathLike) or (isinstance(record, str) and os.path.exists(record)):
-        return _native.Record("", os.fspath(record), reading, new_tiles, pick)
-    text = record if isinstance(record, str) else to_json(record)
-    return _native.Record(text, None, reading, new_tiles, pick)
+def _text(source: Record) -> str:
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else to_json(source)
 
 
 def start_of(options: Json | None) -> _native.Record | None:
     """The game that the options of `reset` go on from, if they name one."""
     given = dict(options or {})
-    board, record, at, pick = (given.pop(key, None) for key in ("board", "record", "at", "pick"))
-    reading = Reading(None, bool(given.pop("exponents", False)), None)
-    if given:
-        known = "board, record, at, pick and exponents"
-        raise ValueError(f"reset's options are {known}, not {list(given)}")
-    if board is not None and record is not None:
-        raise ValueError("give only one of board and record")
-    if at is not None and record is None:
-        raise ValueError("at needs a record")
-    if pick is not None and record is None:
-        raise ValueError("pick needs a record")
-    if board is not None:
-        return _native.Record.of_board(board if isinstance(board, str) else to_json(board), reading)
+    board, record = given.pop("board", None), given.pop("record", None)
+    if unknown := [key for key in given if key not in ("at", "pick", "exponents")]:
+        raise ValueError(f"reset's options are board, record, at, pick and exponents, not {unknown}")
     if record is None:
-        return None
-    game = _read(record, reading, NewTiles(None, None), pick)
-    game = game if at is None else game.until(whole("at", at, 0))
-    if last := game.made_up_tile():
-        cause = "the log does not show the tile after its last move, so one is made up"
-        warnings.warn(f"{cause}; at={last - 1} starts from its last board", stacklevel=3)
+        for key in ("at", "pick"):
+            if given.get(key) is not None:
+                raise ValueError(f"{key} needs a record")
+        return None if board is None else _native.Record.of_board(_text(board), keywords(**given))
+    if board is not None:
+        raise ValueError("give only one of board and record")
+    game = _native.Record(_text(record), keywords(**given))
+    if game.notice:
+        warnings.warn(game.notice, stacklevel=3)
     return game
 
 
@@ -94,8 +71,9 @@ def analyse(
     boards. `pick` says which of its games is meant, counting from 1.
     `pandas.DataFrame(result["moves"])` has a row for each move.
     """
-    reading = Reading(None if size is None else str(size), exponents, hex_order)
-    game = _read(record, reading, NewTiles(four_probability, spawns_text(spawns)), pick)
+    tiles = {"four_probability": four_probability, "spawns": spawns}
+    reading = keywords(size=size, exponents=exponents, hex_order=hex_order, pick=pick, **tiles)
+    game = _native.Record(_text(record), reading)
     count = None if last is None else whole("last", last, 1)
     summary, lists, notice = game.analyse(load(agent)._native, count, path_text(html))
     if notice:

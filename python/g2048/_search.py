@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import NewTiles, Spawns, spawns_text, whole
+from ._arguments import Spawns, keywords, whole
 from ._boards import Adviser, afterstates
 
 DEEPEST = 5
@@ -41,7 +41,7 @@ class Search(Adviser):
             raise ValueError("death must be a finite number")
         self._value = value
         self._unit = "points" if death is None else "heuristic"
-        self._new_tiles = NewTiles(four_probability, spawns_text(spawns))
+        self._new_tiles = keywords(four_probability=four_probability, spawns=spawns)
         self._settings = (
             whole("depth", depth, 1, DEEPEST),
             cutoff,

@@ -7,7 +7,7 @@ import numpy as np
 from gymnasium import spaces
 
 from . import _native
-from ._arguments import NewTiles, whole
+from ._arguments import whole
 
 RENDER_MODES = ["ansi", "rgb_array"]
 ObservationKind = Literal["ranks", "one_hot"]
@@ -16,7 +16,7 @@ ObservationKind = Literal["ranks", "one_hot"]
 @dataclass(frozen=True)
 class Settings:
     size: str
-    new_tiles: NewTiles
+    new_tiles: str
     max_moves: int
     max_illegal: int
     planes: int | None
@@ -29,7 +29,7 @@ def checked(
     size: str | int,
     observation: ObservationKind,
     planes: int,
-    new_tiles: NewTiles,
+    new_tiles: str,
     max_moves: int,
     max_illegal: int,
     render_mode: str | None,

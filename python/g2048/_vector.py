@@ -10,7 +10,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _settings
-from ._arguments import Json, NewTiles, Spawns, actions_of, spawns_text, whole
+from ._arguments import Json, Spawns, actions_of, keywords, whole
 from ._boards import Afterstates, afterstates
 from ._picture import picture
 from ._records import start_of
@@ -50,7 +50,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLike, NDArray
         if mode is AutoresetMode.DISABLED:
             raise ValueError("autoreset_mode must be SAME_STEP or NEXT_STEP")
         self.metadata = {**self.metadata, "autoreset_mode": mode}
-        new_tiles = NewTiles(four_probability, spawns_text(spawns))
+        new_tiles = keywords(four_probability=four_probability, spawns=spawns)
         settings = _settings.checked(
             size, observation, planes, new_tiles, max_moves, max_illegal, render_mode
         )

@@ -1,33 +1,26 @@
-//! Boards, moves and rules, to and from what Python holds.
+//! Boards, moves and settings, to and from what Python holds.
 
 use g2048_agents::Advice;
 use g2048_env::{Direction, Grid, Legal, Rules, Size, features};
+use g2048_files::Reading;
+use g2048_files::config::ConfigFile;
 use ndarray::{Array2, Array4, ArrayD};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray4, PyArrayDyn, PyReadonlyArray3};
 use pyo3::prelude::*;
+use serde::de::DeserializeOwned;
 
 use crate::errors::refused;
 
-/// The keywords that choose the new tiles.
-#[derive(FromPyObject)]
-pub struct NewTiles {
-    four_probability: Option<f64>,
-    spawns: Option<String>,
+/// Keyword arguments, from JSON.
+pub fn settings<T: DeserializeOwned>(json: &str) -> PyResult<T> {
+    let table = serde_json::from_str(json).map_err(refused)?;
+    ConfigFile::of_table("the arguments", &table).and_then(|file| file.typed()).map_err(refused)
 }
 
-impl NewTiles {
-    pub fn are_given(&self) -> bool {
-        self.spawns.is_some() || self.four_probability.is_some()
-    }
-
-    /// These rules, with the new tiles that were asked for.
-    pub fn applied_to(&self, rules: Rules) -> PyResult<Rules> {
-        match (&self.spawns, self.four_probability) {
-            (Some(_), Some(_)) => Err(refused("give only one of spawns and four_probability")),
-            (Some(table), None) => Ok(rules.with_spawn_table(table.parse().map_err(refused)?)),
-            (None, four) => rules.changed(None, four).map_err(refused),
-        }
-    }
+/// These rules, with the new tiles that a [`Reading`] in JSON asks for.
+pub fn with_new_tiles(rules: Rules, reading: &str) -> PyResult<Rules> {
+    let Reading { four_probability, spawns, .. } = settings(reading)?;
+    rules.with_new_tiles(four_probability, spawns).map_err(refused)
 }
 
 pub fn direction(action: i64) -> PyResult<Direction> {

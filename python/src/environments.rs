@@ -6,7 +6,7 @@ use ndarray::Axis;
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::boards::{NewTiles, Observations, direction, masks, observations};
+use crate::boards::{Observations, direction, masks, observations, with_new_tiles};
 use crate::errors::{failed, refused};
 use crate::records::Record;
 
@@ -16,7 +16,7 @@ type Column<'py, T> = Bound<'py, PyArray1<T>>;
 #[derive(FromPyObject)]
 pub struct Settings {
     size: String,
-    new_tiles: NewTiles,
+    new_tiles: String,
     max_moves: u64,
     max_illegal: u64,
     planes: Option<usize>,
@@ -24,7 +24,8 @@ pub struct Settings {
 
 impl Settings {
     fn env(&self) -> PyResult<Env> {
-        let rules = self.new_tiles.applied_to(Rules::new(self.size.parse().map_err(refused)?))?;
+        let rules =
+            with_new_tiles(Rules::new(self.size.parse().map_err(refused)?), &self.new_tiles)?;
         let env = Env::new(rules, 0).with_undo_limit(0);
         Ok(env.with_max_moves(self.max_moves).with_max_illegal(self.max_illegal))
     }

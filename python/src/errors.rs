@@ -14,6 +14,7 @@ pub fn with_keywords(message: impl Display) -> String {
     spelled(&message.to_string(), |name, value| match value {
         None => name.to_owned(),
         Some("true") => format!("{name}=True"),
+        Some(number) if number.parse::<u64>().is_ok() => format!("{name}={number}"),
         Some(value) => format!("{name}={value:?}"),
     })
 }

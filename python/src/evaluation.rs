@@ -13,7 +13,7 @@ use g2048_train::{JobError, Layout, Outputs};
 use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::boards::{direction, masks};
+use crate::boards::{direction, masks, settings};
 use crate::errors::{failed, raised, refused};
 use crate::players::Player;
 use crate::waiting::{Caller, OnInterrupt, wait_for};
@@ -81,14 +81,10 @@ impl From<Paths> for Outputs {
     }
 }
 
-fn read_request(json: &str) -> PyResult<Request> {
-    serde_json::from_str::<toml::Table>(json).map_err(refused)?.try_into().map_err(refused)
-}
-
 /// An evaluation of agents that `request` names, among which may be sweeps.
 #[pyfunction]
 pub fn evaluate_named(py: Python, request: &str, paths: Paths) -> PyResult<Results> {
-    let request = read_request(request)?;
+    let request = settings(request)?;
     wait_for(py, OnInterrupt::Wait, move |caller| {
         let job = g2048_train::Evaluation::open(&request, None, paths.into()).map_err(raised)?;
         let notices = job.notices();
@@ -110,7 +106,7 @@ impl Evaluation {
                 }
             }
         }
-        let prepared = read_request(request)?.prepare_after(players);
+        let prepared = settings::<Request>(request)?.prepare_after(players);
         Ok(Evaluation { prepared: prepared.map_err(|fault| refused(fault.cause))?, callables })
     }
 

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use g2048_eval::GameRange;
-use g2048_train::{Export, ExportError, Plot};
+use g2048_train::{Export, Plot};
 use pyo3::prelude::*;
 use serde::Deserialize;
 
-use crate::errors::{failed, raised, refused, unstarted};
+use crate::errors::{raised, refused};
 use crate::waiting::{OnInterrupt, wait_for};
 
 #[derive(Deserialize)]
@@ -36,11 +36,7 @@ pub fn export(py: Python, arguments: &str) -> PyResult<String> {
     export.drop = drop.map_err(|cause| refused(format!("drop: {cause}")))?;
     (export.games, export.nodes, export.rows) = (games, nodes, rows);
     wait_for(py, OnInterrupt::Wait, move |caller| {
-        let (exported, strength) = export.run(&caller).map_err(|error| match error {
-            ExportError::Destination(error) => unstarted(error),
-            ExportError::Write(_) | ExportError::Measure(_) => failed(error),
-            error => refused(error),
-        })?;
+        let (exported, strength) = export.run(&caller).map_err(raised)?;
         Ok(exported.json(strength.as_ref()).to_string())
     })
 }

@@ -18,25 +18,18 @@ mod waiting;
 #[pyo3::pymodule]
 mod _native {
     #[pymodule_export]
-    use crate::boards::afterstates;
-    #[pymodule_export]
-    use crate::command::command;
-    #[pymodule_export]
-    use crate::environments::{Batch, Game};
-    #[pymodule_export]
-    use crate::evaluation::{Evaluation, evaluate_named};
-    #[pymodule_export]
-    use crate::files::{export, plot};
-    #[pymodule_export]
-    use crate::networks::Network;
-    #[pymodule_export]
-    use crate::players::Player;
-    #[pymodule_export]
-    use crate::records::Record;
-    #[pymodule_export]
-    use crate::search::Search;
-    #[pymodule_export]
-    use crate::training::{Sweep, plan_sweep, run_trial, train};
+    use crate::{
+        boards::afterstates,
+        command::command,
+        environments::{Batch, Game},
+        evaluation::{Evaluation, evaluate_named},
+        files::{export, plot},
+        networks::Network,
+        players::Player,
+        records::Record,
+        search::Search,
+        training::{Sweep, plan_sweep, run_trial, train},
+    };
 
     /// Python aligns an object to 16 bytes. A field that asks for more, as the vector tables do, needs a `Box`.
     const _: () = assert!(

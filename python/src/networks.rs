@@ -43,12 +43,6 @@ impl BoardJob for Values<'_> {
 }
 
 impl Network {
-    /// The network of a player.
-    pub fn of(network: Arc<ntuple::Network>, player: &g2048_agents::Player) -> Network {
-        let moves = player.training_moves(network.design().rules.size()).unwrap_or(0);
-        Network { network, training: Training { moves, ..Training::default() } }
-    }
-
     fn boards(&self, ranks: &PyReadonlyArray3<u8>) -> PyResult<Vec<Grid>> {
         match (grids(ranks)?, self.network.design().rules.size()) {
             ((size, boards), own) if size == own => Ok(boards),
@@ -86,6 +80,14 @@ impl Network {
                 file.load().map_err(|error| refused(stored::LoadError::new(&path, error)))?;
             Ok(Network { network: network.into(), training })
         })
+    }
+
+    /// The one that a player holds in whole tables.
+    #[staticmethod]
+    fn of(player: &Player) -> Option<Network> {
+        let network = player.0.network()?.clone();
+        let moves = player.0.training_moves(network.design().rules.size()).unwrap_or(0);
+        Some(Network { network, training: Training { moves, ..Training::default() } })
     }
 
     /// `tuples` is text, or lists of cells.

@@ -3,34 +3,14 @@
 use std::ffi::OsString;
 
 use g2048_agents::{Hints, Turn, Unit, stored};
-use g2048_env::notation::Options;
 use g2048_eval::Monitor;
+use g2048_files::Reading;
 use numpy::PyReadonlyArray3;
 use pyo3::prelude::*;
 
-use crate::boards::{Advised, NewTiles, advised, grids};
+use crate::boards::{Advised, advised, grids, settings};
 use crate::errors::{refused, with_keywords};
-use crate::networks::Network;
 use crate::waiting::{OnInterrupt, wait_for};
-
-/// What the text of a board cannot say for itself.
-#[derive(FromPyObject)]
-pub struct Reading {
-    size: Option<String>,
-    exponents: bool,
-    hex_order: Option<String>,
-}
-
-impl Reading {
-    pub fn options(&self) -> PyResult<Options> {
-        let mut options = Options::default();
-        options.size = self.size.as_deref().map(str::parse).transpose().map_err(refused)?;
-        options.exponents = self.exponents;
-        options.hex_order = serde_json::from_value(self.hex_order.clone().into())
-            .map_err(|error| refused(format!("hex_order: {error}")))?;
-        Ok(options)
-    }
-}
 
 #[pyclass(frozen, module = "g2048._native")]
 pub struct Player(pub g2048_agents::Player);
@@ -62,20 +42,9 @@ impl Player {
         &self.0.spec().options
     }
 
-    /// The n-tuple network that it holds in whole tables.
-    #[getter]
-    fn network(&self) -> Option<Network> {
-        self.0.network().map(|network| Network::of(network.clone(), &self.0))
-    }
-
-    fn advise<'py>(
-        &self,
-        py: Python<'py>,
-        ranks: PyReadonlyArray3<u8>,
-        new_tiles: NewTiles,
-    ) -> PyResult<Advised<'py>> {
+    fn advise<'py>(&self, py: Python<'py>, ranks: PyReadonlyArray3<u8>) -> PyResult<Advised<'py>> {
         let ((size, boards), player) = (grids(&ranks)?, self.0.clone());
-        let rules = new_tiles.applied_to(player.rules_on(size))?;
+        let rules = player.rules_on(size);
         let advice = wait_for(py, OnInterrupt::Wait, move |caller| {
             let mut agent = player.agent(rules).map_err(refused)?;
             // A search may be slow, and Ctrl-C is only heard between two parts.
@@ -121,14 +90,14 @@ impl Player {
         &self,
         py: Python,
         board: &str,
-        reading: Reading,
-        new_tiles: NewTiles,
+        reading: &str,
         is_single: bool,
     ) -> PyResult<(String, Vec<String>)> {
-        let (player, options, board) = (self.0.clone(), reading.options()?, board.to_owned());
-        let spawns = new_tiles.applied_to(player.rules().unwrap_or_default())?.spawn_table();
+        let (player, reading, board) =
+            (self.0.clone(), settings::<Reading>(reading)?, board.to_owned());
+        let spawns = reading.spawn_table().map_err(refused)?;
         wait_for(py, OnInterrupt::Leave, move |_| {
-            let hints = Hints::new(player, options, Some(spawns));
+            let hints = Hints::new(player, reading.notation(), spawns);
             let mut hints = if is_single { hints.for_single_question() } else { hints };
             let answer =
                 hints.read(&board).and_then(|board| hints.answer(board, 0)).map_err(refused)?;

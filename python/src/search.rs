@@ -15,7 +15,7 @@ use g2048_env::{Grid, Rules, features};
 use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray3};
 use pyo3::prelude::*;
 
-use crate::boards::{Advised, NewTiles, advised, grids};
+use crate::boards::{Advised, advised, grids, with_new_tiles};
 
 #[derive(Default)]
 struct Leaves {
@@ -69,13 +69,14 @@ impl Search {
         &self,
         value: &Bound<'py, PyAny>,
         ranks: PyReadonlyArray3<u8>,
-        new_tiles: NewTiles,
+        new_tiles: &str,
     ) -> PyResult<Advised<'py>> {
         let (py, (size, boards)) = (value.py(), grids(&ranks)?);
         let leaves = Rc::new(RefCell::new(Leaves::default()));
         let evaluator =
             Remembered { leaves: leaves.clone(), shape: Shape::new(size), scoring: self.scoring };
-        let mut agent = self.settings.agent(evaluator, new_tiles.applied_to(Rules::new(size))?);
+        let mut agent =
+            self.settings.agent(evaluator, with_new_tiles(Rules::new(size), new_tiles)?);
         let mut advice: Vec<Option<Advice>> = Vec::new();
         while advice.len() < boards.len() {
             let boards = self.collect(py, agent.as_mut(), &boards[advice.len()..], &leaves)?;

@@ -141,7 +141,7 @@ impl Sweep {
         listener: Py<PyAny>,
     ) -> PyResult<String> {
         let sweep = self.opened()?;
-        let files = ReportFiles::create(None, None, &tables, sweep.claims()).map_err(unstarted)?;
+        let files = ReportFiles::create(None, None, &tables, sweep.guard()).map_err(unstarted)?;
         wait_for(py, OnInterrupt::Wait, move |caller| {
             let report = sweep.run(jobs, &Watch::new(caller, listener)).map_err(failed)?;
             let report = report.ok_or_else(|| failed("interrupted"))?;

@@ -26,11 +26,11 @@ def test_a_hint_is_the_commands():
 
 
 def test_keywords_settle_a_pasted_board():
-    with pytest.raises(ValueError, match="hex_order=top-left-last"):
+    with pytest.raises(ValueError, match='hex_order="top-left-last"'):
         g2048.hint("0x21")
     assert g2048.hint("0x21", hex_order="top-left-last")["board"][0] == [2, 4, 0, 0]
     assert g2048.hint("2 0 0 0 0 4", "corner", size="2x3")["board"] == [[2, 0, 0], [0, 0, 4]]
-    with pytest.warns(UserWarning, match="read as 2x3.*size=2x3"):
+    with pytest.warns(UserWarning, match='read as 2x3.*size="2x3"'):
         g2048.hint("2 0 0/0 0 4", "corner")
 
 

@@ -67,7 +67,7 @@ pub enum TrainError {
     Io(#[from] io::Error),
 }
 
-/// Why a figure or an evaluation was not made, in the classes that every front end tells apart.
+/// Why a job such as an evaluation, a review or an export was not done, in the classes that every front end tells apart.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum JobError {
@@ -88,6 +88,12 @@ pub enum JobError {
 impl JobError {
     pub(crate) fn refused(cause: impl ToString) -> JobError {
         JobError::Refused(cause.to_string())
+    }
+}
+
+impl From<LoadError> for JobError {
+    fn from(error: LoadError) -> JobError {
+        JobError::refused(error)
     }
 }
 

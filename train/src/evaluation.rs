@@ -16,10 +16,10 @@ use g2048_eval::report::{self, Curve, ReportFiles, Section, Style};
 use g2048_eval::suite::{Prepared, Request, SHIPPED, prepare_all};
 use g2048_eval::{GameResult, Monitor, Report, evaluate};
 use g2048_files::config::ConfigFile;
-use g2048_files::{AtomicFile, Claims};
+use g2048_files::{AtomicFile, OverwriteGuard};
 use serde_json::{Value, json};
 
-use crate::{JobError, SweepEvaluation, claim_model, learning_curve};
+use crate::{JobError, SweepEvaluation, guard_model, learning_curve};
 
 /// The files that an evaluation writes.
 #[derive(Clone, Debug, Default)]
@@ -31,7 +31,7 @@ pub struct Outputs {
     /// The tables, in the style that each file's ending names.
     pub tables: Vec<PathBuf>,
     /// Files that none of them may replace, besides the models and the config.
-    pub inputs: Claims,
+    pub inputs: OverwriteGuard,
 }
 
 /// How the results of some evaluations are shown.
@@ -107,7 +107,7 @@ impl Evaluation {
     ) -> Result<Evaluation, JobError> {
         for Prepared { players, exact, .. } in &all {
             let models = players.iter().filter_map(Player::path).chain(exact.as_deref());
-            models.for_each(|model| claim_model(&mut outputs.inputs, model));
+            models.for_each(|model| guard_model(&mut outputs.inputs, model));
         }
         Evaluation::start(Rivals::Loaded(all, layout), outputs)
     }

@@ -1,6 +1,6 @@
 //! Writes a network in another format, and measures what shrinking it cost.
 
-use std::io::{self, Seek, SeekFrom};
+use std::io::{Seek, SeekFrom};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -11,47 +11,11 @@ use g2048_agents::stored::{self, LoadError, Stored};
 use g2048_agents::{Format, Player};
 use g2048_eval::{Entrant, EvalError, GameRange, Monitor, Plan, Report, evaluate};
 use g2048_files::config::ConfigFile;
-use g2048_files::{AtomicFile, Claims};
+use g2048_files::{AtomicFile, OverwriteGuard};
 use serde::Serialize;
 
-use crate::run::{Config, claim_model, unless_zero};
-
-/// An export that did not happen. Whatever was at the destination is still there.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
-pub enum ExportError {
-    #[error("{}: the ending names no format: use .safetensors, .hint or .w, or give the setting `format`", .0.display())]
-    NoFormat(PathBuf),
-    #[error("{}: the export would replace the model that it is made from", .0.display())]
-    SameFile(PathBuf),
-    #[error("{}: only n-tuple networks can be exported, and this is an exact table or a neural policy", .0.display())]
-    NoNetwork(PathBuf),
-    #[error(transparent)]
-    Load(#[from] LoadError),
-    #[error(transparent)]
-    Destination(io::Error),
-    #[error("{}: {cause}", path.display())]
-    Unsupported { path: PathBuf, cause: String },
-    #[error("{0} applies only to the hint format")]
-    HintOnly(&'static str),
-    #[error("a row network is a .hint, and goes only into a .hint: export it as .hint first")]
-    Rows,
-    #[error("{}: the {format} format has no place for its {}; the setting `drop={}` leaves that out", path.display(), part.words(), part.name())]
-    WouldDrop { path: PathBuf, format: &'static str, part: Part },
-    #[error(
-        "{limit} bytes are too few: the row network, which is kept whole, and an empty network take {least}; the setting `drop=rows` leaves it out"
-    )]
-    TooSmallForRows { limit: u64, least: u64 },
-    #[error("{limit} bytes are too few: this network takes {least} with every weight pruned")]
-    TooSmall { limit: u64, least: u64 },
-    #[error("interrupted")]
-    Interrupted,
-    #[error(transparent)]
-    Measure(EvalError),
-    #[error(transparent)]
-    Write(#[from] FormatError),
-}
+use crate::JobError;
+use crate::run::{Config, guard_model, unless_zero};
 
 /// A part of a model that not every format holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,10 +33,6 @@ impl Part {
             Part::Rows => "rows",
             Part::Downgrading => "downgrading",
         }
-    }
-
-    fn words(self) -> &'static str {
-        if self == Part::Rows { "row network" } else { self.name() }
     }
 }
 
@@ -137,11 +97,11 @@ impl Export {
 
     /// Writes the file. With a size limit, it also reports greedy play by the original and by the
     /// file, in that order, on the same games.
-    pub fn run(&self, monitor: &dyn Monitor) -> Result<(Exported, Option<Report>), ExportError> {
+    pub fn run(&self, monitor: &dyn Monitor) -> Result<(Exported, Option<Report>), JobError> {
         let format = self.checked_format()?;
         let mut file = self.destination()?;
         // A pipe cannot seek, and would otherwise be found out only after the work.
-        file.stream_position().map_err(ExportError::Destination)?;
+        file.stream_position()?;
         let model = stored::load(&self.model)?;
         let rows = self.row_network(&model, format)?;
         let mut strength = None;
@@ -152,27 +112,43 @@ impl Export {
             {
                 let nodes = self.nodes.unwrap_or(network.nodes());
                 let network = self.packed(network.with_nodes(nodes).without_rows(), rows)?;
-                formats::write_hint(&network, &training, &mut file)?;
+                formats::write_hint(&network, &training, &mut file).map_err(|it| self.blame(it))?;
             }
             (model, ..) => strength = self.convert(model, rows, format, &mut file, monitor)?,
         }
-        let bytes = file.seek(SeekFrom::End(0)).map_err(FormatError::from)?;
-        file.commit().map_err(FormatError::from)?;
+        let bytes = file.seek(SeekFrom::End(0)).map_err(JobError::Unwritten)?;
+        file.commit().map_err(JobError::Unwritten)?;
         Ok((
             Exported { out: self.out.display().to_string(), format: format.name(), bytes },
             strength,
         ))
     }
 
-    fn would_drop(&self, part: Part, format: Format) -> ExportError {
-        ExportError::WouldDrop { path: self.model.clone(), format: format.name(), part }
+    fn would_drop(&self, part: Part, format: Format) -> JobError {
+        let (name, format) = (part.name(), format.name());
+        let words = if part == Part::Rows { "row network" } else { name };
+        self.refusal(format!(
+            "the {format} format has no place for its {words}; the setting `drop={name}` leaves that out"
+        ))
+    }
+
+    fn refusal(&self, cause: impl std::fmt::Display) -> JobError {
+        JobError::Refused(format!("{}: {cause}", self.model.display()))
+    }
+
+    fn blame(&self, error: FormatError) -> JobError {
+        match error {
+            FormatError::Io(error) => JobError::Unwritten(error),
+            error => self.refusal(error),
+        }
     }
 
     /// The file of the row network that goes into the export: the one that is given, or the model's.
-    fn row_network(&self, model: &Stored, format: Format) -> Result<Option<Vec<u8>>, ExportError> {
+    fn row_network(&self, model: &Stored, format: Format) -> Result<Option<Vec<u8>>, JobError> {
         if let Some(path) = &self.rows {
             if format != Format::Hint || stored::open_network(path)?.format() != Format::Hint {
-                return Err(ExportError::Rows);
+                let cause = "a row network is a .hint, and goes only into a .hint: export it as .hint first";
+                return Err(JobError::refused(cause));
             }
             let file = std::fs::read(path).map_err(|error| LoadError::new(path, error.into()))?;
             return Ok(Some(file));
@@ -188,7 +164,7 @@ impl Export {
         &self,
         network: CompactNetwork,
         rows: Option<Vec<u8>>,
-    ) -> Result<CompactNetwork, ExportError> {
+    ) -> Result<CompactNetwork, JobError> {
         let packed = rows.into_iter().try_fold(network, CompactNetwork::with_rows);
         Ok(packed
             .map_err(|error| LoadError::new(self.rows.as_ref().unwrap_or(&self.model), error))?)
@@ -201,7 +177,7 @@ impl Export {
         format: Format,
         file: &mut AtomicFile,
         monitor: &dyn Monitor,
-    ) -> Result<Option<Report>, ExportError> {
+    ) -> Result<Option<Report>, JobError> {
         let (mut network, training, stored_nodes) = self.unpack(model)?;
         let nodes = self.nodes.or(stored_nodes).unwrap_or(USUAL_NODES);
         if self.drop.contains(&Part::Downgrading) {
@@ -209,12 +185,7 @@ impl Export {
         } else if format == Format::Tdl2048 && network.design().downgrade.is_some() {
             return Err(self.would_drop(Part::Downgrading, format));
         }
-        let refusal = |error| match error {
-            FormatError::Unsupported(cause) => {
-                ExportError::Unsupported { path: self.model.clone(), cause }
-            }
-            error => error.into(),
-        };
+        let refusal = |error| self.blame(error);
         format.admit(network.design()).map_err(refusal)?;
         if format != Format::Hint {
             return formats::write(format, &network, &training, file)
@@ -236,11 +207,14 @@ impl Export {
         let kept = (nodes, rows.as_deref());
         let shrunk = formats::shrunk(&network, &training, kept, limit, plan.max_moves, &mut go_on);
         let shrunk = shrunk.map_err(|error| match error {
-            ShrinkError::TooSmall(least) if rows.is_some() => {
-                ExportError::TooSmallForRows { limit, least }
-            }
-            ShrinkError::TooSmall(least) => ExportError::TooSmall { limit, least },
-            ShrinkError::Interrupted => ExportError::Interrupted,
+            ShrinkError::TooSmall(least) if rows.is_some() => JobError::Refused(format!(
+                "{limit} bytes are too few: the row network, which is kept whole, and an empty network \
+                 take {least}; the setting `drop=rows` leaves it out"
+            )),
+            ShrinkError::TooSmall(least) => JobError::Refused(format!(
+                "{limit} bytes are too few: this network takes {least} with every weight pruned"
+            )),
+            ShrinkError::Interrupted => EvalError::Interrupted.into(),
             ShrinkError::Format(error) => refusal(error),
         })?;
         formats::write_hint(&shrunk, &training, file).map_err(refusal)?;
@@ -248,37 +222,36 @@ impl Export {
         compare(network, shrunk.without_rows(), &plan, monitor).map(Some)
     }
 
-    fn checked_format(&self) -> Result<Format, ExportError> {
+    fn checked_format(&self) -> Result<Format, JobError> {
         let ending = self.out.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let format = match (self.format, ending.as_str()) {
             (Some(format), _) => format,
             (None, "safetensors") => Format::Safetensors,
             (None, "hint") => Format::Hint,
             (None, "w") => Format::Tdl2048,
-            _ => return Err(ExportError::NoFormat(self.out.clone())),
+            _ => {
+                let cause = "the ending names no format: use .safetensors, .hint or .w, or give the setting `format`";
+                return Err(JobError::Refused(format!("{}: {cause}", self.out.display())));
+            }
         };
         for (option, given) in [("a size limit", self.max_bytes), ("a node budget", self.nodes)] {
             if given.is_some() && format != Format::Hint {
-                return Err(ExportError::HintOnly(option));
+                return Err(JobError::Refused(format!("{option} applies only to the hint format")));
             }
         }
         Ok(format)
     }
 
     /// Starts the file, unless it is the model or another file of the model's run.
-    fn destination(&self) -> Result<AtomicFile, ExportError> {
-        let (mut model, mut run) = (Claims::default(), Claims::default());
-        model.read("the model", stored::model_path(&self.model));
-        model
-            .write("the export", &self.out)
-            .map_err(|_| ExportError::SameFile(self.out.clone()))?;
-        claim_model(&mut run, &self.model);
+    fn destination(&self) -> Result<AtomicFile, JobError> {
+        let mut run = OverwriteGuard::default();
+        guard_model(&mut run, &self.model);
         self.rows.iter().for_each(|rows| run.read("the row network", rows));
-        run.create("the export", &self.out).map_err(ExportError::Destination)
+        Ok(run.create("the export", &self.out)?)
     }
 
     /// The network with redundant tuples summed into the others, and its node budget if it has one.
-    fn unpack(&self, model: Stored) -> Result<(Network, Training, Option<u64>), ExportError> {
+    fn unpack(&self, model: Stored) -> Result<(Network, Training, Option<u64>), JobError> {
         let (network, training, nodes) = match model {
             Stored::Network(network, training, _) => (*network, training, None),
             Stored::Compact(compact, training) => {
@@ -286,9 +259,9 @@ impl Export {
                 let unpacked = unpacked.map_err(|error| LoadError::new(&self.model, error))?;
                 (unpacked, training, Some(compact.nodes()))
             }
-            _ => return Err(ExportError::NoNetwork(self.model.clone())),
+            _ => return Err(self.refusal("only n-tuple networks can be exported, and this is an exact table or a neural policy")),
         };
-        Ok((folded(network).map_err(FormatError::from)?, training, nodes))
+        Ok((folded(network).map_err(JobError::refused)?, training, nodes))
     }
 
     /// Games end where those of the network's own evaluations did, since some would never end.
@@ -308,9 +281,9 @@ fn compare(
     exported: CompactNetwork,
     plan: &Plan,
     monitor: &dyn Monitor,
-) -> Result<Report, ExportError> {
+) -> Result<Report, JobError> {
     let mut file = Vec::new();
-    formats::write_hint(&exported, &Training::default(), &mut file)?;
+    formats::write_hint(&exported, &Training::default(), &mut file).map_err(JobError::refused)?;
     let players = [
         Player::from_network(Arc::new(original), "").map(|player| player.named("original")),
         Player::from_bytes(&file, "").map(|player| player.named("exported")),
@@ -319,8 +292,5 @@ fn compare(
         let entrant = player.and_then(|player| Entrant::player(player, plan.rules));
         entrant.expect("a network plays its own board")
     });
-    evaluate(plan, &entrants, &|| monitor.stopped()).map_err(|error| match error {
-        EvalError::Interrupted => ExportError::Interrupted,
-        error => ExportError::Measure(error),
-    })
+    Ok(evaluate(plan, &entrants, &|| monitor.stopped())?)
 }

@@ -25,21 +25,23 @@ mod kind;
 pub mod ntuple;
 mod plot;
 pub mod policy;
+mod review;
 mod run;
 mod setup;
 mod sweep;
 
 pub use error::{JobError, TrainError};
 pub use evaluation::{Evaluation, Layout, Outputs, Results};
-pub use export::{Export, ExportError, Exported, Part};
+pub use export::{Export, Exported, Part};
 pub use g2048_agents::ntuple::Diverged;
 pub use g2048_eval::Monitor;
 pub use g2048_files::config::{ConfigError, ConfigFile, Fault};
 pub use job::{DryRun, Job};
 pub use plot::Plot;
+pub use review::review;
 pub use run::{
     Amount, Checkpoint, Config, EvaluationSection, GameSection, Keep, Method, NextEpisode, Outcome,
-    Round, Row, Run, RunSection, Saving, claim_model, learning_curve, read_metrics,
+    Round, Row, Run, RunSection, Saving, guard_model, learning_curve, read_metrics,
 };
 pub use sweep::{
     Factor, PlannedRun, Ranked, Sweep, SweepError, SweepEvaluation, SweepJob, SweepPlan,

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use g2048_agents::Spec;
 use g2048_env::named;
 use g2048_eval::report::{Band, Figure};
-use g2048_files::Claims;
+use g2048_files::OverwriteGuard;
 
 use crate::run::folder::METRICS;
 use crate::run::game_means;
 use crate::sweep::index;
-use crate::{JobError, Row, claim_model, read_metrics};
+use crate::{JobError, Row, guard_model, read_metrics};
 
 /// No legend is longer.
 const MOST_CURVES: usize = 100;
@@ -81,10 +81,10 @@ impl Plot {
 
     /// Writes each file, as SVG or PNG by its ending, and returns what the user should be told.
     pub fn write(&self, files: &[PathBuf]) -> Result<Vec<String>, JobError> {
-        let (settings, mut claims) = (self.settings()?, Claims::default());
+        let (settings, mut guard) = (self.settings()?, OverwriteGuard::default());
         for folder in settings.iter().flat_map(|(_, folders)| folders) {
-            claims.read("the log", folder.join(METRICS));
-            claim_model(&mut claims, folder);
+            guard.read("the log", folder.join(METRICS));
+            guard_model(&mut guard, folder);
         }
         let (figure, notices) = self.figure(settings)?;
         let mut pictures = Vec::new();
@@ -100,7 +100,7 @@ impl Plot {
                         )));
                     }
                 };
-            pictures.push((claims.create("the figure", file)?, picture));
+            pictures.push((guard.create("the figure", file)?, picture));
         }
         for (file, picture) in pictures {
             file.commit_with(&picture).map_err(JobError::Unwritten)?;

@@ -41,7 +41,7 @@ impl CompactNetwork {
 
     /// The agent `usual`, which leaves boards with a row to this model's row network, if it has one.
     /// That searches as far as `settings` say, and downgrades in its own way unless `options` say.
-    pub(crate) fn sparing_rows(
+    pub(crate) fn with_row_agent(
         &self,
         usual: Box<dyn Agent>,
         rules: Rules,

@@ -8,7 +8,7 @@ use g2048_env::features::Indexer;
 use g2048_tables::MemoryError;
 
 use super::Design;
-use super::memory::{Addresses, BusyCopy, Lookups, Number, Table, out_of_line, scalar};
+use super::memory::{Addresses, HotWeights, Lookups, Number, Table, out_of_line, scalar};
 
 /// An n-tuple network. Threads may read and train it at once. The [module](super) has an example.
 pub struct Network {
@@ -52,7 +52,7 @@ impl Network {
         }
         Ok(Network {
             indexer: Indexer::new(&design.tuples, &design.ranks),
-            weights: Table::new(BusyCopy::of(&design).map_or(design.weights(), BusyCopy::end))?,
+            weights: Table::new(HotWeights::of(&design).map_or(design.weights(), HotWeights::end))?,
             last_open: AtomicU32::new(0),
             clearings: AtomicU32::new(0),
             design,

@@ -99,7 +99,7 @@ impl Kind {
     ) -> Box<dyn Agent> {
         joined_if(tables.source(rules), rules, options.over(model.settings()), |settings| {
             let usual = ntuple::agent(unpacked.clone(), rules, settings);
-            model.sparing_rows(usual, rules, (settings, options))
+            model.with_row_agent(usual, rules, (settings, options))
         })
     }
 

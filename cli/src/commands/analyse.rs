@@ -1,15 +1,10 @@
 //! `g2048 analyse`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
-use g2048_agents::review::Review;
-use g2048_eval::Monitor;
-use g2048_eval::report::{review_html, review_text};
-use g2048_files::Claims;
-use g2048_train::claim_model;
+use g2048_eval::report::review_text;
 
-use super::games::{GameFlags, file_of};
+use super::games::GameFlags;
 use crate::failure::{Failure, Outcome};
 use crate::output::say;
 use crate::watch::Watch;
@@ -34,34 +29,12 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let player = super::open_player(&arguments.agent)?;
-    let record = arguments.game.open(Some(&player), 1)?;
+    let game = arguments.game.open(Some(&player), 1)?;
     let last = arguments.last.map(|last| usize::try_from(last).unwrap_or(usize::MAX));
-    let mut review = Review::new(&record, last).map_err(Failure::input)?;
-
-    let mut claims = Claims::default();
-    let source = arguments.game.record.as_deref().and_then(file_of);
-    source.into_iter().for_each(|path| claims.read("the record", path));
-    player.path().into_iter().for_each(|model| claim_model(&mut claims, model));
-    let html = arguments.html.map(|path| claims.create("--html", path));
-    let html = html.transpose().map_err(Failure::input)?;
-
-    let mut agent = player.reviewer(&record).map_err(Failure::input)?;
-    super::introduce(&player, record.env().rules().size());
-    let watch = Watch::new()?;
-    while review.next_board().is_some() {
-        if watch.stopped() {
-            return Err(Failure::Interrupted);
-        }
-        review.judge_next(agent.as_mut()).map_err(Failure::input)?;
-        watch.progress(review.progress(), &format_args!("{} moves judged", review.moves().len()));
-    }
+    super::introduce(&player, game.record.env().rules().size());
+    let (watch, html) = (Watch::new()?, arguments.html.as_deref());
+    let (review, written) = g2048_train::review(&game, &player, (last, html), &watch)?;
     watch.finish();
-
-    let page = |mut html: g2048_files::AtomicFile| {
-        write!(html, "{}", review_html(&review, player.name()))?;
-        html.commit()
-    };
-    let written = html.map_or(Ok(()), page);
     let printed = if json { say(review.json()) } else { say(review_text(&review, player.name())) };
     written.map_err(Failure::writing).and(printed)
 }

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use g2048_env::FIRST_TRAINING_GAME;
 use g2048_eval::GameRange;
 use g2048_eval::numbers::grouped;
-use g2048_eval::suite::Request;
-use g2048_files::Claims;
-use g2048_train::claim_model;
+use g2048_files::OverwriteGuard;
 use g2048_train::dataset::Dataset;
+use g2048_train::guard_model;
 
-use super::RuleFlags;
+use super::plan_flags::PlanFlags;
 use crate::failure::{Failure, Outcome};
 use crate::output::{mention, say, say_json};
 use crate::watch::Watch;
@@ -24,41 +23,22 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     #[command(flatten)]
-    rules: RuleFlags,
+    plan: PlanFlags,
     /// How many games from number 2^33, which no evaluation uses unasked; or their numbers
     #[arg(long, value_name = "N|FIRST-LAST", default_value = "100")]
     games: GameRange,
-    /// Threads; the file does not depend on them [default: one a core]
-    #[arg(long, value_name = "N", value_parser = super::threads)]
-    threads: Option<usize>,
-    /// Cut a game short after this many moves [default: 100000]
-    #[arg(long, value_name = "N", value_parser = super::count)]
-    max_moves: Option<u64>,
-    /// Cut a game short when it reaches this tile
-    #[arg(long, value_name = "TILE")]
-    stop_at: Option<u64>,
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
-    let Arguments { agent, out, rules, games, threads, max_moves, stop_at } = arguments;
+    let Arguments { agent, out, plan, games } = arguments;
+    let mut request = plan.request(vec![agent]);
     // Past users' evaluation games, and past those that pick a run's best model.
-    let first_game = 2 * FIRST_TRAINING_GAME;
-    let request = Request {
-        agents: vec![agent],
-        size: rules.size,
-        games: Some(games.counted_from(first_game)),
-        four_probability: rules.four_probability,
-        spawns: rules.spawns,
-        max_moves,
-        stop_at,
-        threads,
-        ..Request::default()
-    };
+    request.games = Some(games.counted_from(2 * FIRST_TRAINING_GAME));
     let prepared = request.prepare().map_err(|fault| Failure::Input(fault.cause))?;
     let (player, plan) = (&prepared.players[0], &prepared.plan);
-    let mut claims = Claims::default();
-    player.path().into_iter().for_each(|model| claim_model(&mut claims, model));
-    claims.write("--out", &out).map_err(Failure::input)?;
+    let mut guard = OverwriteGuard::default();
+    player.path().into_iter().for_each(|model| guard_model(&mut guard, model));
+    guard.write("--out", &out).map_err(Failure::input)?;
     player.agent(plan.rules).map_err(Failure::input)?;
     mention(prepared.notices());
     let watch = Watch::new()?;

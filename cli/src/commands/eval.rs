@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use g2048_env::{Rules, Size, notation};
 use g2048_eval::GameRange;
 use g2048_eval::suite::{Prepared, Request};
+use g2048_files::{Opened, OverwriteGuard};
 use g2048_train::{Evaluation, Layout, Outputs};
 
-use super::RuleFlags;
-use super::games::{NotationFlags, file_of, read_record};
+use super::games::{NotationFlags, read_record};
+use super::plan_flags::PlanFlags;
 use super::site::SiteHints;
 use super::table_flags::TableFlags;
 use crate::failure::{Failure, Outcome};
@@ -28,30 +29,18 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR", conflicts_with_all = ["config", "board", "record", "spawns", "four_probability"])]
     site: Option<PathBuf>,
     #[command(flatten)]
-    rules: RuleFlags,
+    plan: PlanFlags,
     /// Start every game from this board, such as "2 0 0/0 4 0/0 0 8", with a score of 0
     #[arg(long, allow_hyphen_values = true)]
     board: Option<String>,
     /// Start every game from the last board of this record
     #[arg(long, conflicts_with = "board")]
     record: Option<String>,
-    /// Take the record as it stood after this many moves [default: all]
-    #[arg(long, value_name = "N", requires = "record")]
-    at: Option<usize>,
     #[command(flatten)]
     notation: NotationFlags,
     /// How many games, or their numbers [default: 1-1000, or 1-200 for a site]
     #[arg(long, value_name = "N|FIRST-LAST")]
     games: Option<GameRange>,
-    /// Threads; the results do not depend on them [default: one a core]
-    #[arg(long, value_name = "N", value_parser = super::threads)]
-    threads: Option<usize>,
-    /// Cut a game short after this many moves [default: 100000]
-    #[arg(long, value_name = "N", value_parser = super::count)]
-    max_moves: Option<u64>,
-    /// Cut a game short when it reaches this tile
-    #[arg(long, value_name = "TILE")]
-    stop_at: Option<u64>,
     /// A table from `solve`, to measure each agent's loss against perfect play
     #[arg(long, value_name = "FILE")]
     exact: Option<PathBuf>,
@@ -82,27 +71,19 @@ fn prepare_site(site: &SiteHints, flags: &Request) -> Outcome<Vec<Prepared>> {
     flags.size.map_or_else(|| site.sizes(), |size| vec![size]).into_iter().map(prepare).collect()
 }
 
-/// The settings that the flags give.
-fn request(arguments: &Arguments) -> Outcome<Request> {
-    let mut flags = Request {
-        agents: arguments.agents.clone(),
-        size: arguments.rules.size,
-        games: arguments.games,
-        four_probability: arguments.rules.four_probability,
-        spawns: arguments.rules.spawns,
-        max_moves: arguments.max_moves,
-        stop_at: arguments.stop_at,
-        threads: arguments.threads,
-        exact: arguments.exact.clone(),
-        ..Request::default()
-    };
+/// The settings that the flags give. The file of a record is added to the `inputs`.
+fn request(arguments: &Arguments, inputs: &mut OverwriteGuard) -> Outcome<Request> {
+    let mut flags = arguments.plan.request(arguments.agents.clone());
+    (flags.games, flags.exact) = (arguments.games, arguments.exact.clone());
+    let reading = arguments.notation.reading(arguments.plan.rules);
     if let Some(text) = &arguments.board {
-        let board = notation::parse(text, &arguments.notation.options(arguments.rules));
+        let board = notation::parse(text, &reading.notation());
         flags.board =
             Some(board.map_err(|error| Failure::input(format!("--board: {error}")))?.to_line());
     }
     if let Some(source) = &arguments.record {
-        let record = read_record(source, arguments.at, arguments.rules, arguments.notation)?;
+        let Opened { record, file, .. } = read_record(source, reading)?;
+        file.iter().for_each(|file| inputs.read("the record", file));
         if record.env().terminated() {
             return Err(Failure::input("--record: that game is over; choose a move with --at"));
         }
@@ -113,22 +94,16 @@ fn request(arguments: &Arguments) -> Outcome<Request> {
         // It is in tiles now, whatever a config says of its own.
         flags.exponents = Some(false);
     } else {
-        let notation = arguments.notation.options(arguments.rules);
-        (flags.exponents, flags.hex_order) =
-            (notation.exponents.then_some(true), notation.hex_order);
+        (flags.exponents, flags.hex_order) = (reading.exponents.then_some(true), reading.hex_order);
     }
     Ok(flags)
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
-    let (request, style) = (request(&arguments)?, arguments.tables.style());
-    let Arguments { csv, html, tables, record, site, config, .. } = arguments;
-    let mut outputs = Outputs { csv, html, tables: tables.table, ..Outputs::default() };
-    record
-        .as_deref()
-        .and_then(file_of)
-        .into_iter()
-        .for_each(|file| outputs.inputs.read("the record", file));
+    let mut inputs = OverwriteGuard::default();
+    let (request, style) = (request(&arguments, &mut inputs)?, arguments.tables.style());
+    let Arguments { csv, html, tables, site, config, .. } = arguments;
+    let mut outputs = Outputs { csv, html, tables: tables.table, inputs };
     let watch = Watch::new()?;
     let evaluation = match site.as_deref().map(SiteHints::open).transpose()? {
         Some(site) => {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use g2048_agents::Format;
 use g2048_eval::{GameRange, Monitor, report};
-use g2048_train::{Export, ExportError, Part};
+use g2048_train::{Export, Part};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{say, say_json};
@@ -48,11 +48,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     export.drop = arguments.drop;
     // A signal stops the games, but lets writing finish, so that it leaves no partial file.
     let watch = Watch::new()?;
-    let (exported, strength) = export.run(&watch).map_err(|error| match error {
-        ExportError::Interrupted => Failure::Interrupted,
-        ExportError::Write(_) | ExportError::Measure(_) => Failure::job(error),
-        _ => Failure::input(error),
-    })?;
+    let (exported, strength) = export.run(&watch)?;
     watch.finish();
     if watch.stopped() {
         return Err(Failure::Interrupted);

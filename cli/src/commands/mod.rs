@@ -9,6 +9,7 @@ pub mod export;
 mod games;
 pub mod hint;
 pub mod inspect;
+mod plan_flags;
 pub mod play;
 pub mod plot;
 pub mod read;
@@ -58,8 +59,8 @@ impl RuleFlags {
     /// The flags' rules, with what they leave open taken from the player's model.
     fn rules(self, player: Option<&Player>) -> Outcome<Rules> {
         let implied = player.and_then(Player::rules).unwrap_or_default();
-        let implied = self.spawns.map_or(implied, |spawns| implied.with_spawn_table(spawns));
-        implied.changed(self.size, self.four_probability).map_err(Failure::input)
+        let sized = implied.with_size(self.size.unwrap_or(implied.size()));
+        sized.with_new_tiles(self.four_probability, self.spawns).map_err(Failure::input)
     }
 }
 
@@ -69,9 +70,4 @@ fn threads(text: &str) -> Result<usize, String> {
     number.ok_or_else(|| {
         format!("expected a number up to {}, or 0 for one a core", g2048_eval::MAX_THREADS)
     })
-}
-
-/// Threads to run a job in; by default, one a core.
-fn pool(threads: Option<usize>) -> Outcome<rayon::ThreadPool> {
-    rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).build().map_err(Failure::job)
 }

@@ -24,7 +24,7 @@ mod with {
 
     use g2048_bot::{Overlay, Picture, Reading, Scene};
     use g2048_env::Grid;
-    use g2048_files::Claims;
+    use g2048_files::OverwriteGuard;
     use serde_json::json;
 
     use super::Arguments;
@@ -53,9 +53,9 @@ mod with {
 
     fn read(image: &Path, debug: Option<&Path>) -> Outcome<Reading> {
         let picture = Picture::open(image).map_err(|cause| refuse(image, cause))?;
-        let mut claims = Claims::default();
-        claims.read("the screenshot", image);
-        let file = debug.map(|debug| claims.create("--debug", debug));
+        let mut guard = OverwriteGuard::default();
+        guard.read("the screenshot", image);
+        let file = debug.map(|debug| guard.create("--debug", debug));
         let file = file.transpose().map_err(Failure::input)?;
         let scene = Scene::new(&picture);
         if let Some(file) = file {

@@ -33,8 +33,8 @@ pub fn run(mut arguments: Arguments, json: bool) -> Outcome {
         (play::is_interactive() && !json, Duration::from_millis(arguments.delay));
     let is_viewed = is_shown && player.is_none() && arguments.game.record.is_some();
     // The viewer opens at that move, and can still go past it.
-    let at = arguments.game.at.take_if(|_| is_viewed).unwrap_or(0);
-    let mut record = arguments.game.open(player.as_ref(), 1)?;
+    let at = arguments.game.notation.at.take_if(|_| is_viewed).unwrap_or(0);
+    let mut record = arguments.game.open(player.as_ref(), 1)?.record;
     let rules = *record.env().rules();
     if let Some(player) = player {
         super::introduce(&player, rules.size());

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use g2048_eval::numbers::{grouped, percent};
 use g2048_eval::report::{Counts, Table, counts_html};
-use g2048_files::Claims;
+use g2048_files::OverwriteGuard;
 use g2048_server::{
     DailyTotals, Day, EVENT_FIELDS, EventCount, Snapshot, StoreError, database_files,
 };
@@ -184,16 +184,15 @@ fn failure(error: StoreError) -> Failure {
 
 pub fn run(Arguments { database, html, backup, restore }: Arguments, json: bool) -> Outcome {
     let snapshot = Snapshot::take(restore.as_ref().unwrap_or(&database)).map_err(failure)?;
-    let mut claims = Claims::default();
+    let mut guard = OverwriteGuard::default();
     if let Some(source) = &restore {
-        claims.read("the backup", source);
-        claims.clone().write("--database", &database).map_err(Failure::input)?;
+        guard.read("the backup", source);
+        guard.clone().write("--database", &database).map_err(Failure::input)?;
     }
-    database_files(&database).for_each(|file| claims.read("the database", file));
-    let html =
-        html.map(|path| claims.create("--html", path)).transpose().map_err(Failure::input)?;
+    database_files(&database).for_each(|file| guard.read("the database", file));
+    let html = html.map(|path| guard.create("--html", path)).transpose().map_err(Failure::input)?;
     if let Some(path) = &backup {
-        claims.write("--backup", path).map_err(Failure::input)?;
+        guard.write("--backup", path).map_err(Failure::input)?;
         snapshot.back_up(path, Day::at(SystemTime::now())).map_err(failure)?;
     }
     if restore.is_some() {

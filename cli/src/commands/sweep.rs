@@ -60,7 +60,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let watch = Watch::new()?;
     let sweep = job.open().map_err(Failure::input)?;
     let files =
-        ReportFiles::create(None, None, &tables.table, sweep.claims()).map_err(Failure::input)?;
+        ReportFiles::create(None, None, &tables.table, sweep.guard()).map_err(Failure::input)?;
     let (folder, runs) = (sweep.folder(), sweep.runs());
     let version = env!("CARGO_PKG_VERSION");
     let left = sweep.pending().len();

@@ -89,13 +89,13 @@ impl<B: Board> Afterstates<B> {
 /// Keeps [`Board`] to this crate's types.
 pub trait Sealed {
     /// Writes the board's blocks of table indices, each raised by `base`.
-    fn write_indices(
-        &self,
-        shuffles: &Shuffles,
-        layout: LookupLayout,
-        base: u32,
-        out: &mut [Lanes],
-    );
+    #[inline(always)]
+    fn write_indices(&self, shuffles: &Shuffles, layout: LookupLayout, base: u32, out: &mut [Lanes])
+    where
+        Self: Board,
+    {
+        shuffles.write(self.bytes(), layout, base, out);
+    }
 }
 
 /// A board with one byte a cell. [`CodePath::run`](crate::fast::CodePath::run) picks the fastest type
@@ -207,18 +207,7 @@ pub trait Board: Sealed + Copy + Eq + Debug + Send + Sync + 'static {
     }
 }
 
-impl Sealed for Grid {
-    #[inline(always)]
-    fn write_indices(
-        &self,
-        shuffles: &Shuffles,
-        layout: LookupLayout,
-        base: u32,
-        out: &mut [Lanes],
-    ) {
-        shuffles.write(self.bytes(), layout, base, out);
-    }
-}
+impl Sealed for Grid {}
 
 impl Board for Grid {
     #[inline(always)]

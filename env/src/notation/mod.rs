@@ -58,12 +58,12 @@ pub struct Options {
 pub enum ParseError {
     #[error("no board was given: write its rows like \"2 0 0 0/0 4 0 0/0 0 0 0/0 0 0 2\"")]
     NoBoard,
-    #[error("there are several boards: give one, or add --batch and give one a line")]
+    #[error("there are several boards: give one")]
     Several,
     #[error("wrong cell count: no board from 2x2 to 8x8 has {0} cells")]
     CellCount(usize),
     #[error(
-        "the cell count, {0}, makes no square board: add the missing cells, or give the shape with --size"
+        "the cell count, {0}, makes no square board: add the missing cells, or give the shape with the setting `size`"
     )]
     NeedsSize(usize),
     #[error(
@@ -71,13 +71,13 @@ pub enum ParseError {
     )]
     Tile { text: String, row: usize, column: usize },
     #[error(
-        "`{text}` at row {row}, column {column} is not a tile; if the cells are exponents, add --exponents"
+        "`{text}` at row {row}, column {column} is not a tile; if the cells are exponents, add the setting `exponents=true`"
     )]
     LooksLikeExponents { text: String, row: usize, column: usize },
     #[error("`{text}` at row {row}, column {column} is not an exponent from 0 to 40")]
     Exponent { text: String, row: usize, column: usize },
     #[error(
-        "`{0}` is one word and no board; if it has one rank digit a cell, add --exponents or --hex-order"
+        "`{0}` is one word and no board; if it has one rank digit a cell, add the setting `exponents=true` or the setting `hex_order`"
     )]
     Word(String),
     #[error(
@@ -89,14 +89,14 @@ pub enum ParseError {
     )]
     Dot { text: String, row: usize, column: usize },
     #[error(
-        "the board is {without} without {doubt}, and {with} with it: add --size {without} or --size {with}"
+        "the board is {without} without {doubt}, and {with} with it: add the setting `size={without}` or the setting `size={with}`"
     )]
     Ambiguous { doubt: &'static str, with: Size, without: Size },
     #[error("{0}")]
     Guess(&'static str),
     #[error(
-        "programs disagree on the cell order of a hexadecimal word: add --hex-order top-left-first or \
-         --hex-order top-left-last"
+        "programs disagree on the cell order of a hexadecimal word: add the setting `hex_order=top-left-first` or \
+         the setting `hex_order=top-left-last`"
     )]
     NeedsHexOrder,
     #[error("the JSON holds no board: {0}")]
@@ -158,8 +158,9 @@ fn check_order(text: &str, options: &Options) -> Result<(), ParseError> {
 /// or gained in pasting.
 pub fn size_notice(size: Size) -> Option<String> {
     let is_usual = size.rows() == size.columns() && size.rows() > 2;
-    (!is_usual)
-        .then(|| format!("the board was read as {size}; if that is meant, add --size {size}"))
+    (!is_usual).then(|| {
+        format!("the board was read as {size}; if that is meant, add the setting `size={size}`")
+    })
 }
 
 impl FromStr for Grid {

@@ -133,7 +133,7 @@ fn drop_coordinates(rows: &mut Vec<Row>, options: &Options) -> Result<(), ParseE
             Some(_) => {}
             None => {
                 return Err(ParseError::Guess(
-                    "the top row and the left column may be numbering or exponents: give --size",
+                    "the top row and the left column may be numbering or exponents: give the setting `size`",
                 ));
             }
         }

@@ -1,8 +1,7 @@
 //! The packed board in ordinary integer code, a line to a `u32`.
 
 use crate::Grid;
-use crate::board::shuffles::Shuffles;
-use crate::board::{Afterstates, Board, Lanes, LookupLayout, Sealed, Shape};
+use crate::board::{Afterstates, Board, Sealed, Shape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(16))]
@@ -34,18 +33,7 @@ fn slide(mut line: u32, reward: &mut u64) -> u32 {
     line
 }
 
-impl Sealed for Packed {
-    #[inline(always)]
-    fn write_indices(
-        &self,
-        shuffles: &Shuffles,
-        layout: LookupLayout,
-        base: u32,
-        out: &mut [Lanes],
-    ) {
-        shuffles.write(self.bytes(), layout, base, out);
-    }
-}
+impl Sealed for Packed {}
 
 impl Board for Packed {
     #[inline(always)]

@@ -42,7 +42,7 @@ pub enum RecordError {
         "it is no g2048 record or link, no list of boards, and no replay of 2048verse or 2048next"
     )]
     Unknown,
-    #[error("it holds {0} games")]
+    #[error("it holds {0} games: choose one with the setting `pick`, from 1 to {0}")]
     Several(usize),
     #[error("there is no game {wanted} in it: it holds {games}")]
     NoSuchGame { wanted: usize, games: usize },

@@ -2,6 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
+use integer_encoding::VarIntReader;
 
 use super::context::Context;
 use super::{KEPT_POSITIONS, NewTile, Record, RecordError, spans};
@@ -43,11 +44,11 @@ impl<'a> Bytes<'a> {
         Ok(self.take(1)?[0])
     }
 
-    /// Seven bits a byte, the lowest first. Only times pass a `usize`, and they are not used.
+    /// LEB128. Only times pass a `usize`, and they are not used.
     fn number(&mut self) -> Result<usize, RecordError> {
-        let length = self.0.iter().take_while(|&&byte| byte >= 0x80).count() + 1;
-        let digits = self.take(length)?.iter().rev().map(|byte| usize::from(byte & 0x7f));
-        Ok(digits.fold(0, |number: usize, digit| number.saturating_mul(128) | digit))
+        let number =
+            self.0.read_varint::<u64>().map_err(|_| unreadable("it ends inside a record"))?;
+        Ok(number.try_into().unwrap_or(usize::MAX))
     }
 }
 

@@ -10,23 +10,23 @@ use crate::{GridError, SpawnTable};
 type Reader = fn(&str, Context) -> Result<Record, RecordError>;
 
 /// A way to write a whole game in one line.
-struct Form {
+struct LineFormat {
     /// Where it starts, if the line has one.
     find: fn(&str) -> Option<usize>,
     read: Reader,
     has_spaces: bool,
 }
 
-const FORMS: [Form; 5] = [
-    Form { find: next::find, read: next::read, has_spaces: false },
-    Form { find: verse::find, read: verse::read, has_spaces: false },
-    Form { find: named::find_command, read: named::read_command, has_spaces: true },
-    Form { find: verse::find_old, read: verse::read_old, has_spaces: true },
-    Form { find: named::find_link, read: named::read_link, has_spaces: false },
+const LINE_FORMATS: [LineFormat; 5] = [
+    LineFormat { find: next::find, read: next::read, has_spaces: false },
+    LineFormat { find: verse::find, read: verse::read, has_spaces: false },
+    LineFormat { find: named::find_command, read: named::read_command, has_spaces: true },
+    LineFormat { find: verse::find_old, read: verse::read_old, has_spaces: true },
+    LineFormat { find: named::find_link, read: named::read_link, has_spaces: false },
 ];
 
-fn form_in(line: &str) -> Option<(&'static Form, usize)> {
-    FORMS.iter().find_map(|form| Some((form, (form.find)(line)?)))
+fn form_in(line: &str) -> Option<(&'static LineFormat, usize)> {
+    LINE_FORMATS.iter().find_map(|form| Some((form, (form.find)(line)?)))
 }
 
 /// Finds those among other text. Each goes on through the lines that it may have been wrapped into.

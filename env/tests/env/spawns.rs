@@ -45,9 +45,9 @@ fn a_table_of_twos_and_fours_is_its_chance_of_a_four() {
 fn another_size_keeps_the_table_and_another_chance_of_a_four_replaces_it() {
     let rules = Rules::default().with_spawn_table(table("2:0.8,4:0.15,8:0.05"));
     assert_eq!((rules.four_probability(), rules.version()), (0.15, 2));
-    let resized = rules.changed(Size::new(3, 3).ok(), None).unwrap();
+    let resized = rules.with_size(Size::new(3, 3).unwrap());
     assert_eq!(resized.spawn_table(), rules.spawn_table());
-    assert_eq!(rules.changed(None, Some(0.1)), Ok(Rules::default()));
+    assert_eq!(rules.with_new_tiles(Some(0.1), None), Ok(Rules::default()));
 }
 
 #[test]

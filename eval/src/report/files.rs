@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use g2048_files::{AtomicFile, Claims};
+use g2048_files::{AtomicFile, OverwriteGuard};
 
 use super::Style;
 use crate::game_csv::GameCsv;
@@ -17,17 +17,17 @@ pub struct ReportFiles {
 }
 
 impl ReportFiles {
-    /// Starts the files, unless one of them is claimed.
+    /// Starts the files, unless one of them would replace an input.
     pub fn create(
         games: Option<&PathBuf>,
         page: Option<&PathBuf>,
         tables: &[PathBuf],
-        mut claims: Claims,
+        mut guard: OverwriteGuard,
     ) -> io::Result<ReportFiles> {
-        let games = games.map(|path| claims.create("the setting `csv`", path)).transpose()?;
-        let page = page.map(|path| claims.create("the setting `html`", path)).transpose()?;
+        let games = games.map(|path| guard.create("the setting `csv`", path)).transpose()?;
+        let page = page.map(|path| guard.create("the setting `html`", path)).transpose()?;
         let start =
-            |path: &PathBuf| Ok((Style::of(path)?, claims.create("the setting `table`", path)?));
+            |path: &PathBuf| Ok((Style::of(path)?, guard.create("the setting `table`", path)?));
         let tables = tables.iter().map(start).collect::<io::Result<_>>()?;
         Ok(ReportFiles { games: games.map(GameCsv::new).transpose()?, page, tables })
     }

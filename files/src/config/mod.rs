@@ -2,7 +2,6 @@
 
 mod fault;
 
-use std::io::Read;
 use std::path::Path;
 
 use g2048_env::near_miss;
@@ -13,7 +12,6 @@ use toml::{Table, Value};
 use self::fault::reworded;
 pub use self::fault::{ConfigError, Fault};
 
-const SIZE_LIMIT: u64 = 1 << 20;
 /// The bytes of an override's key, which also bounds how deeply it nests.
 const LONGEST_KEY: usize = 100;
 
@@ -60,17 +58,8 @@ impl ConfigFile {
     /// Reads a file of up to 1 MiB, in UTF-8 or, after a byte-order mark, UTF-16.
     pub fn read(path: &Path) -> Result<ConfigFile, ConfigError> {
         let name = path.display().to_string();
-        let mut bytes = Vec::new();
-        match std::fs::File::open(path)
-            .and_then(|file| file.take(SIZE_LIMIT).read_to_end(&mut bytes))
-        {
-            Ok(length) if length < SIZE_LIMIT as usize => {
-                ConfigFile::parse(&name, &encoding_rs::UTF_8.decode(&bytes).0)
-            }
-            Ok(_) => Err(ConfigError {
-                place: name,
-                cause: "a config is a TOML file of under 1 MiB".to_owned(),
-            }),
+        match std::fs::File::open(path).and_then(crate::short_text) {
+            Ok(text) => ConfigFile::parse(&name, &text),
             Err(error) => Err(ConfigError { place: name, cause: error.to_string() }),
         }
     }

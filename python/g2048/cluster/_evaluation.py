@@ -9,8 +9,8 @@ from pathlib import Path
 from distributed import KilledWorker
 
 from .. import _native
-from .._arguments import Json
-from .._evaluation import prepare, request
+from .._arguments import Json, keywords
+from .._evaluation import prepare
 from .._players import Player
 from ._connection import RETRIES, connected, delivered, delivery
 
@@ -36,7 +36,7 @@ def _play(games: str, agent: int, name: str, sources: list[Source], settings: st
 
 def run(arguments: argparse.Namespace) -> tuple[str, str, OSError | None]:
     keys = ("size", "four_probability", "spawns", "max_moves", "stop_at")
-    settings = request(arguments.games, threads=1, **{key: getattr(arguments, key) for key in keys})
+    settings = keywords(games=arguments.games, threads=1, **{key: getattr(arguments, key) for key in keys})
     players = [Player(agent) for agent in arguments.agents]
     evaluation = prepare(players, settings)
     sources: list[Source] = [player._native.source or player._native.spec for player in players]

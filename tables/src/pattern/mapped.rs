@@ -51,9 +51,9 @@ mod watch {
     impl Watch {
         pub fn new(bytes: &[u8], path: &Path) -> io::Result<Watch> {
             static FALLBACK: Once = Once::new();
-            // SAFETY: `signal` may be called in a handler. A fault that no watch claims then comes
-            // again, and ends the process as it always did.
             FALLBACK.call_once(|| {
+                // SAFETY: `signal` may be called in a handler. A fault that no watch claims then
+                // comes again, and ends the process as usual.
                 drop(unsafe { register(SIGBUS, || _ = libc::signal(SIGBUS, SIG_DFL)) })
             });
 

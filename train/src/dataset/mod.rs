@@ -6,13 +6,12 @@ mod teacher;
 
 use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use g2048_agents::{Advice, Agent, Turn, Unit};
 use g2048_env::{Env, Grid};
-use g2048_eval::{EvalError, MAX_THREADS, Monitor, Plan};
+use g2048_eval::{EvalError, Monitor, Plan, thread_pool};
 use g2048_files::{AtomicFile, at};
-use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use self::npz::Array;
@@ -116,26 +115,20 @@ impl<'a> Dataset<'a> {
         monitor: &dyn Monitor,
     ) -> Result<Written, EvalError> {
         let (plan, mut positions) = (self.plan, 0);
-        let pool = ThreadPoolBuilder::new().num_threads(plan.threads.min(MAX_THREADS)).build();
-        let pool = pool.map_err(|error| EvalError::Threads(error.to_string()))?;
+        let pool = thread_pool(plan.threads)?;
         let at_once = GAMES_A_THREAD * pool.current_num_threads();
         for first in (plan.games.first()..=plan.games.last()).step_by(at_once) {
             let games: Vec<u64> = (first..=plan.games.last()).take(at_once).collect();
-            let next = AtomicUsize::new(0);
-            let shares = pool.broadcast(|_| {
-                let (mut agent, mut records) = (make(), Vec::new());
-                while let Some(&game) = games.get(next.fetch_add(1, Ordering::Relaxed)) {
-                    records.push(record(plan, &mut *agent, game, monitor));
-                    let done = game - plan.games.first();
-                    monitor.progress(done as f64 / plan.games.count() as f64, &name);
-                }
-                records
-            });
+            let play = |agent: &mut Box<dyn Agent + 'agent>, game: u64| {
+                let done = (game - plan.games.first()) as f64;
+                monitor.progress(done / plan.games.count() as f64, &name);
+                record(plan, agent.as_mut(), game, monitor)
+            };
+            let records: Vec<Record> =
+                pool.install(|| games.into_par_iter().map_init(&make, play).collect());
             if monitor.stopped() {
                 return Err(EvalError::Interrupted);
             }
-            let mut records: Vec<Record> = shares.into_iter().flatten().collect();
-            records.sort_unstable_by_key(|record| record.game);
             for record in &records {
                 self.add(record).map_err(|error| at(&self.path, error))?;
                 positions += record.turns.len() as u64;

@@ -39,7 +39,7 @@ impl TryFrom<toml::Value> for TupleChoice {
         let words = || value.clone().try_into::<Vec<String>>().map(|words| words.join(" "));
         match &value {
             toml::Value::String(text) => Ok(TupleChoice::Preset(text.clone())),
-            // What `--set agent.tuples=4567` comes to.
+            // What the override `agent.tuples=4567` comes to.
             toml::Value::Integer(digits @ 100..) => Ok(TupleChoice::Preset(digits.to_string())),
             _ => value.clone().try_into().map(TupleChoice::Cells).or_else(|_| words().map(TupleChoice::Preset)).map_err(|_| {
                 "expected a preset such as \"4x6\", or cells, as in \"0123 4567\" or [[0, 1, 2, 3]]"

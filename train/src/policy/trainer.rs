@@ -8,9 +8,9 @@ use g2048_agents::policy::{Design, Network, Weights};
 use g2048_agents::stored::{LoadError, load_policy, model_path};
 use g2048_agents::{Agent, Player};
 use g2048_env::fast::Snapshot;
-use g2048_eval::EvalError;
+use g2048_eval::thread_pool;
 use g2048_tables::ensure_memory;
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon::ThreadPool;
 use serde::{Deserialize, Serialize};
 
 use super::games::Games;
@@ -77,13 +77,12 @@ impl Method for PolicyTrainer {
             settings.distill.as_ref().map(open).transpose().map_err(TrainError::Teacher)?;
         let value = teacher.as_ref().map_or(0.0, Teacher::opening_value);
         let network = Network::new(&Weights::random(design, config.run.seed, value), &device);
-        let pool = ThreadPoolBuilder::new().num_threads(config.run.threads).build();
         Ok(PolicyTrainer {
             config: config.clone(),
             games: Games::new(config, rules),
             optimiser: Optimiser::new(network, settings.learning.clone()),
             teacher,
-            pool: pool.map_err(|error| EvalError::Threads(error.to_string()))?,
+            pool: thread_pool(config.run.threads)?,
         })
     }
 

@@ -79,15 +79,9 @@ impl Default for GameSection {
 impl GameSection {
     /// The rules that it describes.
     pub fn rules(&self) -> Result<Rules, Fault> {
-        let rules = Rules::new(self.size);
-        match (self.four_probability, self.spawns) {
-            (None, None) => Ok(rules),
-            (None, Some(spawns)) => Ok(rules.with_spawn_table(spawns)),
-            (Some(chance), None) => rules
-                .with_four_probability(chance)
-                .map_err(|error| Fault::new("game.four_probability", error)),
-            _ => Err(Fault::new("game.spawns", "give this or `four_probability`, not both")),
-        }
+        let key = if self.spawns.is_some() { "game.spawns" } else { "game.four_probability" };
+        let rules = Rules::new(self.size).with_new_tiles(self.four_probability, self.spawns);
+        rules.map_err(|error| Fault::new(key, error))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 pub use g2048_agents::stored::RUN_MODEL as MODEL;
 use g2048_agents::stored::model_path;
-use g2048_files::{Claims, at};
+use g2048_files::{OverwriteGuard, at};
 
 use crate::TrainError;
 
@@ -34,11 +34,11 @@ pub fn checkpoint(folder: &Path) -> Result<Option<PathBuf>, TrainError> {
 
 /// Names a model file or run folder as an input, so that no output replaces it. A model in a run's
 /// folder brings the run's other files with it.
-pub fn claim_model(claims: &mut Claims, model: &Path) {
+pub fn guard_model(guard: &mut OverwriteGuard, model: &Path) {
     let model = model_path(model);
-    claims.read("the model", &model);
+    guard.read("the model", &model);
     if model.with_file_name(MODEL).exists() && model.with_file_name(CONFIG).exists() {
-        FILES.iter().for_each(|name| claims.read("the run's file", model.with_file_name(name)));
+        FILES.iter().for_each(|name| guard.read("the run's file", model.with_file_name(name)));
     }
 }
 
@@ -108,7 +108,7 @@ impl Folder {
 }
 
 /// Refuses a folder in which a run would write over one of these inputs.
-pub fn keep_off(inputs: &Claims, folder: &Path) -> std::io::Result<()> {
+pub fn keep_off(inputs: &OverwriteGuard, folder: &Path) -> std::io::Result<()> {
     FILES.iter().try_for_each(|name| inputs.clone().write("the run", folder.join(name)))
 }
 

@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use g2048_files::config::{ConfigFile, Fault};
-use g2048_files::{AtomicFile, Claims};
+use g2048_files::{AtomicFile, OverwriteGuard};
 use serde::Serialize;
 
 use super::best::{Best, Measure};
-use super::folder::{self, BEST, CONFIG, Folder, claim_model};
+use super::folder::{self, BEST, CONFIG, Folder, guard_model};
 use super::metrics::Metrics;
 use super::{Amount, Checkpoint, Config, Keep, Method, Resolved, Run};
 use crate::TrainError;
@@ -83,9 +83,9 @@ impl Made {
     pub fn place(mut self, folder: Folder, stored: Option<&Settled>) -> Result<Run, TrainError> {
         let checkpoint = folder::checkpoint(folder.path())?;
         let init = self.settled.config.run.init.clone().filter(|_| checkpoint.is_none());
-        let mut inputs = Claims::default();
+        let mut inputs = OverwriteGuard::default();
         let models = self.method.inputs().into_iter().chain(init.as_deref());
-        models.for_each(|model| claim_model(&mut inputs, model));
+        models.for_each(|model| guard_model(&mut inputs, model));
         folder::keep_off(&inputs, folder.path())?;
 
         let restore = |made: &mut Made| match &checkpoint {

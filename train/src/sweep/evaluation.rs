@@ -6,12 +6,12 @@ use g2048_agents::stored::model_path;
 use g2048_agents::{Player, Spec};
 use g2048_eval::Report;
 use g2048_eval::suite::{Prepared, Request};
-use g2048_files::Claims;
+use g2048_files::OverwriteGuard;
 use g2048_files::config::Fault;
 
 use super::{Ranked, SweepReport, SweepRun, index};
 use crate::run::rate;
-use crate::{claim_model, learning_curve};
+use crate::{guard_model, learning_curve};
 
 /// The factor whose levels are the sweep folders and options that were asked for.
 const PLAY: &str = "play";
@@ -41,7 +41,10 @@ fn fault(cause: impl ToString) -> Fault {
 impl SweepEvaluation {
     /// `None` if no agent is a sweep's folder. Each agent is tried here, a sweep by its first run,
     /// and its files are added to the `inputs`.
-    pub fn new(request: &Request, inputs: &mut Claims) -> Result<Option<SweepEvaluation>, Fault> {
+    pub fn new(
+        request: &Request,
+        inputs: &mut OverwriteGuard,
+    ) -> Result<Option<SweepEvaluation>, Fault> {
         let specs = request.agents.iter().map(|agent| Spec::new(agent).map_err(fault));
         let specs: Vec<Spec> = specs.collect::<Result<_, _>>()?;
         let sweeps: Vec<&Spec> =
@@ -69,9 +72,9 @@ impl SweepEvaluation {
         {
             this.entries.push(Entry { agent: agent.clone(), run: None });
             let Prepared { players, .. } = this.prepare(this.entries.len() - 1)?;
-            players.iter().filter_map(Player::path).for_each(|model| claim_model(inputs, model));
+            players.iter().filter_map(Player::path).for_each(|model| guard_model(inputs, model));
         }
-        this.request.exact.iter().for_each(|table| claim_model(inputs, table));
+        this.request.exact.iter().for_each(|table| guard_model(inputs, table));
         Ok(Some(this))
     }
 
@@ -79,7 +82,7 @@ impl SweepEvaluation {
         &mut self,
         spec: &Spec,
         level: Option<&String>,
-        inputs: &mut Claims,
+        inputs: &mut OverwriteGuard,
     ) -> Result<(), Fault> {
         let (folder, first) = (Path::new(&spec.source), self.entries.len());
         inputs.read("the sweep's results", folder.join(index::INDEX));
@@ -95,7 +98,7 @@ impl SweepEvaluation {
                 "agents",
                 format!("{}: there is no such file", model.display()),
             )?;
-            claim_model(inputs, &model);
+            guard_model(inputs, &model);
             let agent = with_options(&model.to_string_lossy(), &spec.options);
             self.entries.push(Entry { agent, run: Some(run) });
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use g2048_files::Claims;
+use g2048_files::OverwriteGuard;
 use g2048_files::config::ConfigFile;
 use g2048_tables::ensure_memory;
 use serde::Serialize;
@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{FILES, LOCK, Sweep, SweepError, Trial, grid};
 use crate::job::assign;
 use crate::run::folder::{Folder, keep_off};
-use crate::{TrainError, claim_model};
+use crate::{TrainError, guard_model};
 
 /// A request for a sweep: the arguments of `g2048 sweep`.
 ///
@@ -137,20 +137,20 @@ impl SweepJob {
         if self.resume && !has(LOCK) {
             return Err(SweepError::NoSweep(folder));
         }
-        let mut claims = Claims::default();
-        claims.read("the config", &self.config);
+        let mut guard = OverwriteGuard::default();
+        guard.read("the config", &self.config);
         let inits: BTreeSet<PathBuf> = trials.iter().filter_map(Trial::init).collect();
-        inits.iter().for_each(|model| claim_model(&mut claims, model));
+        inits.iter().for_each(|model| guard_model(&mut guard, model));
         for name in FILES {
-            claims.write("the report", folder.join(name))?;
+            guard.write("the report", folder.join(name))?;
         }
         let folder = Folder::lock(&folder, LOCK)?;
         let stored = || trials.iter().filter(|trial| folder.file(&trial.name).exists());
         for trial in stored() {
-            keep_off(&claims, &folder.file(&trial.name))?;
+            keep_off(&guard, &folder.file(&trial.name))?;
             trial.check_folder(&folder.file(&trial.name))?;
         }
-        stored().for_each(|trial| claim_model(&mut claims, &folder.file(&trial.name)));
-        Ok(Sweep { folder, trials, claims })
+        stored().for_each(|trial| guard_model(&mut guard, &folder.file(&trial.name)));
+        Ok(Sweep { folder, trials, guard })
     }
 }

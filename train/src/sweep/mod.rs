@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use g2048_eval::Monitor;
-use g2048_files::{AtomicFile, Claims};
+use g2048_files::{AtomicFile, OverwriteGuard};
 
 pub use self::evaluation::SweepEvaluation;
 pub use self::index::SweepRun;
@@ -68,13 +68,13 @@ pub enum SweepError {
 pub struct Sweep {
     folder: Folder,
     trials: Vec<Trial>,
-    claims: Claims,
+    guard: OverwriteGuard,
 }
 
 impl Sweep {
     /// The files that it reads and writes, which no further output may replace.
-    pub fn claims(&self) -> Claims {
-        self.claims.clone()
+    pub fn guard(&self) -> OverwriteGuard {
+        self.guard.clone()
     }
 
     /// The sweep's folder.

@@ -15,15 +15,18 @@ const POLL: Duration = Duration::from_millis(50);
 
 /// What a run takes up, or what there is.
 #[derive(Clone, Copy, Debug, Default)]
-struct Room {
+struct Resources {
     slots: usize,
     bytes: u64,
 }
 
-impl Room {
+impl Resources {
     /// A run that is too large for the machine still gets its turn, alone, and says so itself.
-    fn admits(self, running: impl Iterator<Item = Room>, next: Room) -> bool {
-        let add = |a: Room, b: Room| Room { slots: a.slots + b.slots, bytes: a.bytes + b.bytes };
+    fn admits(self, running: impl Iterator<Item = Resources>, next: Resources) -> bool {
+        let add = |a: Resources, b: Resources| Resources {
+            slots: a.slots + b.slots,
+            bytes: a.bytes + b.bytes,
+        };
         let all = running.reduce(add).map(|running| add(running, next));
         all.is_none_or(|all| all.slots <= self.slots && all.bytes <= self.bytes)
     }
@@ -54,14 +57,14 @@ pub fn work_off(
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     // A tenth is left for what the tables' size does not count.
     let bytes = free_memory().map_or(u64::MAX, |free| free / 10 * 9);
-    let room = Room { slots: jobs.unwrap_or(cores), bytes };
+    let machine = Resources { slots: jobs.unwrap_or(cores), bytes };
     let need = |trial: &Trial| {
-        trial.setup().map_or(Room::default(), |setup| Room {
+        trial.setup().map_or(Resources::default(), |setup| Resources {
             slots: if jobs.is_some() { 1 } else { setup.config.run.threads },
             bytes: setup.memory,
         })
     };
-    let needs: Vec<Room> = trials.iter().map(|(trial, _)| need(trial)).collect();
+    let needs: Vec<Resources> = trials.iter().map(|(trial, _)| need(trial)).collect();
     let (sender, reports) = mpsc::channel();
     let mut fractions = vec![0.0; trials.len()];
     let mut failures = BTreeMap::new();
@@ -72,7 +75,7 @@ pub fn work_off(
         while !running.is_empty() || waiting.peek().is_some() && !monitor.stopped() {
             while let Some(number) = waiting.next_if(|&next| {
                 let taken = running.iter().map(|&(number, _)| needs[number]);
-                !monitor.stopped() && room.admits(taken, needs[next])
+                !monitor.stopped() && machine.admits(taken, needs[next])
             }) {
                 let (trial, folder) = &trials[number];
                 let reporter = Reporter { number, fractions: sender.clone(), sweep: monitor };
@@ -106,8 +109,8 @@ pub fn work_off(
 
 #[test]
 fn a_run_waits_for_cores_and_memory_unless_it_would_be_alone() {
-    let room = |slots, bytes| Room { slots, bytes };
-    let admits = |running: &[Room], next| room(4, 100).admits(running.iter().copied(), next);
+    let room = |slots, bytes| Resources { slots, bytes };
+    let admits = |running: &[Resources], next| room(4, 100).admits(running.iter().copied(), next);
     assert!(admits(&[room(1, 40), room(2, 40)], room(1, 20)));
     assert!(!admits(&[room(1, 40), room(2, 40)], room(2, 20)));
     assert!(!admits(&[room(1, 40), room(2, 40)], room(1, 21)));

@@ -39,12 +39,12 @@ pub enum Error {
 fn about_record(error: &RecordError) -> String {
     match error {
         RecordError::Board { number, cause } => format!("board {number}: {}", about_board(cause)),
-        RecordError::Several(_) => format!("{error}: give one at a time"),
+        RecordError::Several(games) => format!("it holds {games} games: give one at a time"),
         other => other.to_string(),
     }
 }
 
-/// Some of the parser's messages advise flags, which only the command line has.
+/// Some of the parser's messages advise settings, which the browser does not have.
 fn about_board(error: &ParseError) -> String {
     match error.clone() {
         ParseError::LooksLikeExponents { text, row, column } => {

@@ -91,16 +91,13 @@ impl Hints {
         self.models.get(&size).or(self.models.get(&size.transposed()))
     }
 
-    /// The tables go only with the new tiles of their size's model.
     fn make_agent(
         &self,
         model: Option<&Arc<CompactNetwork>>,
         rules: Rules,
         options: Options,
     ) -> Box<dyn Agent> {
-        let own = model.map(|model| model.design().rules);
-        let usual = own.filter(|own| own.spawn_table() == rules.spawn_table());
-        let tables = usual.and_then(|own| self.endgames.get(&own.size())).cloned();
+        let tables = model.and_then(|it| self.endgames.get(&it.design().rules.size())).cloned();
         builtin::agent(model.cloned(), tables.map(|tables| || tables), rules, options)
     }
 

@@ -1,4 +1,4 @@
-//! The second of two training threads works on a copy of the [busy](BusyBlock) entries.
+//! The second of two training threads works on a copy of the [busy](HotBlock) entries.
 //!
 //! On shared entries, each thread needs a line that the other has just written about three times a
 //! move. Where their cores share no cache, that costs all that the second thread adds. With the copy it
@@ -9,11 +9,11 @@
 
 use std::ops::Range;
 
-use crate::ntuple::memory::{Addresses, BusyBlock, BusyCopy, Number, Table};
+use crate::ntuple::memory::{Addresses, HotBlock, HotWeights, Number, Table};
 use crate::ntuple::{Coherence, Network};
 use crate::prefetch::prefetch;
 
-const TABLE: u64 = BusyBlock::TABLE;
+const TABLE: u64 = HotBlock::TABLE;
 /// Sixteen weights fill a cache line.
 const LINE: usize = 16;
 /// The moves between joins of the busiest block. Others wait as much longer as they are less busy.
@@ -26,7 +26,7 @@ const DAMPING: f32 = 0.85;
 pub(super) struct OwnCopy<'a> {
     network: &'a Network,
     coherence: Option<&'a Coherence>,
-    copy: BusyCopy,
+    copy: HotWeights,
     /// The tables that are copied, counted through the stages.
     tables: u64,
     /// The network's count of clearings when they were.
@@ -39,7 +39,7 @@ type Lines<'a> = [&'a [Number]; 3];
 
 impl<'a> OwnCopy<'a> {
     pub fn new(network: &'a Network, coherence: Option<&'a Coherence>) -> Option<Self> {
-        let copy = BusyCopy::of(network.design())?;
+        let copy = HotWeights::of(network.design())?;
         Some(OwnCopy { network, coherence, copy, tables: 0, clearings: 0, moves: 0 })
     }
 
@@ -75,7 +75,7 @@ impl<'a> OwnCopy<'a> {
         }
     }
 
-    fn join_weights(&self, is_due: impl Fn(BusyBlock) -> bool) {
+    fn join_weights(&self, is_due: impl Fn(HotBlock) -> bool) {
         self.for_lines(&self.network.weights, 0..self.tables, is_due, |lines| join(lines, DAMPING));
     }
 
@@ -83,18 +83,18 @@ impl<'a> OwnCopy<'a> {
         &self,
         all: &Table<N>,
         tables: Range<u64>,
-        is_due: impl Fn(BusyBlock) -> bool,
+        is_due: impl Fn(HotBlock) -> bool,
         work: impl Fn(Lines<'_>),
     ) {
         let lines = |index: u32| {
             let [own, spare] = self.copy.places(index);
             [index, own, spare].map(|index| all.line::<LINE>(index).as_flattened())
         };
-        for block in BusyBlock::all().filter(|&block| is_due(block)) {
+        for block in HotBlock::all().filter(|&block| is_due(block)) {
             for start in tables.clone().map(|table| (table * TABLE) as u32 + block.start) {
-                for offset in (0..BusyBlock::LENGTH).step_by(LINE) {
+                for offset in (0..HotBlock::LENGTH).step_by(LINE) {
                     // The lines are spread, so the processor cannot guess the next.
-                    for line in lines(start + (offset + 8 * LINE as u32) % BusyBlock::LENGTH) {
+                    for line in lines(start + (offset + 8 * LINE as u32) % HotBlock::LENGTH) {
                         line.chunks(LINE).for_each(|numbers| prefetch(numbers.as_ptr()));
                     }
                     work(lines(start + offset));

@@ -9,7 +9,7 @@ use g2048_env::Direction;
 use g2048_env::fast::Board;
 use g2048_env::features::{Indexer, Lanes, LookupLayout};
 
-use super::BusyCopy;
+use super::HotWeights;
 use super::spread::spread;
 
 /// A buffer for the addresses of `N` boards of one network.
@@ -21,7 +21,7 @@ pub struct Addresses<const N: usize = 1> {
     /// No address is above this.
     last: u32,
     /// The copy that stands in for the busy weights of this many stages.
-    copy: Option<(BusyCopy, u32)>,
+    copy: Option<(HotWeights, u32)>,
 }
 
 /// One board's addresses, by kind.
@@ -48,7 +48,7 @@ impl Addresses {
     }
 
     /// The same, but the busy weights of the first `stages` are those of a copy.
-    pub fn diverted(self, copy: BusyCopy, stages: usize) -> Addresses {
+    pub fn diverted(self, copy: HotWeights, stages: usize) -> Addresses {
         Addresses { copy: Some((copy, stages as u32)), ..self }
     }
 

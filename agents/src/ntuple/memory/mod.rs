@@ -3,13 +3,13 @@
 
 #[allow(unsafe_code, reason = "views of aligned rows")]
 mod addresses;
-mod busy;
+mod hot_weights;
 mod spread;
 #[allow(unsafe_code, reason = "shared memory, and unchecked reads of it")]
 mod table;
 
 pub use addresses::{Addresses, Lookups};
-pub use busy::{BusyBlock, BusyCopy};
+pub use hot_weights::{HotBlock, HotWeights};
 #[cfg(not(target_family = "wasm"))]
 pub use spread::{spread, spread_length};
 pub use table::{Number, Table, out_of_line, scalar};

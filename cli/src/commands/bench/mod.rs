@@ -4,51 +4,15 @@ mod peer;
 mod task;
 mod timing;
 
-use std::path::PathBuf;
-
 use g2048_env::fast::CodePath;
 use g2048_eval::numbers::grouped;
 use serde_json::json;
 
-use self::task::Task;
-use self::timing::{Bench, Timing};
+pub use self::timing::Bench;
+use self::timing::Timing;
 use crate::failure::Outcome;
 use crate::interrupt::Interrupt;
 use crate::output::{note, say, say_json};
-
-/// Measure moves a second, alone or against TDL2048
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// A TDL2048 binary to run in alternation on the same weights; may be repeated
-    #[arg(long, value_name = "PATH")]
-    peer: Vec<PathBuf>,
-    /// Trained 4x4 weights to start from [default: train some first]
-    #[arg(long)]
-    model: Option<PathBuf>,
-    /// The preset to train first
-    #[arg(long, default_value = "4x6", conflicts_with = "model")]
-    tuples: String,
-    /// How long to train first
-    #[arg(long, value_name = "N", default_value = "20000", value_parser = super::count, conflicts_with = "model")]
-    episodes: u64,
-    /// What to time; there is also td2, which is TD with two episodes interleaved
-    #[arg(long, value_delimiter = ',', default_value = "td,tc,greedy,depth2,depth3", value_parser = task)]
-    tasks: Vec<Task>,
-    /// The thread counts to time, such as 1,2
-    #[arg(long, value_name = "N", value_delimiter = ',', default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Vec<u16>,
-    /// Alternations, whose median is reported
-    #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u16).range(1..))]
-    rounds: u16,
-    /// Games a thread in one timing; depth 2 plays a 50th of them, and depth 3 a 500th
-    #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u32).range(1..))]
-    games: u32,
-}
-
-fn task(name: &str) -> Result<Task, String> {
-    let known = Task::ALL.into_iter().find(|task| task.0 == name).map(|task| task.1);
-    known.ok_or_else(|| format!("expected one of {}", Task::ALL.map(|task| task.0).join(", ")))
-}
 
 fn line(timing: &Timing) -> String {
     let mut line = format!(
@@ -63,26 +27,13 @@ fn line(timing: &Timing) -> String {
     line
 }
 
-pub fn run(arguments: Arguments, json: bool) -> Outcome {
-    let Arguments { peer: peers, model, tuples, episodes, tasks, threads, rounds, games } =
-        arguments;
-    let threads = threads.into_iter().map(usize::from).collect();
-    let bench = Bench {
-        model,
-        tuples,
-        episodes,
-        peers,
-        tasks,
-        threads,
-        rounds: rounds.into(),
-        games: games.into(),
-    };
+pub fn run(bench: Bench, json: bool) -> Outcome {
     let interrupt = Interrupt::catch()?;
     if bench.model.is_none() {
         note(format!(
             "training {} for {} episodes, to time on its weights",
             bench.tuples,
-            grouped(episodes as f64)
+            grouped(bench.episodes as f64)
         ));
     }
 

@@ -47,16 +47,14 @@ impl Peer {
         games: u64,
         seed: u64,
     ) -> Outcome<f64> {
-        let recipe = match task {
-            Task::Td | Task::InterleavedTd => format!("-a 0.1 fixed -t {threads}x{games}"),
-            Task::Tc => format!("-a 1.0 coherence -l 0.5 -t {threads}x{games}"),
-            Task::Play(depth) => format!("-d {depth}p -e {threads}x{games}"),
+        let recipe = match task.depth() {
+            Some(depth) => format!("-d {depth}p -e {threads}x{games}"),
+            None if task == Task::Tc => format!("-a 1.0 coherence -l 0.5 -t {threads}x{games}"),
+            None => format!("-a 0.1 fixed -t {threads}x{games}"),
         };
         let parallel = if threads > 1 { format!("-p {threads}") } else { String::new() };
-        let caches = CACHES
-            .iter()
-            .filter(|_| matches!(task, Task::Play(2..)))
-            .map(|size| format!("-c {size}"));
+        let caches =
+            CACHES.iter().filter(|_| task.depth() > Some(1)).map(|size| format!("-c {size}"));
         let mut fastest = 0.0;
         for cache in caches.chain([String::new()]) {
             let line =

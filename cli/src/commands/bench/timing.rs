@@ -15,31 +15,39 @@ use super::peer::Peer;
 use super::task::Task;
 use crate::failure::{Failure, Outcome};
 
-/// What to measure.
-#[derive(Clone, Debug)]
+/// Measure moves a second, alone or against TDL2048
+#[derive(clap::Args)]
 pub struct Bench {
-    /// Trained weights. Without them, a network is trained first with these `tuples` and `episodes`.
-    pub model: Option<PathBuf>,
-    /// A preset.
-    pub tuples: String,
-    /// Episodes of that training.
-    pub episodes: u64,
-    /// TDL2048 binaries.
+    /// A TDL2048 binary to run in alternation on the same weights; may be repeated
+    #[arg(long = "peer", value_name = "PATH")]
     pub peers: Vec<PathBuf>,
-    /// What to time.
-    pub tasks: Vec<Task>,
-    /// The thread counts to time it on.
-    pub threads: Vec<usize>,
-    /// Alternations.
-    pub rounds: usize,
-    /// Games a thread in one timing of training or greedy play.
-    pub games: u64,
+    /// Trained 4x4 weights to start from [default: train some first]
+    #[arg(long)]
+    pub model: Option<PathBuf>,
+    /// The preset to train first
+    #[arg(long, default_value = "4x6", conflicts_with = "model")]
+    pub tuples: String,
+    /// How long to train first
+    #[arg(long, value_name = "N", default_value = "20000", value_parser = crate::commands::count, conflicts_with = "model")]
+    pub episodes: u64,
+    /// What to time
+    #[arg(long, value_delimiter = ',', default_value = "td,tc,greedy,depth2,depth3")]
+    tasks: Vec<Task>,
+    /// The thread counts to time, such as 1,2
+    #[arg(long, value_name = "N", value_delimiter = ',', default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Vec<u16>,
+    /// Alternations, whose median is reported
+    #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+    /// Games a thread in one timing; depth 2 plays a 50th of them, and depth 3 a 500th
+    #[arg(long, value_name = "N", default_value = "1000", value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
 }
 
 /// One task on one thread count. Speeds and ratios are medians over the rounds.
 #[derive(Clone, Debug, Serialize)]
 pub struct Timing {
-    pub task: &'static str,
+    pub task: String,
     pub threads: usize,
     pub moves_per_second: f64,
     pub peers: Vec<PeerTiming>,
@@ -74,12 +82,12 @@ impl Bench {
         let cells = open_network(&weights).map_err(Failure::input)?.design.tuples.cells().to_vec();
 
         let mut timings = Vec::new();
-        for (&task, &threads) in
-            self.tasks.iter().flat_map(|task| self.threads.iter().map(move |n| (task, n)))
+        let counts = || self.threads.iter().map(|&count| usize::from(count));
+        for (task, threads) in self.tasks.iter().flat_map(|&task| counts().map(move |n| (task, n)))
         {
-            let games = task.games_a_thread(self.games);
+            let games = task.games_a_thread(self.games.into());
             let (mut ours, mut theirs) = (Vec::new(), vec![Vec::new(); peers.len()]);
-            for round in 1..=self.rounds as u64 {
+            for round in 1..=self.rounds.into() {
                 ours.push(
                     time_ours(&weights, &cells, task, threads, games * threads as u64, round)
                         .map_err(Failure::input)?,
@@ -159,7 +167,7 @@ fn time_ours(
     games: u64,
     round: u64,
 ) -> Result<f64, TrainError> {
-    if let Task::Play(depth) = task {
+    if let Some(depth) = task.depth() {
         let player = Player::open(&format!("{}:depth={depth},cutoff=0", weights.display()))?;
         let range = GameRange::new(round * games, round * games + games - 1)
             .expect("there is at least one game");
@@ -173,7 +181,7 @@ fn time_ours(
     agent.tuples = TupleChoice::Cells(cells.to_vec());
     (learning.rule, learning.lambda) =
         if task == Task::Tc { (Rule::Tc, 0.5) } else { (Rule::Td, 0.0) };
-    learning.interleave = task == Task::InterleavedTd;
+    learning.interleave = task == Task::Td2;
     (config.run.episodes, config.run.threads, config.run.seed) =
         (Some(games), threads, 100 + round);
     let mut trainer = NTupleTrainer::new(&mut config)?;

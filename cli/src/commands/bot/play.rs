@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use g2048_agents::Player;
 use g2048_bot::{Bot, Browser, BrowserOptions, Options, Picture, PlayError, Screen, ScreenError};
-use g2048_files::Claims;
-use g2048_train::claim_model;
+use g2048_files::OverwriteGuard;
+use g2048_train::guard_model;
 use percent_encoding::percent_decode_str;
 
 use super::report::Reporter;
@@ -26,9 +26,9 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
 }
 
 fn play(arguments: &Arguments, player: Player, interrupt: &Interrupt, json: bool) -> Outcome {
-    let mut claims = inputs(arguments, &player);
+    let mut guard = inputs(arguments, &player);
     let mut create = |flag: &str, path: Option<&Path>| {
-        path.map(|path| claims.create(flag, path)).transpose().map_err(Failure::input)
+        path.map(|path| guard.create(flag, path)).transpose().map_err(Failure::input)
     };
     let log = create("--log", arguments.log.as_deref())?;
     let frame_file = create("--frame", arguments.frame.as_deref())?;
@@ -61,26 +61,26 @@ fn play(arguments: &Arguments, player: Player, interrupt: &Interrupt, json: bool
         (Err(PlayError::Player(cause)), _) => Err(Failure::input(cause)),
         (Err(cause), Some(frame)) if !interrupt.is_set() => Err(Failure::job(format!(
             "{cause}\n{}",
-            keep(frame, arguments.frame.as_deref(), claims)
+            keep(frame, arguments.frame.as_deref(), guard)
         ))),
         (Err(cause), _) => Err(Failure::job(cause)),
     }
 }
 
-fn inputs(arguments: &Arguments, player: &Player) -> Claims {
-    let mut claims = Claims::default();
-    player.path().into_iter().for_each(|model| claim_model(&mut claims, model));
+fn inputs(arguments: &Arguments, player: &Player) -> OverwriteGuard {
+    let mut guard = OverwriteGuard::default();
+    player.path().into_iter().for_each(|model| guard_model(&mut guard, model));
     let file = arguments.url.as_deref().and_then(|url| url.strip_prefix("file://"));
     if let Some(file) = file.and_then(|file| file.split(['?', '#']).next()) {
-        claims.read("the page", &*percent_decode_str(file).decode_utf8_lossy());
+        guard.read("the page", &*percent_decode_str(file).decode_utf8_lossy());
     }
-    claims
+    guard
 }
 
 /// Saves the frame on which play failed, unless `--frame` has, and says where it is.
-fn keep(frame: &Picture, saved: Option<&Path>, mut claims: Claims) -> String {
+fn keep(frame: &Picture, saved: Option<&Path>, mut guard: OverwriteGuard) -> String {
     let path = Path::new(FAILED_FRAME);
-    let save = || claims.create("it", path)?.commit_with(&frame.png()).map(|()| path);
+    let save = || guard.create("it", path)?.commit_with(&frame.png()).map(|()| path);
     match saved.map_or_else(save, Ok) {
         Ok(path) => format!("The last frame is in {}", path.display()),
         Err(error) => format!("The last frame could not be saved: {error}"),

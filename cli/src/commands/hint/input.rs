@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader, IsTerminal, Read};
 
-use encoding_rs_io::DecodeReaderBytes;
+use g2048_files::{decoded, short_text};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::note;
@@ -32,7 +32,7 @@ impl Input {
         // The decoder waits for three bytes, and a typed reply may be only two.
         let text: Box<dyn Read> = match io::stdin() {
             typed if typed.is_terminal() => Box::new(typed),
-            stored => Box::new(DecodeReaderBytes::new(stored)),
+            stored => Box::new(decoded(stored)),
         };
         Input { text: BufReader::new(text), after_return: false }
     }
@@ -59,11 +59,7 @@ impl Input {
         if io::stdin().is_terminal() {
             return self.one_board(|_| false);
         }
-        let mut bytes = Vec::new();
-        within_limit(
-            (&mut self.text).take(LIMIT as u64).read_to_end(&mut bytes).map_err(unreadable)?,
-        )?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        short_text(&mut self.text).map_err(unreadable)
     }
 
     /// Lines up to an empty one, or up to one whose slashes or brackets complete a board.

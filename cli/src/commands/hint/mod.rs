@@ -38,9 +38,6 @@ pub struct Arguments {
     /// Take the last board of a saved game, or of any record that `analyse` reads
     #[arg(long, conflicts_with_all = ["board", "batch", "image"])]
     record: Option<String>,
-    /// Take the record as it stood after this many moves [default: all]
-    #[arg(long, value_name = "N", requires = "record")]
-    at: Option<usize>,
     /// Give each move's chance of making this tile
     #[arg(long, value_name = "TILE", conflicts_with_all = ["batch", "follow"])]
     reach: Option<u64>,
@@ -74,14 +71,13 @@ fn no_flag(text: &str) -> Result<String, &'static str> {
 
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let player = super::open_player(&arguments.agent)?;
-    let (mut input, options) = (Input::new(), arguments.notation.options(arguments.rules));
+    let (mut input, reading) = (Input::new(), arguments.notation.reading(arguments.rules));
     let (keeper, resumed) = arguments.saving.open("follow")?;
-    let read =
-        |source: &str| read_record(source, arguments.at, arguments.rules, arguments.notation);
+    let read = |source: &str| read_record(source, reading).map(|opened| opened.record);
     let record = resumed.or(arguments.record.as_deref().map(read).transpose()?);
     let rules =
         record.as_ref().map_or(arguments.rules.rules(Some(&player))?, |game| *game.env().rules());
-    let mut hints = Hints::new(player.clone(), options, Some(rules.spawn_table()));
+    let mut hints = Hints::new(player.clone(), reading.notation(), Some(rules.spawn_table()));
     if arguments.batch {
         return batch(&mut input, &mut hints, json);
     }

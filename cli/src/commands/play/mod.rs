@@ -62,7 +62,8 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let player = super::open_player(&arguments.agent)?;
     let (mut keeper, resumed) = arguments.saving.open("play")?;
     let random = 1 + RandomState::new().hash_one(0) % RANDOM_GAMES;
-    let record = resumed.map_or_else(|| arguments.game.open(Some(&player), random), Ok)?;
+    let record = resumed
+        .map_or_else(|| arguments.game.open(Some(&player), random).map(|game| game.record), Ok)?;
     super::introduce(&player, record.env().rules().size());
 
     let (mut state, mut last_save) = (State::playing(record), Instant::now());

@@ -4,14 +4,14 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use g2048_files::{AtomicFile, Claims, at};
+use g2048_files::{AtomicFile, OverwriteGuard, at};
 use g2048_server::Files;
 
 use super::manifest::{self, Manifest};
 use crate::failure::{Failure, Outcome};
 
-/// Writes nothing if a file of the user's, or one of the `claims`, is in the way.
-pub fn write(folder: &Path, files: &Files, mut claims: Claims) -> Outcome {
+/// Writes nothing if a file of the user's, or one of the `guard`, is in the way.
+pub fn write(folder: &Path, files: &Files, mut guard: OverwriteGuard) -> Outcome {
     let before = Manifest::open(folder, |name| existing(&folder.join(name)))?;
     // `during` knows the old files and the new, so a run that is cut short leaves only known ones.
     let (mut during, mut after) = (before.clone(), before.clone());
@@ -21,7 +21,7 @@ pub fn write(folder: &Path, files: &Files, mut claims: Claims) -> Outcome {
         match existing(&path)? {
             Some(found) if found == *contents => {
                 // A model that is read where it lies stays the user's: it may be the only copy.
-                if !before.has(name, &found) && claims.clone().write("--out", &path).is_err() {
+                if !before.has(name, &found) && guard.clone().write("--out", &path).is_err() {
                     continue;
                 }
             }
@@ -40,7 +40,7 @@ pub fn write(folder: &Path, files: &Files, mut claims: Claims) -> Outcome {
     }
     let manifest = folder.join(manifest::NAME);
     for path in due.iter().map(|(path, _)| path).chain([&manifest]) {
-        claims.write("--out", path).map_err(Failure::input)?;
+        guard.write("--out", path).map_err(Failure::input)?;
     }
     let (during, after) = (during.json(), after.json());
     due.insert(0, (manifest.clone(), &during));

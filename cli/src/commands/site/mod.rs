@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 use g2048_agents::stored;
 use g2048_env::Size;
-use g2048_files::Claims;
+use g2048_files::OverwriteGuard;
 use serde_json::json;
 
 pub use self::contents::Site;
@@ -59,12 +59,12 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     // This takes seconds at most, so a signal lets it finish and leaves no partial file.
     let interrupt = Interrupt::catch()?;
     let site = Site::gather(&arguments.site, arguments.ranking)?;
-    let mut claims = Claims::default();
+    let mut guard = OverwriteGuard::default();
     for path in arguments.site.paths.iter().chain(&arguments.site.endgames) {
-        claims.read("the model", stored::model_path(path));
+        guard.read("the model", stored::model_path(path));
     }
-    claims.read("the strings", &arguments.site.strings);
-    folder::write(&arguments.out, &site.files, claims)?;
+    guard.read("the strings", &arguments.site.strings);
+    folder::write(&arguments.out, &site.files, guard)?;
     if interrupt.is_set() {
         return Err(Failure::Interrupted);
     }

@@ -10,7 +10,7 @@ use g2048_agents::formats::hint_without_paths;
 use g2048_agents::stored::Stored;
 use g2048_agents::{Format, builtin, stored};
 use g2048_env::{Rules, Size};
-use g2048_train::{Export, ExportError};
+use g2048_train::Export;
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{note, program, quoted};
@@ -91,10 +91,7 @@ fn as_hint(path: &Path) -> Outcome<(Size, Vec<u8>)> {
     note(format!("Converting {} for the browser.", path.display()));
     let scratch = tempfile::tempdir().map_err(Failure::job)?;
     let converted = scratch.path().join("model.hint");
-    Export::new(path, &converted).run(&()).map_err(|error| match error {
-        ExportError::Write(_) | ExportError::Destination(_) => Failure::job(error),
-        _ => Failure::input(error),
-    })?;
+    Export::new(path, &converted).run(&())?;
     let file = fs::read(&converted).map_err(Failure::job)?;
     let size = size_of(&file).map_err(|error| {
         Failure::input(format!("{}: {error}; {}", path.display(), how_to_shrink(path)))

@@ -44,9 +44,10 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let Arguments { size, pattern, goal, slack, out, four_probability, spawns, threads } =
         arguments;
-    let rules = Rules::default().with_spawn_table(spawns.unwrap_or_default());
-    let rules = rules.changed(size, four_probability).map_err(Failure::input)?;
-    let (goal, pool) = (goal.unwrap_or(Goal::Score), super::pool(threads)?);
+    let rules = Rules::new(size.unwrap_or_default());
+    let rules = rules.with_new_tiles(four_probability, spawns).map_err(Failure::input)?;
+    let (goal, pool) =
+        (goal.unwrap_or(Goal::Score), g2048_eval::thread_pool(threads.unwrap_or(0))?);
     let (Some(first), Some(out)) = (pattern.first(), &out) else {
         return pool.install(|| whole::run(rules, goal, out, json));
     };

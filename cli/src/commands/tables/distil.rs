@@ -10,7 +10,7 @@ use g2048_env::{Env, Grid};
 use g2048_eval::GameRange;
 use g2048_eval::Monitor;
 use g2048_eval::numbers::grouped;
-use g2048_files::Claims;
+use g2048_files::OverwriteGuard;
 use g2048_tables::{Endgames, Folder};
 use rayon::prelude::*;
 use serde_json::json;
@@ -61,13 +61,13 @@ pub fn run(folder: &Folder, arguments: Arguments, json: bool) -> Outcome {
         open(&sources)?
     });
     let player = open_player(&agent)?.joined_to(tables.clone()).map_err(Failure::input)?;
-    let mut claims = Claims::default();
-    player.path().into_iter().for_each(|model| g2048_train::claim_model(&mut claims, model));
+    let mut guard = OverwriteGuard::default();
+    player.path().into_iter().for_each(|model| g2048_train::guard_model(&mut guard, model));
     for (name, _) in folder.sets().into_iter().flat_map(|set| set.tables()) {
-        claims.read("the table", folder.file(&name));
+        guard.read("the table", folder.file(&name));
     }
-    sources.iter().for_each(|path| claims.read("the table", path));
-    let file = claims.create("--out", &out).map_err(Failure::input)?;
+    sources.iter().for_each(|path| guard.read("the table", path));
+    let file = guard.create("--out", &out).map_err(Failure::input)?;
 
     let (watch, done) = (Watch::new()?, AtomicU64::new(0));
     let played = (games.first()..=games.last()).into_par_iter().map(|game| {

@@ -52,7 +52,7 @@ enum Action {
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let folder = arguments.dir.map_or_else(Folder::usual, |dir| Ok(Folder::at(dir)));
     let folder = folder.map_err(Failure::input)?;
-    super::pool(arguments.threads)?.install(|| match arguments.action {
+    g2048_eval::thread_pool(arguments.threads.unwrap_or(0))?.install(|| match arguments.action {
         Action::Build { set } => build(&folder, set, json),
         Action::List => Survey::of(&folder, Set::Large, Depth::Ends).print(json),
         Action::Verify => verify(&folder, json),

@@ -19,7 +19,7 @@ const TC: UpdateRule = UpdateRule {
 fn network() -> (Network, Coherence) {
     let tuples = Tuples::new("3x3".parse().unwrap(), vec![(0..6).collect()]).unwrap();
     let network = Network::new(Design { stages: vec![64], ..Design::new(tuples) }).unwrap();
-    assert!(BusyCopy::of(network.design()).is_some());
+    assert!(HotWeights::of(network.design()).is_some());
     let coherence = Coherence::new(&network).unwrap();
     (network, coherence)
 }
@@ -131,7 +131,7 @@ fn only_six_cell_tables_of_small_boards_have_room() {
     let has_room = |size: &str, cells: usize, stages: u64| {
         let tuples = Tuples::new(size.parse().unwrap(), vec![(0..cells).collect(); 8]).unwrap();
         let design = Design { stages: (8..7 + stages).collect(), ..Design::new(tuples) };
-        BusyCopy::of(&design).is_some()
+        HotWeights::of(&design).is_some()
     };
     assert!(has_room("4x4", 6, 1) && has_room("4x4", 6, 31));
     assert!(!has_room("4x4", 5, 1) && !has_room("5x5", 6, 1) && !has_room("4x4", 6, 32));

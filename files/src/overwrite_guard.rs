@@ -10,20 +10,20 @@ use crate::{AtomicFile, at};
 /// is a file that was named before, by any spelling, symbolic link or hard link.
 ///
 /// ```
-/// use g2048_files::Claims;
+/// use g2048_files::OverwriteGuard;
 ///
-/// let mut claims = Claims::default();
-/// claims.read("the model", "m.safetensors");
-/// let refusal = claims.write("the table", "./m.safetensors").unwrap_err();
+/// let mut guard = OverwriteGuard::default();
+/// guard.read("the model", "m.safetensors");
+/// let refusal = guard.write("the table", "./m.safetensors").unwrap_err();
 /// assert_eq!(refusal.to_string(), "./m.safetensors: the table would replace the model m.safetensors");
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Claims {
+pub struct OverwriteGuard {
     /// What a message calls each file, and its path as it was given.
     files: Vec<(String, PathBuf)>,
 }
 
-impl Claims {
+impl OverwriteGuard {
     /// Names an input. `role` is what a message calls it, such as `the model`.
     pub fn read(&mut self, role: &str, path: impl AsRef<Path>) {
         self.files.push((role.to_owned(), path.as_ref().to_owned()));

@@ -12,44 +12,44 @@ const FOLD: i32 = 5;
 
 /// Entries that differ in the low bits of their ranks alone, and lie together.
 #[derive(Clone, Copy, Debug)]
-pub struct BusyBlock {
+pub struct HotBlock {
     /// Its first index, within its table.
     pub start: u32,
     /// Its cells that hold 16 to 128. Each makes it about four times less busy.
     pub middling: u32,
 }
 
-impl BusyBlock {
+impl HotBlock {
     /// The entries of a table.
     pub const TABLE: u64 = 1 << 24;
     /// The entries of a block.
     pub const LENGTH: u32 = 1 << 12;
 
     /// Those of one table.
-    pub fn all() -> impl Iterator<Item = BusyBlock> {
+    pub fn all() -> impl Iterator<Item = HotBlock> {
         // Counting with the carry passed through every other bit.
         let free = LARGE >> 1;
         let next = move |&start: &u32| (start != free).then(|| ((start | !free) + 1) & free);
         let starts = std::iter::successors(Some(0), next);
-        starts.map(|start| BusyBlock { start, middling: start.count_ones() })
+        starts.map(|start| HotBlock { start, middling: start.count_ones() })
     }
 }
 
 /// A copy of the busy entries. It takes every other run, and leaves the runs between for a spare.
 #[derive(Clone, Copy, Debug)]
-pub struct BusyCopy {
+pub struct HotWeights {
     /// Its first index, which is the number of weights.
     first: u32,
 }
 
-impl BusyCopy {
+impl HotWeights {
     /// The copy that follows a design's weights, if it can have one. On larger boards than 4x4 an
     /// episode is too long to wait for a join.
-    pub fn of(design: &Design) -> Option<BusyCopy> {
+    pub fn of(design: &Design) -> Option<HotWeights> {
         let suits = design.rules.size().cells() <= 16
             && design.tuples.is_plain()
-            && design.tuples.table_lengths().all(|length| length == BusyBlock::TABLE);
-        let copy = BusyCopy { first: design.weights().try_into().ok()? };
+            && design.tuples.table_lengths().all(|length| length == HotBlock::TABLE);
+        let copy = HotWeights { first: design.weights().try_into().ok()? };
         (suits && copy.end() <= 1 << 32).then_some(copy)
     }
 
@@ -74,9 +74,9 @@ impl BusyCopy {
 
 #[test]
 fn the_copy_and_its_spare_fill_their_room() {
-    let copy = BusyCopy { first: 2 << 24 };
+    let copy = HotWeights { first: 2 << 24 };
     let busy = [0, 1 << 24].into_iter().flat_map(|table| {
-        BusyBlock::all().flat_map(move |block| (table + block.start..).take(4096))
+        HotBlock::all().flat_map(move |block| (table + block.start..).take(4096))
     });
     let mut places: Vec<u32> = busy.flat_map(|index| copy.places(index)).collect();
     places.sort_unstable();
