@@ -125,7 +125,7 @@ proptest! {
 #[test]
 fn a_network_plays_on_the_boards_that_it_learned_on() {
     let mut weights = untrained("2x3".parse().unwrap(), Head::Afterstates, 1.0, 2);
-    (weights.design.downgrade, weights.design.downgrade_gap) = (Some(128), 16);
+    (weights.design.downgrading.threshold, weights.design.downgrading.gap) = (Some(128), 16);
     let board: Grid = "256 128 8/2 0 2".parse().unwrap();
     let view = weights.design.view(board);
     assert_eq!(view, "64 32 8/2 0 2".parse().unwrap());
@@ -215,9 +215,9 @@ fn a_file_keeps_everything_and_other_programs_open_it() {
 fn only_a_network_that_an_older_reader_would_misplay_gets_the_second_version() {
     let changes: [fn(&mut Design); 4] = [
         |design| design.by_value = true,
-        |design| design.downgrade = Some(64),
-        |design| design.downgrade_gap = 32,
-        |design| design.downgrade_foresight = true,
+        |design| design.downgrading.threshold = Some(64),
+        |design| design.downgrading.gap = 32,
+        |design| design.downgrading.foresight = true,
     ];
     let version = |bytes: &[u8]| {
         SafeTensors::read_metadata(bytes).unwrap().1.metadata().as_ref().unwrap()["version"].clone()

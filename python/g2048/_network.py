@@ -91,5 +91,5 @@ class Network:
 
 
 def _network_of(player: Player) -> Network | None:
-    native = player._native.network
+    native = _native.Network.of(player._native)
     return Network(native) if native else None

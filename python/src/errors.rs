@@ -29,15 +29,11 @@ pub fn failed(cause: impl Display) -> PyErr {
     PyRuntimeError::new_err(with_keywords(cause))
 }
 
-/// An output that names an input is bad input, and one that cannot be started is an `OSError`.
-pub fn unstarted(error: io::Error) -> PyErr {
-    if error.kind() == io::ErrorKind::InvalidInput { refused(error) } else { error.into() }
-}
-
 /// A file that cannot be written is an `OSError` at any stage.
 pub fn raised(error: JobError) -> PyErr {
     match error {
-        JobError::Unstarted(error) => unstarted(error),
+        // An output that names an input is bad input.
+        JobError::Unstarted(error) if error.kind() != io::ErrorKind::InvalidInput => error.into(),
         JobError::Unwritten(error) | JobError::Eval(EvalError::Results(error)) => error.into(),
         JobError::Eval(error) => failed(error),
         error => refused(error),

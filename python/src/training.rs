@@ -6,13 +6,12 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use g2048_eval::report::ReportFiles;
 use g2048_train::{Job, Monitor, Run, SweepJob, Trial, read_metrics};
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::errors::{failed, refused, unstarted};
+use crate::errors::{failed, raised, refused};
 use crate::waiting::{Caller, OnInterrupt, wait_for};
 
 /// Hands a run's or a sweep's progress to Python, as JSON.
@@ -141,11 +140,10 @@ impl Sweep {
         listener: Py<PyAny>,
     ) -> PyResult<String> {
         let sweep = self.opened()?;
-        let files = ReportFiles::create(None, None, &tables, sweep.guard()).map_err(unstarted)?;
         wait_for(py, OnInterrupt::Wait, move |caller| {
-            let report = sweep.run(jobs, &Watch::new(caller, listener)).map_err(failed)?;
-            let report = report.ok_or_else(|| failed("interrupted"))?;
-            files.commit(|style| report.tables(style), String::new)?;
+            let outcome = sweep.run(jobs, &tables, &Watch::new(caller, listener));
+            let (report, written) = outcome.map_err(raised)?;
+            written?;
             Ok(json!(report).to_string())
         })
     }

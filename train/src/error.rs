@@ -91,6 +91,12 @@ impl JobError {
     }
 }
 
+impl From<TrainError> for JobError {
+    fn from(error: TrainError) -> JobError {
+        JobError::refused(error)
+    }
+}
+
 impl From<LoadError> for JobError {
     fn from(error: LoadError) -> JobError {
         JobError::refused(error)

@@ -182,7 +182,7 @@ impl Export {
         let nodes = self.nodes.or(stored_nodes).unwrap_or(USUAL_NODES);
         if self.drop.contains(&Part::Downgrading) {
             network = network.without_downgrading();
-        } else if format == Format::Tdl2048 && network.design().downgrade.is_some() {
+        } else if format == Format::Tdl2048 && network.design().downgrading.threshold.is_some() {
             return Err(self.would_drop(Part::Downgrading, format));
         }
         let refusal = |error| self.blame(error);

@@ -44,6 +44,6 @@ pub use run::{
     Round, Row, Run, RunSection, Saving, guard_model, learning_curve, read_metrics,
 };
 pub use sweep::{
-    Factor, PlannedRun, Ranked, Sweep, SweepError, SweepEvaluation, SweepJob, SweepPlan,
-    SweepReport, SweepRun, Trial,
+    Factor, PlannedRun, Ranked, Sweep, SweepEvaluation, SweepJob, SweepPlan, SweepReport, SweepRun,
+    Trial,
 };

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{FormatError, damaged};
 use crate::ntuple::{Design, ValueKind};
-use crate::search::SMALLEST_GAP;
+use crate::search::Downgrading;
 
 /// The most bytes that a header may take.
 pub const HEADER_LIMIT: u64 = 16 << 20;
@@ -27,11 +27,14 @@ pub struct Training {
 }
 
 /// The fields that every kind of model has.
-pub fn common_fields(rules: Rules, training: &Training) -> Fields {
+pub fn common_fields(rules: Rules, downgrading: Downgrading, training: &Training) -> Fields {
     let fields = [
         ("rules_version", rules.version().to_string()),
         ("size", rules.size().to_string()),
         ("four_probability", json!(rules.four_probability()).to_string()),
+        ("downgrade", json!(downgrading.threshold).to_string()),
+        ("downgrade_gap", downgrading.gap.to_string()),
+        ("downgrade_foresight", downgrading.foresight.to_string()),
         ("episodes", training.episodes.to_string()),
         ("moves", training.moves.to_string()),
         ("config", training.config.clone()),
@@ -48,16 +51,13 @@ pub fn describe(design: &Design, training: &Training) -> Fields {
         ("stages", json!(design.stages)),
         ("goal", json!(design.goal)),
         ("discount", json!(design.discount)),
-        ("downgrade", json!(design.downgrade)),
-        ("downgrade_gap", json!(design.downgrade_gap)),
-        ("downgrade_foresight", json!(design.downgrade_foresight)),
         ("symmetry", json!(design.tuples.is_symmetric())),
         ("features", json!(design.tuples.counts())),
         ("values", json!(design.value_kind)),
         ("reward", json!(design.reward)),
         ("death_penalty", json!(design.death_penalty)),
     ];
-    let mut fields = common_fields(design.rules, training);
+    let mut fields = common_fields(design.rules, design.downgrading, training);
     fields.extend(own.map(|(key, value)| (key.to_owned(), value.to_string())));
     fields
 }
@@ -98,6 +98,14 @@ pub fn rules(fields: &Fields) -> Result<Rules, FormatError> {
     rules.with_four_probability(field(fields, "four_probability")?).map_err(damaged)
 }
 
+pub fn downgrading(fields: &Fields) -> Result<Downgrading, FormatError> {
+    Ok(Downgrading {
+        threshold: field_or(fields, "downgrade", None)?,
+        gap: field_or(fields, "downgrade_gap", Downgrading::OFF.gap)?,
+        foresight: field_or(fields, "downgrade_foresight", false)?,
+    })
+}
+
 pub fn training(fields: &Fields) -> Result<Training, FormatError> {
     let config = text(fields, "config")?.clone();
     Ok(Training { episodes: field(fields, "episodes")?, moves: field(fields, "moves")?, config })
@@ -120,9 +128,7 @@ pub fn interpret(fields: &Fields) -> Result<(Design, Training), FormatError> {
         stages: field(fields, "stages")?,
         goal: field(fields, "goal")?,
         discount: field(fields, "discount")?,
-        downgrade: field(fields, "downgrade")?,
-        downgrade_gap: field_or(fields, "downgrade_gap", SMALLEST_GAP)?,
-        downgrade_foresight: field_or(fields, "downgrade_foresight", false)?,
+        downgrading: downgrading(fields)?,
     };
     design.check().map_err(damaged)?;
     Ok((design, training(fields)?))

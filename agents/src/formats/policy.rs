@@ -4,11 +4,12 @@ use std::io::{Read, Seek, Write};
 
 use serde_json::json;
 
-use super::description::{check_version, common_fields, field, field_or, rules, text, training};
+use super::description::{
+    self, check_version, common_fields, field, field_or, rules, text, training,
+};
 use super::header::{self, Header, Layout};
 use super::{FormatError, Training, damaged};
 use crate::policy::{Design, Weights};
-use crate::search::SMALLEST_GAP;
 use g2048_tables::ensure_memory;
 
 pub(super) const FORMAT: &str = "g2048-policy";
@@ -72,9 +73,7 @@ impl PolicyFile {
             discount: field(&fields, "discount")?,
             value_scale: field(&fields, "value_scale")?,
             by_value: field_or(&fields, "by_value", false)?,
-            downgrade: field_or(&fields, "downgrade", None)?,
-            downgrade_gap: field_or(&fields, "downgrade_gap", SMALLEST_GAP)?,
-            downgrade_foresight: field_or(&fields, "downgrade_foresight", false)?,
+            downgrading: description::downgrading(&fields)?,
         };
         design.check().map_err(damaged)?;
         let state = fields.get("state").cloned();
@@ -113,7 +112,7 @@ impl PolicyFile {
     /// Writes a model, or with [`PolicyFile::resume`] a checkpoint.
     pub fn write(&self, mut out: impl Write + Seek) -> Result<(), FormatError> {
         let design = &self.weights.design;
-        let mut fields = common_fields(design.rules, &self.training);
+        let mut fields = common_fields(design.rules, design.downgrading, &self.training);
         let own = [
             ("head", json!(design.head)),
             ("ranks", json!(design.ranks)),
@@ -123,9 +122,6 @@ impl PolicyFile {
             ("discount", json!(design.discount)),
             ("value_scale", json!(design.value_scale)),
             ("by_value", json!(design.by_value)),
-            ("downgrade", json!(design.downgrade)),
-            ("downgrade_gap", json!(design.downgrade_gap)),
-            ("downgrade_foresight", json!(design.downgrade_foresight)),
         ];
         for (key, value) in own {
             fields.insert(key.to_owned(), value.as_str().map_or(value.to_string(), str::to_owned));

@@ -42,7 +42,7 @@ pub fn write(network: &Network, mut out: impl Write) -> Result<(), FormatError> 
         (network.open_stages() > 1, "stages"),
         (design.ranks != RankMap::default(), "a rank mapping"),
         (design.goal.is_some() || design.discount != 1.0, "a goal tile or a discount"),
-        (design.downgrade.is_some(), "downgrading"),
+        (design.downgrading.threshold.is_some(), "downgrading"),
         (unshared(tuples).is_some(), "every rotation and reflection of one tuple"),
         // TDL2048 takes the mean of tables with one name, and not their sum.
         ((0..tuples.len()).any(has_twin), "the same tuple twice"),

@@ -4,7 +4,7 @@ use g2048_env::fast::Board;
 use g2048_env::{RankMap, Rules, Tuples, rank_of};
 
 use super::ValueKind;
-use crate::search::{SMALLEST_GAP, Settings, gap_under};
+use crate::search::{Downgrading, Settings};
 use crate::{Reward, Scoring};
 
 const MAX_STAGES: usize = 32;
@@ -24,12 +24,8 @@ pub struct Design {
     pub goal: Option<u64>,
     /// What the future is worth, a move later.
     pub discount: f32,
-    /// The downgrading threshold that play uses by default. A network with a goal is not downgraded.
-    pub downgrade: Option<u64>,
-    /// The smallest missing tile that downgrading closes up, in training and in play.
-    pub downgrade_gap: u64,
-    /// Whether downgrading leaves room for a missing tile that the smaller ones add up to.
-    pub downgrade_foresight: bool,
+    /// How play downgrades by default. A network with a goal is not downgraded.
+    pub downgrading: Downgrading,
     /// What the tables judge. Actions need tuples [by move](Tuples::by_move).
     pub value_kind: ValueKind,
     /// What a move is paid.
@@ -52,7 +48,9 @@ fn is_tile(tile: u64) -> bool {
 }
 
 impl DesignError {
-    pub(crate) fn check_downgrading(threshold: Option<u64>, gap: u64) -> Result<(), DesignError> {
+    pub(crate) fn check_downgrading(
+        Downgrading { threshold, gap, .. }: Downgrading,
+    ) -> Result<(), Self> {
         Self::unless(is_tile(gap), "downgrade_gap", "the gap must be a tile from 8 up")?;
         let is_high = threshold.is_none_or(|sum| sum >= 16);
         Self::unless(is_high, "downgrade", "downgrading starts from 16 up")
@@ -77,9 +75,7 @@ impl Design {
             stages: Vec::new(),
             goal: None,
             discount: 1.0,
-            downgrade: None,
-            downgrade_gap: SMALLEST_GAP,
-            downgrade_foresight: false,
+            downgrading: Downgrading::OFF,
             value_kind: ValueKind::Afterstate,
             reward: Reward::Score,
             death_penalty: 0.0,
@@ -117,7 +113,7 @@ impl Design {
             "discount",
             "the discount must be above 0, up to 1",
         )?;
-        DesignError::check_downgrading(self.downgrade, self.downgrade_gap)
+        DesignError::check_downgrading(self.downgrading)
     }
 
     /// Whether it learns the points to come, or a goal tile's chance, on afterstates.
@@ -159,19 +155,9 @@ impl Design {
         }
     }
 
-    /// The smallest missing tile that downgrading closes up under these rules.
-    pub(crate) fn gap(&self) -> u64 {
-        gap_under(&self.rules, self.downgrade_gap)
-    }
-
     /// Play without search, downgraded as the network expects.
     pub(crate) fn greedy(&self) -> Settings {
-        Settings {
-            downgrade: self.downgrade,
-            downgrade_gap: self.downgrade_gap,
-            downgrade_foresight: self.downgrade_foresight,
-            ..Settings::depth(1)
-        }
+        Settings { downgrading: self.downgrading, ..Settings::depth(1) }
     }
 
     /// How values combine with rewards.

@@ -68,7 +68,7 @@ impl Network {
     /// The same weights, for play on boards that are not downgraded.
     #[must_use]
     pub fn without_downgrading(mut self) -> Network {
-        self.design.downgrade = None;
+        self.design.downgrading.threshold = None;
         self
     }
 

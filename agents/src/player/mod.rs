@@ -213,8 +213,9 @@ impl Player {
             (Kind::Compact(network), _) => network.design(),
             _ => return None,
         };
-        (design.goal.is_some() && self.options().over(design.greedy()).downgrade.is_some())
-            .then(|| "downgrading would hide this network's goal tile, so it is off".to_owned())
+        (design.goal.is_some()
+            && self.options().over(design.greedy()).downgrading.threshold.is_some())
+        .then(|| "downgrading would hide this network's goal tile, so it is off".to_owned())
     }
 
     /// The rules that its tables or its model were made for. Baselines play any.

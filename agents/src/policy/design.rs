@@ -6,7 +6,7 @@ use g2048_env::{Grid, MAX_RANK, Rules};
 use serde::{Deserialize, Serialize};
 
 use crate::ntuple::DesignError;
-use crate::search::{SMALLEST_GAP, Settings, downgraded, gap_under};
+use crate::search::Downgrading;
 
 const MAX_LAYERS: usize = 16;
 const MAX_WIDTH: usize = 4096;
@@ -47,12 +47,8 @@ pub struct Design {
     pub value_scale: f32,
     /// Whether it plays the move of the highest value, as its policy head is untrained.
     pub by_value: bool,
-    /// It learns and plays on boards that are [downgraded] from this threshold.
-    pub downgrade: Option<u64>,
-    /// The smallest missing tile that downgrading closes up.
-    pub downgrade_gap: u64,
-    /// Whether a missing tile that the smaller ones add up to is no gap.
-    pub downgrade_foresight: bool,
+    /// How the boards that it learns and plays on are downgraded.
+    pub downgrading: Downgrading,
 }
 
 impl Design {
@@ -80,9 +76,7 @@ impl Design {
             discount: 1.0,
             value_scale: 3000.0,
             by_value: false,
-            downgrade: None,
-            downgrade_gap: SMALLEST_GAP,
-            downgrade_foresight: false,
+            downgrading: Downgrading::OFF,
         }
     }
 
@@ -108,25 +102,13 @@ impl Design {
             "discount",
             "the discount must be above 0, up to 1",
         )?;
-        DesignError::check_downgrading(self.downgrade, self.downgrade_gap)?;
+        DesignError::check_downgrading(self.downgrading)?;
         require((1.0..=1e12).contains(&self.value_scale), "value_scale", "must be from 1 to 1e12")
     }
 
     /// The board that it is shown in place of this one.
     pub fn view(&self, board: Grid) -> Grid {
-        let gap = gap_under(&self.rules, self.downgrade_gap);
-        downgraded(board, self.downgrade, gap, self.downgrade_foresight)
-    }
-
-    /// Play without search, downgraded as the network expects.
-    #[cfg_attr(not(feature = "policy"), allow(dead_code, reason = "only play needs it"))]
-    pub(crate) fn greedy(&self) -> Settings {
-        Settings {
-            downgrade: self.downgrade,
-            downgrade_gap: self.downgrade_gap,
-            downgrade_foresight: self.downgrade_foresight,
-            ..Settings::depth(1)
-        }
+        self.downgrading.under(&self.rules, self.downgrading.threshold).apply(board)
     }
 
     /// The inputs of one cell.

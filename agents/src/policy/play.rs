@@ -6,7 +6,7 @@ use g2048_env::{Direction, Grid, Rules};
 
 use super::{Network, Opinion, Weights};
 use crate::evaluator::best_move;
-use crate::search::{Budget, Options, Root};
+use crate::search::{Budget, Options, Root, Settings};
 use crate::{Advice, Agent, Evaluator, Scoring, Turn, Unit};
 
 /// Games side by side. More would fill the matrix products better, but leave threads idle in an
@@ -20,8 +20,8 @@ pub(crate) fn agent(
     rules: Rules,
     options: Options,
 ) -> Box<dyn Agent> {
-    let (network, settings) =
-        (Network::new(weights, device), options.over(weights.design.greedy()));
+    let greedy = Settings { downgrading: weights.design.downgrading, ..Settings::depth(1) };
+    let (network, settings) = (Network::new(weights, device), options.over(greedy));
     match settings.budget {
         Budget::Depth { high: ..=1, .. } => {
             Box::new(PolicyHead { root: Root::new(Scoring::points(), &rules, &settings), network })

@@ -15,8 +15,7 @@ use g2048_env::fast::{Board, BoardJob, CodePath};
 pub use budget::{Budget, MAX_DEPTH};
 pub(crate) use budget::{Meter, Metered, depth_for};
 pub use clock::set_clock;
-pub(crate) use downgrade::gap_under;
-pub use downgrade::{SMALLEST_GAP, downgraded};
+pub use downgrade::Downgrading;
 pub use options::Options;
 pub(crate) use root::Root;
 
@@ -44,12 +43,8 @@ pub struct Settings {
     pub budget: Budget,
     /// An afterstate whose path is less likely than this is valued without looking further.
     pub cutoff: f32,
-    /// Search a downgraded board once the distinct tiles sum to this.
-    pub downgrade: Option<u64>,
-    /// The smallest missing tile that downgrading closes up.
-    pub downgrade_gap: u64,
-    /// Whether downgrading leaves room for a missing tile that the smaller ones add up to.
-    pub downgrade_foresight: bool,
+    /// Which board is searched in place of the real one.
+    pub downgrading: Downgrading,
 }
 
 impl Settings {
@@ -58,9 +53,7 @@ impl Settings {
         Settings {
             budget: Budget::Depth { low: depth, high: depth },
             cutoff: 1e-4,
-            downgrade: None,
-            downgrade_gap: SMALLEST_GAP,
-            downgrade_foresight: false,
+            downgrading: Downgrading::OFF,
         }
     }
 

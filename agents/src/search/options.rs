@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Budget, MAX_DEPTH, Settings};
+use super::{Budget, Downgrading, MAX_DEPTH, Settings};
 use g2048_env::near_miss;
 
 const KEYS: [&str; 5] = ["depth", "nodes", "ms", "cutoff", "downgrade"];
@@ -22,11 +22,11 @@ pub struct Options {
 impl Options {
     /// The defaults, with these in their place.
     pub fn over(self, defaults: Settings) -> Settings {
+        let threshold = self.downgrade.unwrap_or(defaults.downgrading.threshold);
         Settings {
             budget: self.budget.unwrap_or(defaults.budget),
             cutoff: self.cutoff.unwrap_or(defaults.cutoff),
-            downgrade: self.downgrade.unwrap_or(defaults.downgrade),
-            ..defaults
+            downgrading: Downgrading { threshold, ..defaults.downgrading },
         }
     }
 

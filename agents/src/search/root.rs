@@ -3,44 +3,37 @@
 use g2048_env::fast::{Afterstates, Board, Shape};
 use g2048_env::{Direction, Grid, Legal, Rules};
 
-use super::Settings;
-use super::downgrade::{downgraded, gap_under};
+use super::{Downgrading, Settings};
 use crate::evaluator::{BoardEvaluator, best_move};
 use crate::{Advice, Scoring, Unit};
 
 pub(crate) struct Root {
     pub scoring: Scoring,
     pub shape: Shape,
-    downgrade: Option<u64>,
-    gap: u64,
-    foresight: bool,
+    downgrading: Downgrading,
 }
 
 impl Root {
     pub fn new(scoring: Scoring, rules: &Rules, settings: &Settings) -> Root {
-        Root {
-            scoring,
-            shape: Shape::new(rules.size()),
-            downgrade: settings.downgrade.filter(|_| scoring.goal().is_none()),
-            gap: gap_under(rules, settings.downgrade_gap),
-            foresight: settings.downgrade_foresight,
-        }
+        let threshold = settings.downgrading.threshold.filter(|_| scoring.goal().is_none());
+        let downgrading = settings.downgrading.under(rules, threshold);
+        Root { scoring, shape: Shape::new(rules.size()), downgrading }
     }
 
     /// The board that is searched in place of `grid`.
     #[inline(always)]
     pub fn board<B: Board>(&self, grid: &Grid) -> B {
         assert!(grid.size() == self.shape.size(), "the agent was made for another board size");
-        downgraded(B::from_grid(grid), self.downgrade, self.gap, self.foresight)
+        self.downgrading.apply(B::from_grid(grid))
     }
 
     /// With foresight, a search can see a collapse through to boards that training would have
     /// downgraded. Left as they are, they look worthless, and the merge is put off until it is lost.
     #[inline(always)]
     pub fn downgrade_leaves<B: Board>(&self, leaves: &mut [B]) {
-        if self.foresight {
+        if self.downgrading.foresight {
             for leaf in leaves {
-                *leaf = downgraded(*leaf, self.downgrade, self.gap, true);
+                *leaf = self.downgrading.apply(*leaf);
             }
         }
     }

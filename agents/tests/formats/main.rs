@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use g2048_agents::formats::{self, Format, FormatError, NetworkFile, Training};
 use g2048_agents::ntuple::{self, Coherence, Design, Network, NetworkEvaluator, UpdateRule};
+use g2048_agents::search::Downgrading;
 use g2048_agents::{Agent, Evaluator, Turn, baselines};
 use g2048_env::fast::CodePath;
 use g2048_env::{Env, Grid, Rules, Size, Tuples, features};
@@ -138,9 +139,7 @@ fn our_own_formats_keep_every_setting_and_stage() {
         stages: vec![16, 48],
         goal: Some(128),
         discount: 0.999,
-        downgrade: Some(1024),
-        downgrade_gap: 32,
-        downgrade_foresight: true,
+        downgrading: Downgrading { threshold: Some(1024), gap: 32, foresight: true },
         ..plain
     };
     let boards = boards(rich.rules.size());

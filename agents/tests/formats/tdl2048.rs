@@ -5,6 +5,7 @@ use std::io::Cursor;
 
 use g2048_agents::formats::{self, Format};
 use g2048_agents::ntuple::Design;
+use g2048_agents::search::Downgrading;
 use g2048_env::{Size, Symmetry};
 
 use crate::{
@@ -133,7 +134,13 @@ fn a_network_that_would_play_differently_from_a_w_file_is_not_written() {
         (Design { stages: vec![64], ..plain() }, "stages"),
         (Design { ranks: vec![0, 1].try_into().unwrap(), ..plain() }, "rank mapping"),
         (Design { goal: Some(64), ..plain() }, "goal"),
-        (Design { downgrade: Some(64), ..plain() }, "downgrading"),
+        (
+            Design {
+                downgrading: Downgrading { threshold: Some(64), ..Downgrading::OFF },
+                ..plain()
+            },
+            "downgrading",
+        ),
         (design("4x4", &[&[0], &[3], &[12], &[15]]), "every rotation"),
         (Design { discount: 0.9, ..plain() }, "discount"),
         (

@@ -63,7 +63,9 @@ fn a_goal_that_spawns_wins_even_if_it_fills_the_board() {
 #[test]
 fn a_network_with_a_goal_is_not_downgraded_and_says_so() {
     let network = |downgrade| {
-        flat(Size::CLASSIC, 0.5, |design| (design.goal, design.downgrade) = (Some(64), downgrade))
+        flat(Size::CLASSIC, 0.5, |design| {
+            (design.goal, design.downgrading.threshold) = (Some(64), downgrade)
+        })
     };
     let games = |network: Arc<Network>, options: &str| {
         let player = Player::from_network(network, options).unwrap();
@@ -84,7 +86,8 @@ fn a_network_with_a_goal_is_not_downgraded_and_says_so() {
 
 #[test]
 fn a_downgraded_board_is_named_with_its_values() {
-    let network = flat(board("0 0/0 0").size(), 100.0, |design| design.downgrade = Some(64));
+    let network =
+        flat(board("0 0/0 0").size(), 100.0, |design| design.downgrading.threshold = Some(64));
     for options in ["", "depth=2"] {
         let (high, low) = ("128 128/2 0", "32 32/2 0");
         let (high, low) = (ask(&network, options, high), ask(&network, options, low));
@@ -97,7 +100,7 @@ fn a_downgraded_board_is_named_with_its_values() {
 #[test]
 fn no_tile_that_spawns_is_a_gap_to_close() {
     let network = flat(board("0 0/0 0").size(), 100.0, |design| {
-        design.downgrade = Some(16);
+        design.downgrading.threshold = Some(16);
         design.rules = design.rules.with_spawn_table("2:0.9,16:0.1".parse().unwrap());
     });
     let lowest = Unit::DowngradedPoints { board: board("32 2/0 0") };

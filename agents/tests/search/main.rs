@@ -6,7 +6,7 @@ mod goals;
 use std::ops::RangeInclusive;
 
 use g2048_agents::baselines::Heuristic;
-use g2048_agents::search::{self, Budget, Settings, downgraded};
+use g2048_agents::search::{self, Budget, Downgrading, Settings};
 use g2048_agents::{Agent, Evaluator, Player, Scoring, Turn, Unit};
 use g2048_env::fast::{Board, BoardJob, CodePath};
 use g2048_env::{Direction, Env, Grid, Rules, Size, SpawnTable, Symmetry};
@@ -289,7 +289,11 @@ fn games_depend_on_neither_earlier_games_nor_the_code_path() {
         Settings { cutoff: 1e-2, ..settings(depths) },
         Settings { cutoff: 0.0, ..settings(Budget::Depth { low: 2, high: 3 }) },
         settings(Budget::Nodes(1000)),
-        Settings { cutoff: 0.0, downgrade: Some(64), ..settings(Budget::Nodes(1000)) },
+        Settings {
+            cutoff: 0.0,
+            downgrading: Downgrading { threshold: Some(64), ..Downgrading::OFF },
+            ..settings(Budget::Nodes(1000))
+        },
     ];
     for size in [size(3, 3), size(3, 4), Size::CLASSIC, size(2, 5)] {
         let game = |number| Env::new(Rules::new(size), number);
@@ -380,4 +384,8 @@ fn shallow_expectimax_mostly_reaches_2048() {
 #[test]
 fn minimax_often_reaches_2048() {
     assert!(wins(minimax(Rules::default(), 3)) >= 10);
+}
+
+fn downgraded(board: Grid, threshold: Option<u64>, gap: u64, foresight: bool) -> Grid {
+    Downgrading { threshold, gap, foresight }.apply(board)
 }

@@ -32,8 +32,8 @@ fn network_facts(
         "goal": design.goal.map_or("score".to_owned(), |tile| tile.to_string()),
         "tuples": design.tuples.cells(), "weights": design.weights(), "stages": design.stages,
         "rank_map": design.ranks, "discount": design.discount.to_string().parse::<f64>().ok(),
-        "downgrade": design.downgrade, "downgrade_gap": design.downgrade_gap,
-        "downgrade_foresight": design.downgrade_foresight,
+        "downgrade": design.downgrading.threshold, "downgrade_gap": design.downgrading.gap,
+        "downgrade_foresight": design.downgrading.foresight,
         "symmetry": design.tuples.is_symmetric(), "features": design.tuples.counts(),
         "values": design.value_kind, "reward": design.reward, "death_penalty": design.death_penalty,
     });
@@ -64,8 +64,8 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
                 "convolutions": design.convolutions, "layers": design.layers, "weights": design.weights(),
                 "discount": design.discount.to_string().parse::<f64>().ok(),
                 "value_scale": design.value_scale, "by_value": design.by_value,
-                "downgrade": design.downgrade, "downgrade_gap": design.downgrade_gap,
-                "downgrade_foresight": design.downgrade_foresight,
+                "downgrade": design.downgrading.threshold, "downgrade_gap": design.downgrading.gap,
+                "downgrade_foresight": design.downgrading.foresight,
                 "episodes": training.episodes, "moves": training.moves, "config": training.config,
             })
         }

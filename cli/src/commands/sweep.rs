@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use g2048_eval::numbers::grouped;
-use g2048_eval::report::{Part, ReportFiles, Style, Table};
-use g2048_train::{SweepJob, SweepPlan};
+use g2048_eval::EvalError;
+use g2048_eval::report::{Part, Style, Table};
+use g2048_train::{JobError, SweepJob, SweepPlan};
 
 use super::table_flags::TableFlags;
 use crate::failure::{Failure, Outcome};
@@ -54,35 +54,27 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let mut job = SweepJob::new(config);
     (job.out, job.set, job.resume) = (out, set, resume);
     if dry_run {
-        let plan = job.dry_run().map_err(Failure::input)?;
+        let plan = job.dry_run()?;
         return if json { say_json(&plan) } else { say(planned(&plan, tables.style()).trim_end()) };
     }
     let watch = Watch::new()?;
-    let sweep = job.open().map_err(Failure::input)?;
-    let files =
-        ReportFiles::create(None, None, &tables.table, sweep.guard()).map_err(Failure::input)?;
+    let sweep = job.open()?;
     let (folder, runs) = (sweep.folder(), sweep.runs());
     let version = env!("CARGO_PKG_VERSION");
     let left = sweep.pending().len();
     note(format!("g2048 {version}: {runs} runs, {left} to do, in {}", folder.display()));
-    let megabytes = sweep.disk_bytes() as f64 / 1e6;
-    let footprint = (megabytes >= 1.0).then(|| {
-        let megabytes = grouped(megabytes);
-        format!("the finished runs leave up to {megabytes} MB on disk, as `run.keep` decides")
-    });
-    mention(sweep.notice().into_iter().chain(footprint));
+    mention(sweep.notices());
 
-    let report = sweep.run(jobs.filter(|&jobs| jobs > 0), &watch).map_err(Failure::job)?;
+    let outcome = sweep.run(jobs.filter(|&jobs| jobs > 0), &tables.table, &watch);
     watch.finish();
-    let Some(report) = report else {
+    if let Err(JobError::Eval(EvalError::Interrupted)) = outcome {
         let (program, config, folder) = (program(), quoted(&job.config), quoted(folder.display()));
         let set: String = job.set.iter().map(|value| format!(" --set {}", quoted(value))).collect();
         note(format!(
             "interrupted and saved; carry on with: {program} sweep {config}{set} --out {folder} --resume"
         ));
-        return Err(Failure::Interrupted);
-    };
-    let written = files.commit(|style| report.tables(style), String::new);
+    }
+    let (report, written) = outcome?;
     let [csv, html] = ["results.csv", "report.html"].map(|name| folder.join(name));
     note(format!("wrote {} and {}", csv.display(), html.display()));
     let printed =

@@ -1,6 +1,7 @@
 //! From settings to values that cannot be wrong.
 
 use g2048_agents::ntuple::{Design, ValueKind, lies_within, preset};
+use g2048_agents::search::Downgrading;
 use g2048_env::Tuples;
 use g2048_files::config::Fault;
 use g2048_tables::Pattern;
@@ -84,6 +85,8 @@ fn design(config: &Config<NTupleSettings>) -> Result<Design, Fault> {
         let images = Tuples::without_symmetry(size, tuples.cells().to_vec());
         tuples = images.map_err(|error| Fault::new("agent.symmetry", error))?;
     }
+    let threshold = unless_zero(agent.downgrade).or(unless_zero(config.method.learning.downgrade));
+    let (gap, foresight) = (agent.downgrade_gap, agent.downgrade_foresight);
     let design = Design {
         rules: config.game.rules()?,
         tuples: tuples.with_counts(&agent.features).by_move(agent.values == ValueKind::Action),
@@ -94,9 +97,7 @@ fn design(config: &Config<NTupleSettings>) -> Result<Design, Fault> {
         stages: agent.stages.clone(),
         goal,
         discount: agent.discount as f32,
-        downgrade: unless_zero(agent.downgrade).or(unless_zero(config.method.learning.downgrade)),
-        downgrade_gap: agent.downgrade_gap,
-        downgrade_foresight: agent.downgrade_foresight,
+        downgrading: Downgrading { threshold, gap, foresight },
     };
     design.check().map_err(|error| Fault::new(format!("agent.{}", error.field), error))?;
     Ok(design)

@@ -2,7 +2,7 @@
 
 use g2048_agents::Reward;
 use g2048_agents::ntuple::ValueKind;
-use g2048_agents::search::SMALLEST_GAP;
+use g2048_agents::search::Downgrading;
 use g2048_env::{Count, RankMap};
 use serde::{Deserialize, Serialize};
 
@@ -130,7 +130,7 @@ impl Default for AgentSection {
             goal: Goal::Score,
             discount: 1.0,
             downgrade: 0,
-            downgrade_gap: SMALLEST_GAP,
+            downgrade_gap: Downgrading::OFF.gap,
             downgrade_foresight: false,
         }
     }

@@ -31,12 +31,12 @@ pub fn adopt(file: &mut ConfigFile, model: &Design) -> Result<(), ConfigError> {
         ("stages", json!(model.stages)),
         ("rank_map", json!(model.ranks)),
         ("discount", json!(model.discount.to_string().parse::<f64>().ok())),
-        ("downgrade_gap", json!(model.downgrade_gap)),
-        ("downgrade_foresight", json!(model.downgrade_foresight)),
+        ("downgrade_gap", json!(model.downgrading.gap)),
+        ("downgrade_foresight", json!(model.downgrading.foresight)),
     ];
     parts.extend(model.goal.map(|tile| ("goal", json!(tile))));
     if !file.has("learning", "downgrade") {
-        parts.extend(model.downgrade.map(|threshold| ("downgrade", json!(threshold))));
+        parts.extend(model.downgrading.threshold.map(|threshold| ("downgrade", json!(threshold))));
     }
     let usual = preset("auto", model.rules.size());
     let fits = usual.is_ok_and(|usual| usual.cells().starts_with(model.tuples.cells()));

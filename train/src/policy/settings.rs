@@ -4,12 +4,13 @@
 use std::ops::RangeInclusive;
 
 use g2048_agents::policy::{Backend, Design, Head};
-use g2048_agents::search::SMALLEST_GAP;
+use g2048_agents::search::Downgrading;
 use g2048_files::config::Fault;
 use serde::{Deserialize, Serialize};
 
 use crate::Config;
 use crate::kind::Kind;
+use crate::run::unless_zero;
 
 /// Positions that one thread takes through the network at a time. It does not depend on the number
 /// of threads, and so neither do the weights.
@@ -72,7 +73,7 @@ impl Default for AgentSection {
             discount: None,
             value_scale: None,
             downgrade: 0,
-            downgrade_gap: SMALLEST_GAP,
+            downgrade_gap: Downgrading::OFF.gap,
             downgrade_foresight: false,
         }
     }
@@ -237,9 +238,9 @@ impl Config<PolicySettings> {
         design.discount = *agent.discount.get_or_insert(discount) as f32;
         design.value_scale = *agent.value_scale.get_or_insert(value_scale) as f32;
         design.by_value = method == Algorithm::Td;
-        design.downgrade = (agent.downgrade > 0).then_some(agent.downgrade);
-        design.downgrade_gap = agent.downgrade_gap;
-        design.downgrade_foresight = agent.downgrade_foresight;
+        let (gap, foresight) = (agent.downgrade_gap, agent.downgrade_foresight);
+        design.downgrading =
+            Downgrading { threshold: unless_zero(agent.downgrade), gap, foresight };
         design.check().map_err(|error| Fault::new(format!("agent.{}", error.field), error))?;
         Ok(design)
     }

@@ -8,10 +8,10 @@ use g2048_files::config::ConfigFile;
 use g2048_tables::ensure_memory;
 use serde::Serialize;
 
-use super::{FILES, LOCK, Sweep, SweepError, Trial, grid};
+use super::{FILES, LOCK, Sweep, Trial, grid};
 use crate::job::assign;
 use crate::run::folder::{Folder, keep_off};
-use crate::{TrainError, guard_model};
+use crate::{JobError, TrainError, guard_model};
 
 /// A request for a sweep: the arguments of `g2048 sweep`.
 ///
@@ -19,7 +19,7 @@ use crate::{TrainError, guard_model};
 /// let mut job = g2048_train::SweepJob::new("sweep-rule");
 /// job.set = vec!["sweep.seeds=[1, 2]".to_owned()];
 /// assert_eq!(job.dry_run()?.runs.len(), 4);
-/// # Ok::<(), g2048_train::SweepError>(())
+/// # Ok::<(), g2048_train::JobError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -98,7 +98,7 @@ impl SweepJob {
     }
 
     /// Checks every run and estimates memory and files, writing nothing.
-    pub fn dry_run(&self) -> Result<SweepPlan, SweepError> {
+    pub fn dry_run(&self) -> Result<SweepPlan, JobError> {
         let (trials, folder) = (self.trials()?, self.folder());
         let mut runs = Vec::new();
         for trial in &trials {
@@ -126,16 +126,23 @@ impl SweepJob {
     }
 
     /// Checks every run, and takes the folder.
-    pub fn open(&self) -> Result<Sweep, SweepError> {
+    pub fn open(&self) -> Result<Sweep, JobError> {
         let (trials, folder) = (self.trials()?, self.folder());
         let has = |name: &str| folder.join(name).exists();
         if !self.resume
             && (trials.iter().any(|trial| has(&trial.name)) || FILES.into_iter().any(has))
         {
-            return Err(SweepError::Occupied(folder));
+            let advice = "carry it on with the setting `resume=true`, or choose another folder with the setting `out`";
+            return Err(JobError::Refused(format!(
+                "{} already holds a sweep: {advice}",
+                folder.display()
+            )));
         }
         if self.resume && !has(LOCK) {
-            return Err(SweepError::NoSweep(folder));
+            return Err(JobError::Refused(format!(
+                "there is no sweep to resume in {}",
+                folder.display()
+            )));
         }
         let mut guard = OverwriteGuard::default();
         guard.read("the config", &self.config);

@@ -10,9 +10,12 @@ mod report;
 mod trial;
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use g2048_eval::Monitor;
+use g2048_eval::numbers::grouped;
+use g2048_eval::report::ReportFiles;
+use g2048_eval::{EvalError, Monitor};
 use g2048_files::{AtomicFile, OverwriteGuard};
 
 pub use self::evaluation::SweepEvaluation;
@@ -21,34 +24,13 @@ pub use self::job::{PlannedRun, SweepJob, SweepPlan};
 pub use self::pooling::{Factor, Ranked};
 pub use self::report::SweepReport;
 pub use self::trial::Trial;
-use crate::TrainError;
+use crate::JobError;
 use crate::run::folder::Folder;
 
 /// Its presence marks a sweep's folder.
 const LOCK: &str = ".sweep";
 /// The files that a report is written to.
 const FILES: [&str; 2] = [index::INDEX, "report.html"];
-
-/// A sweep that was refused, or whose report cannot be written.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
-pub enum SweepError {
-    #[error("{} already holds a sweep: carry it on with the setting `resume=true`, or choose another folder with the setting `out`", .0.display())]
-    Occupied(PathBuf),
-    #[error("there is no sweep to resume in {}", .0.display())]
-    NoSweep(PathBuf),
-    #[error(
-        "{} was trained with `{key}` = {stored}, not {given}; a resumed sweep may only add seeds and \
-         values, raise the budget, or change its games",
-        folder.display()
-    )]
-    Changed { folder: PathBuf, key: String, stored: String, given: String },
-    #[error(transparent)]
-    Train(#[from] TrainError),
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
-}
 
 /// A checked sweep. It holds its folder until it is dropped.
 ///
@@ -61,7 +43,7 @@ pub enum SweepError {
 ///
 /// let mut job = g2048_train::SweepJob::new(config.to_string_lossy());
 /// job.out = Some(folder.path().to_owned());
-/// let report = job.open()?.run(None, &())?.expect("nothing stops it");
+/// let (report, _) = job.open()?.run(None, &[], &())?;
 /// assert!(report.ranking[0].score.mean >= report.ranking[1].score.mean);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -72,11 +54,6 @@ pub struct Sweep {
 }
 
 impl Sweep {
-    /// The files that it reads and writes, which no further output may replace.
-    pub fn guard(&self) -> OverwriteGuard {
-        self.guard.clone()
-    }
-
     /// The sweep's folder.
     pub fn folder(&self) -> &Path {
         self.folder.path()
@@ -87,14 +64,13 @@ impl Sweep {
         self.trials.len()
     }
 
-    /// The most that the finished runs' models and checkpoints take on disk.
-    pub fn disk_bytes(&self) -> u64 {
-        self.trials.iter().map(Trial::disk_bytes).sum()
-    }
-
     /// What the user should be told before it runs.
-    pub fn notice(&self) -> Option<String> {
-        self.folder.notice()
+    pub fn notices(&self) -> Vec<String> {
+        let megabytes = self.trials.iter().map(Trial::disk_bytes).sum::<u64>() as f64 / 1e6;
+        let size = grouped(megabytes);
+        let disk =
+            format!("the finished runs leave up to {size} MB on disk, as `run.keep` decides");
+        self.folder.notice().into_iter().chain((megabytes >= 1.0).then_some(disk)).collect()
     }
 
     /// The runs that have no result yet, each with its folder.
@@ -104,19 +80,27 @@ impl Sweep {
     }
 
     /// Trains and evaluates the unfinished runs, as many at once as cores (or `jobs`) and memory
-    /// allow, and then writes the report. There is none if the monitor stops it.
+    /// allow, and then writes the report. A further file of `tables` that fails costs no report, so its
+    /// outcome comes beside it.
     pub fn run(
         &self,
         jobs: Option<usize>,
+        tables: &[PathBuf],
         monitor: &dyn Monitor,
-    ) -> Result<Option<SweepReport>, SweepError> {
+    ) -> Result<(SweepReport, io::Result<()>), JobError> {
+        let files = ReportFiles::create(None, None, tables, self.guard.clone())?;
         let failures = queue::work_off(&self.pending(), jobs, monitor);
-        (!monitor.stopped()).then(|| self.report(&failures)).transpose()
+        if monitor.stopped() {
+            return Err(EvalError::Interrupted.into());
+        }
+        let report = self.report(&failures).map_err(JobError::Unwritten)?;
+        let written = files.commit(|style| report.tables(style), String::new);
+        Ok((report, written))
     }
 
     /// Ranks the results in the folder, and writes the CSV and HTML files. `failures` has the causes
     /// for runs without a result, by name.
-    pub fn report(&self, failures: &BTreeMap<String, String>) -> Result<SweepReport, SweepError> {
+    pub fn report(&self, failures: &BTreeMap<String, String>) -> io::Result<SweepReport> {
         let run = |trial: &Trial| {
             SweepRun::of(trial, &self.folder.file(&trial.name), failures.get(&trial.name))
         };
@@ -130,7 +114,7 @@ impl Sweep {
             runs,
             Vec::new(),
         );
-        let index = index::write(&report.runs).map_err(std::io::Error::from)?;
+        let index = index::write(&report.runs)?;
         for (name, contents) in FILES.into_iter().zip([index, report.html().into_bytes()]) {
             AtomicFile::create(&self.folder.file(name))?.commit_with(&contents)?;
         }

@@ -8,13 +8,12 @@ use g2048_files::AtomicFile;
 use g2048_files::config::ConfigFile;
 use serde::{Deserialize, Serialize};
 
-use super::SweepError;
 use crate::job::BUDGET_KEYS;
 use crate::ntuple::is_builtin;
 use crate::run::folder::{CHECKPOINT, CONFIG, Folder, MODEL};
 use crate::run::{Difference, rate};
 use crate::setup::Setup;
-use crate::{Amount, Outcome, TrainError, learning_curve, read_metrics};
+use crate::{Amount, JobError, Outcome, TrainError, learning_curve, read_metrics};
 
 /// Keys that change what a run writes, and not what it learns.
 const IMMATERIAL: [&str; 4] =
@@ -93,16 +92,18 @@ impl Trial {
 
     /// Refuses a folder whose run could not be carried on to become this one. One whose config
     /// cannot be read fails on its own later.
-    pub(super) fn check_folder(&self, folder: &Path) -> Result<(), SweepError> {
+    pub(super) fn check_folder(&self, folder: &Path) -> Result<(), JobError> {
         let Ok(stored) = stored_setup(folder) else { return Ok(()) };
         let given = self.setup()?;
         let raised = given.config.budget().is_at_least(stored.config.budget());
         let is_refused =
             |change: &Difference| !(raised && BUDGET_KEYS.contains(&change.key.as_str()));
         match changes(&stored, &given).into_iter().find(is_refused).map(Difference::words) {
-            Some([key, stored, given]) => {
-                Err(SweepError::Changed { folder: folder.to_owned(), key, stored, given })
-            }
+            Some([key, stored, given]) => Err(JobError::Refused(format!(
+                "{} was trained with `{key}` = {stored}, not {given}; a resumed sweep may only add \
+                 seeds and values, raise the budget, or change its games",
+                folder.display()
+            ))),
             None => Ok(()),
         }
     }

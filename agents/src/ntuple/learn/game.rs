@@ -8,7 +8,7 @@ use crate::Scoring;
 use crate::evaluator::{Candidates, best_move};
 use crate::ntuple::Network;
 use crate::ntuple::memory::Addresses;
-use crate::search::downgraded;
+use crate::search::Downgrading;
 
 /// What happened in an episode.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,8 +42,7 @@ pub struct SelfPlay<'a, B> {
     network: &'a Network,
     shape: &'a Shape,
     scoring: Scoring,
-    /// The threshold and the smallest gap of downgrading.
-    downgrade: (Option<u64>, u64),
+    downgrading: Downgrading,
     pub game: Game<B>,
     /// The board as the network sees it, its moves, and where their weights are.
     pub seen: B,
@@ -64,6 +63,7 @@ impl<'a, B: Board> SelfPlay<'a, B> {
         downgrade: Option<u64>,
     ) -> Self {
         let design = network.design();
+        let threshold = downgrade.filter(|_| design.goal.is_none());
         let game = match start {
             Some(board) => Game::from_board(&design.rules, B::from_grid(&board), number),
             None => Game::<B>::new(&design.rules, shape, number),
@@ -72,7 +72,7 @@ impl<'a, B: Board> SelfPlay<'a, B> {
             network,
             shape,
             scoring: design.scoring(),
-            downgrade: (downgrade.filter(|_| design.goal.is_none()), design.gap()),
+            downgrading: design.downgrading.under(&design.rules, threshold),
             seen: game.board,
             candidates: Candidates::new(game.board.afterstates(shape)),
             fetched: buffer.repeated(),
@@ -86,10 +86,9 @@ impl<'a, B: Board> SelfPlay<'a, B> {
     /// Finds the board's moves, and starts fetching their weights from memory.
     #[inline(always)]
     pub fn look(&mut self) {
-        let (design, board, (threshold, gap)) =
-            (self.network.design(), self.game.board, self.downgrade);
+        let (design, board) = (self.network.design(), self.game.board);
         self.trail.offer(self.game.moves, board);
-        self.seen = downgraded(board, threshold, gap, design.downgrade_foresight);
+        self.seen = self.downgrading.apply(board);
         self.candidates.set(self.seen.afterstates(self.shape));
         self.network.fetch(self.candidates.boards(), &mut self.fetched);
         if !design.stages.is_empty() && !self.is_dead() {
@@ -123,7 +122,7 @@ impl<'a, B: Board> SelfPlay<'a, B> {
     pub fn play(&mut self, direction: Direction) -> bool {
         let (game, moves) = (&mut self.game, &self.candidates.moves);
         // The moves of a downgraded board are not the game's own.
-        if self.downgrade.0.is_some() && self.seen != game.board {
+        if self.downgrading.threshold.is_some() && self.seen != game.board {
             game.play(self.shape, &game.board.afterstates(self.shape), direction);
         } else {
             game.play(self.shape, moves, direction);

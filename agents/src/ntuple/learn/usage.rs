@@ -81,7 +81,8 @@ impl Counter<'_> {
     fn play<B: Board>(&mut self, game: (Option<Grid>, u64)) -> Episode {
         let (network, design) = (self.network, self.network.design());
         let (shape, buffer) = (Shape::new(design.rules.size()), network.address_buffer());
-        let mut play = SelfPlay::<B>::new(network, &shape, &buffer, game, design.downgrade);
+        let mut play =
+            SelfPlay::<B>::new(network, &shape, &buffer, game, design.downgrading.threshold);
         B::tuned(
             #[inline(always)]
             || loop {
