@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-BINARY = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "g2048"
+BINARY = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug" / "g2048"
 PATIENCE = 300
 
 TINY = """

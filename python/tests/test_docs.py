@@ -1,5 +1,7 @@
 import inspect
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import nbformat
@@ -52,3 +54,11 @@ def test_the_notebook_goes_from_nothing_to_a_figure():
     assert {"image/png", "text/markdown"} <= shown
     assert any("100%" in output.get("text", "") for output in outputs)
     assert Path("table.tex").exists()
+
+
+def test_the_default_build_names_the_features_that_it_lacks():
+    for words, feature in (["train", "policy-ppo"], "full"), (["read", "shot.png"], "bot"):
+        command = [sys.executable, "-m", "g2048", *words]
+        ran = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
+        assert ran.returncode == 2 and f"--features {feature}" in ran.stderr
+    assert not Path("runs").exists()

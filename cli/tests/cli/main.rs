@@ -16,6 +16,7 @@ mod eval;
 mod exact;
 #[cfg(any(feature = "wgpu", feature = "cuda"))]
 mod gpu;
+mod guides;
 mod hint;
 mod models;
 mod patterns;

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use crate::support::{Sandbox, assert_names, number};
 
-/// On the way to the 256 of a block, which is the smallest table's goal.
-const BOARD: &str = "'4096 2048 1024 2/512 256 128 4/2 8 4 0/0 0 2 0'";
+/// On the way to the 64 of a block, which is the smallest table's goal.
+const BOARD: &str = "'4096 2048 1024 2/512 256 32 4/2 8 4 0/0 0 2 0'";
 
 #[test]
 fn without_tables_master_names_the_command_that_builds_them() {
@@ -34,17 +34,17 @@ fn a_run_that_is_named_master_opens_by_its_path() {
 #[test]
 fn a_set_is_built_played_distilled_mended_and_removed() {
     let sandbox = Sandbox::new();
-    let mut building = sandbox.start("tables build small");
-    let half_built = sandbox.path("tables/block-256.table.building");
-    building.wait_until(|| half_built.metadata().is_ok_and(|file| file.len() > 1_000_000));
+    let mut building = sandbox.start("tables build sample");
+    let half_built = sandbox.path("tables/block-64.table.building");
+    building.wait_until(|| half_built.metadata().is_ok_and(|file| file.len() > 100_000));
     building.signal("KILL");
-    sandbox.run("eval master").refused(&["block-256", "half built", "g2048 tables build small"]);
-    sandbox.run("tables build small").ends(0, &["Carrying on"]);
+    sandbox.run("eval master").refused(&["block-64", "half built", "g2048 tables build sample"]);
+    sandbox.run("tables build sample").ends(0, &["Carrying on"]);
     sandbox.run("tables verify").ok();
 
     let hint = format!("hint {BOARD} --agent master --json");
     let exact = sandbox.run(&hint).json();
-    assert_eq!((&exact["unit"], &exact["goal"]), (&json!("chance"), &json!(256)));
+    assert_eq!((&exact["unit"], &exact["goal"]), (&json!("chance"), &json!(64)));
     let best = exact["move"].as_str().unwrap();
     assert!(number(&exact["moves"][best]["value"]) > 0.99 && exact["at_least"].is_null());
     let played = sandbox.run("eval master:depth=2 --games 1-8 --stop-at 16384 --json").json();
@@ -54,21 +54,21 @@ fn a_set_is_built_played_distilled_mended_and_removed() {
     assert!(sandbox.bytes("own.endgames").len() <= 50_000);
     sandbox.run("site --out www --endgames own.endgames").ok();
     assert!(sandbox.bytes("www/models/4x4.endgames") == sandbox.bytes("own.endgames"));
-    sandbox.run("tables distil --out tables/block-256.table").refused(&["block-256.table"]);
+    sandbox.run("tables distil --out tables/block-64.table").refused(&["block-64.table"]);
 
-    let (file, sound) = ("tables/block-256.table", sandbox.bytes("tables/block-256.table"));
+    let (file, sound) = ("tables/block-64.table", sandbox.bytes("tables/block-64.table"));
     let mut damaged = sound.clone();
     damaged[sound.len() / 2] ^= 1;
     sandbox.write(file, damaged);
-    sandbox.run("eval master").refused(&[file, "damaged", "g2048 tables build small"]);
-    let verified = sandbox.run("tables verify").ends(1, &[file, "g2048 tables build small"]);
+    sandbox.run("eval master").refused(&[file, "damaged", "g2048 tables build sample"]);
+    let verified = sandbox.run("tables verify").ends(1, &[file, "g2048 tables build sample"]);
     assert_names(&verified.stdout, &["damaged"]);
-    sandbox.run("tables build small").ends(0, &["building it again"]);
+    sandbox.run("tables build sample").ends(0, &["building it again"]);
     assert!(sandbox.bytes(file) == sound);
 
     fs::remove_file(sandbox.path(file)).unwrap();
-    sandbox.run(&hint).refused(&[file, "missing", "g2048 tables build small"]);
+    sandbox.run(&hint).refused(&[file, "missing", "g2048 tables build sample"]);
     sandbox.write("tables/mine.txt", "kept");
-    sandbox.run("tables remove small").ok();
+    sandbox.run("tables remove sample").ok();
     assert_eq!(sandbox.names("tables"), ["mine.txt"]);
 }

@@ -112,28 +112,29 @@ fn a_recursive_solver_agrees_on_random_boards_in_every_symmetry() {
         let (table, mut oracle, mut uncertain) = (solved(&endgame), Oracle::new(&endgame), 0);
         for _ in 0..300 {
             let board = oracle.random_board(&endgame, &mut random);
-            let readings =
-                Symmetry::all(board.size()).filter(|one| oracle.fits(&one.apply(&board)));
-            if readings.count() > 1 {
-                continue;
-            }
-            let expected = oracle.moves(board);
+            // A board may fit in more than one way, and the table then has to keep to one of them.
+            let fits = |one: &Symmetry| oracle.fits(&one.apply(&board));
+            let readings: Vec<Symmetry> = Symmetry::all(board.size()).filter(fits).collect();
+            let as_read = |one: &Symmetry| {
+                let values = oracle.moves(one.apply(&board));
+                Direction::ALL.map(|way| values[one.direction(way).index()])
+            };
+            let expected: Vec<[Option<f64>; 4]> = readings.iter().map(as_read).collect();
             for symmetry in Symmetry::all(board.size()) {
                 let found = table.chances(&symmetry.apply(&board), 0).unwrap();
                 assert_eq!(found.is_none(), oracle.is_too_full(&board), "{board}");
                 let Some(found) = found else { continue };
-                for way in Direction::ALL {
-                    let found = found[symmetry.direction(way).index()];
-                    let (found, expected) =
-                        (found.map(|one| one.exact().unwrap()), expected[way.index()]);
-                    assert_eq!(found.is_some(), expected.is_some(), "{way} on\n{board}");
-                    let (found, expected) = (found.unwrap_or(0.0), expected.unwrap_or(0.0));
-                    assert!(
-                        (found - expected).abs() < 1e-5,
-                        "{found}, {expected}: {way} on\n{board}"
-                    );
-                    uncertain += usize::from((0.001..0.999).contains(&expected));
-                }
+                let found = Direction::ALL
+                    .map(|way| Some(found[symmetry.direction(way).index()]?.exact().unwrap()));
+                let agrees = |expected: &[Option<f64>; 4]| {
+                    found.iter().zip(expected).all(|pair| match pair {
+                        (Some(found), Some(expected)) => (found - expected).abs() < 1e-5,
+                        (found, expected) => found == expected,
+                    })
+                };
+                assert!(expected.iter().any(agrees), "{found:?}, {expected:?} on\n{board}");
+                uncertain +=
+                    found.iter().flatten().filter(|it| (0.001..0.999).contains(*it)).count();
             }
         }
         assert!(uncertain > 20, "{endgame:?} tests little");

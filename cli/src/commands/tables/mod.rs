@@ -31,7 +31,7 @@ pub struct Arguments {
 enum Action {
     /// Build a set, or finish or mend it
     Build {
-        /// small, default or large
+        /// sample, small, default or large
         #[arg(default_value = "default")]
         set: Set,
     },
@@ -41,7 +41,7 @@ enum Action {
     Verify,
     /// Delete a set, but for the tables that another set here needs
     Remove {
-        /// small, default or large
+        /// sample, small, default or large
         set: Set,
     },
     /// Cut the tables down to one file that a page can download
@@ -54,6 +54,9 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let folder = folder.map_err(Failure::input)?;
     g2048_eval::thread_pool(arguments.threads.unwrap_or(0))?.install(|| match arguments.action {
         Action::Build { set } => build(&folder, set, json),
+        Action::List if folder.sets() == [Set::Sample] => {
+            Survey::of(&folder, Set::Sample, Depth::Ends).print(json)
+        }
         Action::List => Survey::of(&folder, Set::Large, Depth::Ends).print(json),
         Action::Verify => verify(&folder, json),
         Action::Remove { set } => remove(&folder, set, json),
