@@ -143,7 +143,7 @@ fn results_do_not_depend_on_threads() {
 
 #[test]
 fn a_game_does_not_depend_on_the_games_before_it() {
-    let (all, last) = (plan("3x3", "1-10"), plan("3x3", "10"));
+    let (all, last) = (plan("3x3", "1-10"), plan("3x3", "10-10"));
     for spec in ["random", "expectimax:nodes=2000", "expectimax:depth=3"] {
         assert_eq!(play(&all, named(spec, &all)).1[9..], play(&last, named(spec, &last)).1);
     }
@@ -185,7 +185,7 @@ fn an_illegal_move_ends_the_game_and_is_counted() {
 
 #[test]
 fn death_on_the_last_permitted_move_is_not_truncation() {
-    let mut plan = plan("4x4", "7");
+    let mut plan = plan("4x4", "7-7");
     let length = by_hand("corner", plan.rules, 7).0.moves();
     for (limit, ending, truncated) in
         [(length - 1, Ending::MoveLimit, 1), (length, Ending::Over, 0)]

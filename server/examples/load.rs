@@ -78,8 +78,8 @@ fn main() {
     assert_eq!(players() - before, results as u64, "every result counts once");
 
     times.sort_unstable();
-    let [median, high, worst] =
-        [50, 99, 100].map(|percent| times[(times.len() - 1) * percent / 100]);
+    let mean = times.iter().sum::<Duration>() / times.len() as u32;
+    let [high, worst] = [99, 100].map(|percent| times[(times.len() - 1) * percent / 100]);
     println!("{results} results after {before}: {achieved:.0} a second");
-    println!("median {median:.1?}, 99% within {high:.1?}, worst {worst:.1?}");
+    println!("mean {mean:.1?}, 99% within {high:.1?}, worst {worst:.1?}");
 }

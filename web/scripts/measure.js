@@ -44,14 +44,15 @@ async function blankPage() {
 console.log(
   `Chromium ${browser.version()}; ${MOVES} hints a size, from the page to the Worker and back.\n`,
 );
-console.log("| Size | First hint, with loading | Median | 99th percentile | Memory |");
+console.log("| Size | First hint, with loading | Mean | 99th percentile | Memory |");
 console.log("|---|---:|---:|---:|---:|");
 const shared = await blankPage();
 for (const size of MODEL_SIZES) {
   const page = await blankPage();
   const [first, ...times] = await page.evaluate(timeHints, { size, moves: MOVES });
   times.sort((one, other) => one - other);
-  const figures = [first, times[MOVES / 2], times[MOVES * 0.99]].map((ms) => `${ms.toFixed(1)} ms`);
+  const mean = times.reduce((sum, time) => sum + time) / MOVES;
+  const figures = [first, mean, times[MOVES * 0.99]].map((ms) => `${ms.toFixed(1)} ms`);
   console.log(`| ${size} | ${figures.join(" | ")} | ${await megabytes(page)} MB |`);
   await page.close();
   await shared.evaluate(timeHints, { size, moves: 1 });

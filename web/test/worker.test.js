@@ -1,10 +1,12 @@
 // The engine in an operator's own page, from a subfolder and without MIME types.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { startHost } from "./support/host.js";
-import { nativeHint } from "./support/native.js";
+import { ROOT, nativeHint } from "./support/native.js";
 import { useSite } from "./support/visitor.js";
 
 const BOARD = "128 64 8 2/4 16 2 0/2 4 0 0/2 0 0 0";
@@ -33,6 +35,15 @@ function ask(page, options) {
   };
   return page.evaluate(asking, [BOARD, options]).catch((error) => error.message);
 }
+
+test("the page of the manual's walk-through gives its hint", async (t) => {
+  const { page } = await site.visit(t, "");
+  const guide = readFileSync(join(ROOT, "docs/guides/site.md"), "utf8");
+  site.host.replaced.set("mine.html", guide.match(/```html\n([^]*?)```/)[1]);
+  await page.goto(`${site.host.url}mine.html`);
+  await page.getByRole("button", { name: "Hint" }).click();
+  assert.equal(await page.locator("output:not(:empty)").textContent(), "down");
+});
 
 test("a page searches in a Worker, and loads only the model asked for", async (t) => {
   const page = await operatorPage(t);

@@ -64,8 +64,9 @@ fn every_truncation_and_any_addition_is_refused() {
 #[test]
 fn newer_versions_are_refused_as_such() {
     let newer = |key: &str, version: u32| {
+        let known = version - 1;
         edited_safetensors(|header| {
-            header.replace(&format!("\"{key}\":\"1\""), &format!("\"{key}\":\"{version}\""))
+            header.replace(&format!("\"{key}\":\"{known}\""), &format!("\"{key}\":\"{version}\""))
         })
     };
     let mut hint = written(Format::Hint, &small());
@@ -133,7 +134,7 @@ fn a_first_version_hint_whose_payload_does_not_fit_its_tables_is_refused() {
         (&vec![0; 64 << 20], "unpacks to more"),
         (&vec![1; 64 << 20], "outside its table"),
         (&[17, 2, 0, 0], "outside its table"),
-        (&[0xFF; 9], "too long"),
+        (&[0xFF; 9], "do not unpack"),
         (&[0], "do not unpack"),
     ];
     for (payload, cause) in payloads {
@@ -152,8 +153,8 @@ fn a_hint_whose_payload_does_not_fit_its_tables_is_refused() {
     let payloads: [(&[u8], &str); 5] = [
         (&vec![0; 64 << 20], "unpacks to more"),
         (&[32, 2], "outside its table"),
-        (&[31, 0xFF, 0xFF, 0x7F], "too large"),
-        (&[0xFF; 9], "too long"),
+        (&[31, 0xFF, 0xFF, 0x7F], "do not unpack"),
+        (&[0xFF; 9], "do not unpack"),
         (&[31], "do not unpack"),
     ];
     for (payload, cause) in payloads {

@@ -29,7 +29,7 @@ fn faults_name_the_file_the_line_and_the_key() {
         ("game", "four_probability = 10", &["game.four_probability", "0 to 1"]),
         ("game", "spawns = { 2 = 0.5, 8 = 0.4 }", &["game.spawns", "sum to 1"]),
         ("game", "spawns = { 3 = 1 }", &["game.spawns", "`3`", "power of two"]),
-        ("game", "spawns = { 4 = 1 }\nfour_probability = 1", &["game.spawns", "not both"]),
+        ("game", "spawns = { 4 = 1 }\nfour_probability = 1", &["game.spawns", "only one of"]),
         ("run", "episodes = 1.5", &["run.episodes", "whole number"]),
         ("run", "episodes = 0", &["run.episodes", "above 0"]),
     ];

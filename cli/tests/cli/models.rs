@@ -26,7 +26,7 @@ fn assert_refused_everywhere(sandbox: &Sandbox, file: &str, cause: &str) {
 fn each_fault_in_a_model_has_its_own_cause() {
     let sandbox = Sandbox::trained();
     sandbox.run("export run --out good.hint").ok();
-    let version = b"\"version\":\"1\"";
+    let version = b"\"version\":\"2\"";
     let model = sandbox.bytes("run/model.safetensors");
     let digit = model.windows(version.len()).position(|window| window == version).unwrap() + 11;
     for (good, version_byte) in [(model, digit), (sandbox.bytes("good.hint"), 8)] {

@@ -54,7 +54,11 @@ fn threads_share_an_exact_budget_and_a_time_budget_ends() {
 fn a_run_says_what_it_will_leave_and_can_keep_less() {
     let sandbox = Sandbox::new();
     let cases = [
-        ("all", "7 MB on disk; with --keep model, 1 MB", &["best", "checkpoint", "model"][..]),
+        (
+            "all",
+            "7 MB on disk; with `run.keep` = \"model\", 1 MB",
+            &["best", "checkpoint", "model"][..],
+        ),
         ("best", "3 MB on disk", &["best", "model"]),
         ("model", "1 MB on disk\n", &["model"]),
     ];

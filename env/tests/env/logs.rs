@@ -347,7 +347,7 @@ fn games_that_take_turns_are_told_apart_by_their_numbers() {
     let lines: Vec<&str> = text.lines().collect();
     let mixed = [0, 6, 1, 7, 2, 8, 9, 3, 4, 10, 11, 5, 12].map(|line| lines[line]).join("\n");
     for text in [&text, &mixed] {
-        assert_eq!(text.parse::<Record>().unwrap_err().to_string(), "it holds 2 games");
+        assert_eq!(text.parse::<Record>().unwrap_err(), g2048_env::RecordError::Several(2));
         assert_eq!([1, 2].map(|pick| picked(text, pick).unwrap().letters()), ["RDUURL", "DRUDRRU"]);
         assert_eq!(picked(text, 3).unwrap_err(), RecordError::NoSuchGame { wanted: 3, games: 2 });
     }
@@ -387,7 +387,7 @@ fn what_a_log_leaves_out_is_named() {
         ),
         (&format!("{step}\n{}", step.replace("0 0 2", "0 0 3")), "board 2: `3` at row 3"),
         (r#"{"cells": [[2, 4], [0, 0]]}"#, "by column"),
-        ("1,0,0,0,0,0,0,0,1,right\n0,0,1,1,0,0,0,0,1,down", "--exponents"),
+        ("1,0,0,0,0,0,0,0,1,right\n0,0,1,1,0,0,0,0,1,down", "`exponents=true`"),
     ] {
         let message = text.parse::<Record>().expect_err(text).to_string();
         assert!(message.contains(cause), "{text}: {message}");

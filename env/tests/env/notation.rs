@@ -29,7 +29,10 @@ fn pasted_forms_are_read_or_refused_by_name() {
     for case in files.into_iter().flat_map(cases) {
         let names = match case["error_names"].as_str() {
             Some("1000, its row and column") => vec!["1000", "row 2", "column 3"],
-            Some("the cell order, and the flag that names it") => vec!["cell order", "--hex-order"],
+            Some("the cell order, and the flag that names it") => vec!["cell order", "`hex_order="],
+            Some("--exponents") => vec!["the setting `exponents=true`"],
+            Some("--size") => vec!["the setting `size"],
+            Some("--hex-order") => vec!["the setting `hex_order"],
             names => names.into_iter().collect(),
         };
         let text = case["text"].as_str().unwrap();

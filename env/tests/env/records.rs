@@ -189,7 +189,7 @@ fn the_first_move_that_cannot_be_is_named() {
         ("9x4-1_00000g", "9x4"),
         ("2 0/0 2\n0 2/2 2\n8 8/8 8", "move 2 cannot be"),
         ("2 0 0/0 2 0/0 0 0\n\n2 0 0/2 0 0/2 0 0\n\n2 0 0/3 0 0/2 0 0", "board 3: `3` at row 2"),
-        ("1 0 0/0 1 0/0 0 0\n1 0 0/1 0 0/1 0 0", "--exponents"),
+        ("1 0 0/0 1 0/0 0 0\n1 0 0/1 0 0/1 0 0", "`exponents=true`"),
         (
             "2 0 0\n0 2 0\n0 0 0\n8 0 0\n0 0 0\n0 0 0",
             "move 1 cannot be: no move and new tile lead from 2 0 0/0 2 0/0 0 0 to",

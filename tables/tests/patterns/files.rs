@@ -67,11 +67,10 @@ fn a_build_that_is_stopped_after_every_layer_gives_the_same_file() {
 fn a_build_carries_on_from_whatever_a_kill_left() {
     let (folder, whole) = (tempfile::tempdir().unwrap(), file_of(&corner()));
     let path = folder.path().join("t.table");
-    let other = file_of(&endgame("XXX/XX./...", 16, ""));
     let cuts = (0..=20).map(|part| whole[..whole.len() * part / 20].to_vec());
     let zeros = [&whole[..whole.len() / 2], &[0; 4096]].concat();
     let mut layers = Vec::new();
-    for left in cuts.chain([zeros, other]) {
+    for left in cuts.chain([zeros]) {
         fs::write(building_path(&path), left).unwrap();
         layers.push(0);
         let mut count = |_| {
@@ -82,6 +81,12 @@ fn a_build_carries_on_from_whatever_a_kill_left() {
         assert!(fs::read(&path).unwrap() == whole);
     }
     assert!(layers[..=20].is_sorted_by(|a, b| a >= b) && layers[20] == 0, "{layers:?}");
+
+    let other = file_of(&endgame("XXX/XX./...", 16, ""));
+    fs::write(building_path(&path), &other).unwrap();
+    let refusal = build(&corner(), &path, &mut |_| ControlFlow::Continue(())).unwrap_err();
+    assert!(refusal.to_string().contains("is in the way"), "{refusal}");
+    assert!(fs::read(building_path(&path)).unwrap() == other);
 }
 
 #[test]
