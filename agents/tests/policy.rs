@@ -212,7 +212,7 @@ fn a_file_keeps_everything_and_other_programs_open_it() {
 }
 
 #[test]
-fn only_a_network_that_an_older_reader_would_misplay_gets_the_second_version() {
+fn the_keys_of_the_second_version_survive_the_file() {
     let changes: [fn(&mut Design); 4] = [
         |design| design.by_value = true,
         |design| design.downgrading.threshold = Some(64),
@@ -223,10 +223,10 @@ fn only_a_network_that_an_older_reader_would_misplay_gets_the_second_version() {
         SafeTensors::read_metadata(bytes).unwrap().1.metadata().as_ref().unwrap()["version"].clone()
     };
     for change in changes {
-        let (mut file, plain) = checkpoint();
+        let (mut file, _) = checkpoint();
         change(&mut file.weights.design);
         let bytes = written(&file);
-        assert_eq!([version(&plain), version(&bytes)], ["1", "2"]);
+        assert_eq!(version(&bytes), "2");
         assert_eq!(read(&bytes).unwrap(), file);
     }
 }
@@ -246,7 +246,7 @@ fn damaged_files_are_refused_with_their_cause() {
         bytes[place..place + to.len()].copy_from_slice(to.as_bytes());
         read(&bytes).unwrap_err().to_string()
     };
-    assert!(changed(r#""version":"1""#, r#""version":"3""#).contains("upgrade g2048"));
+    assert!(changed(r#""version":"2""#, r#""version":"3""#).contains("upgrade g2048"));
     assert!(
         changed(r#""layers":"[12]""#, r#""layers":"[99]""#).contains("do not match its layers")
     );

@@ -24,7 +24,9 @@ def start_of(options: Json | None) -> _native.Record | None:
     given = dict(options or {})
     board, record = given.pop("board", None), given.pop("record", None)
     if unknown := [key for key in given if key not in ("at", "pick", "exponents")]:
-        raise ValueError(f"reset's options are board, record, at, pick and exponents, not {unknown}")
+        raise ValueError(
+            f"reset's options are board, record, at, pick and exponents, not {unknown}"
+        )
     if record is None:
         for key in ("at", "pick"):
             if given.get(key) is not None:

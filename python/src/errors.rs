@@ -12,7 +12,7 @@ use pyo3::exceptions::{PyRuntimeError, PyValueError};
 /// A library's message, with keywords for the settings that it names.
 pub fn with_keywords(message: impl Display) -> String {
     spelled(&message.to_string(), |name, value| match value {
-        None => name.to_owned(),
+        None => format!("{name}="),
         Some("true") => format!("{name}=True"),
         Some(number) if number.parse::<u64>().is_ok() => format!("{name}={number}"),
         Some(value) => format!("{name}={value:?}"),

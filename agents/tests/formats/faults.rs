@@ -153,7 +153,7 @@ fn a_hint_whose_payload_does_not_fit_its_tables_is_refused() {
     let payloads: [(&[u8], &str); 5] = [
         (&vec![0; 64 << 20], "unpacks to more"),
         (&[32, 2], "outside its table"),
-        (&[31, 0xFF, 0xFF, 0x7F], "do not unpack"),
+        (&[31, 0xFF, 0xFF, 0x7F], "too large"),
         (&[0xFF; 9], "do not unpack"),
         (&[31], "do not unpack"),
     ];

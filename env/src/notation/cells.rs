@@ -116,7 +116,7 @@ pub fn board(rows: &Rows, options: &Options) -> Result<Grid, ParseError> {
     let Some(words) = rank_words(rows, options)? else {
         if is_backwards && options.exponents && rows.len() == 1 {
             return Err(ParseError::Guess(
-                "--hex-order is for a word of digits, and this is a list: leave the flag out, or \
+                "the setting `hex_order` is for a word of digits, and this is a list: leave it out, or \
                  join the digits",
             ));
         }

@@ -32,6 +32,7 @@ fn pasted_forms_are_read_or_refused_by_name() {
             Some("the cell order, and the flag that names it") => vec!["cell order", "`hex_order="],
             Some("--exponents") => vec!["the setting `exponents=true`"],
             Some("--size") => vec!["the setting `size"],
+            Some("--size 4x4") => vec!["the setting `size=4x4`"],
             Some("--hex-order") => vec!["the setting `hex_order"],
             names => names.into_iter().collect(),
         };

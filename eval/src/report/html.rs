@@ -2,22 +2,11 @@
 
 use super::charts::{self, Look};
 use super::table::html_text;
-use super::{Band, Counts, Curve, Part, Style, Table, results};
+use super::{Band, Counts, Curve, Part, Section, Style, Table, results};
 use crate::Report;
 use crate::numbers::grouped;
 
 const STYLE: &str = include_str!("page.css");
-
-/// One evaluation on the page.
-#[derive(Clone, Debug)]
-pub struct Section {
-    /// A heading for it.
-    pub title: Option<String>,
-    /// Its results.
-    pub report: Report,
-    /// The learning curves of those agents that have one.
-    pub curves: Vec<Curve>,
-}
 
 /// Gives out looks by name, so that an agent keeps its own through the whole page.
 #[derive(Default)]

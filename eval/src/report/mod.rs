@@ -13,15 +13,24 @@ pub use charts::bands::{Band, Curve};
 pub use charts::counts::Counts;
 pub use charts::figure::Figure;
 pub use files::ReportFiles;
-pub use html::counts_html;
-pub use html::sweep_html;
-pub use html::{Section, html};
+pub use html::{counts_html, html, sweep_html};
 pub use results::by_size;
 pub use review::{review_html, review_text};
 pub use style::{Part, Style};
 pub use table::{Table, printable};
 
 use crate::Report;
+
+/// One evaluation in a report.
+#[derive(Clone, Debug)]
+pub struct Section {
+    /// A heading for it.
+    pub title: Option<String>,
+    /// Its results.
+    pub report: Report,
+    /// The learning curves of those agents that have one.
+    pub curves: Vec<Curve>,
+}
 
 /// A heading and aligned tables, for a terminal.
 pub fn text(report: &Report) -> String {

@@ -36,7 +36,9 @@ def _play(games: str, agent: int, name: str, sources: list[Source], settings: st
 
 def run(arguments: argparse.Namespace) -> tuple[str, str, OSError | None]:
     keys = ("size", "four_probability", "spawns", "max_moves", "stop_at")
-    settings = keywords(games=arguments.games, threads=1, **{key: getattr(arguments, key) for key in keys})
+    settings = keywords(
+        games=arguments.games, threads=1, **{key: getattr(arguments, key) for key in keys}
+    )
     players = [Player(agent) for agent in arguments.agents]
     evaluation = prepare(players, settings)
     sources: list[Source] = [player._native.source or player._native.spec for player in players]

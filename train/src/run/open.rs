@@ -9,8 +9,32 @@ use serde::Serialize;
 use super::best::{Best, Measure};
 use super::folder::{self, BEST, CONFIG, Folder, guard_model};
 use super::metrics::Metrics;
-use super::{Amount, Checkpoint, Config, Keep, Method, Resolved, Run};
+use super::round::Window;
+use super::{Amount, Checkpoint, Config, Keep, Method, Resolved};
 use crate::TrainError;
+
+/// A run that is ready to train. It holds its folder until it is dropped. [`Config`] and the
+/// [crate's page](crate) have examples.
+pub struct Run {
+    pub(super) method: Box<dyn Method>,
+    /// The settings in force.
+    pub(super) config: Config<()>,
+    pub(super) resolved: Resolved,
+    /// The folder's config. Where this run repeats another, its history has changes still to come.
+    pub(super) whole: Resolved,
+    remake: Remake,
+    pub(super) folder: Folder,
+    pub(super) metrics: Metrics,
+    pub(super) measure: Measure,
+    /// The merit of the best model, if it was picked by this measure.
+    pub(super) best: Option<f64>,
+    pub(super) done: Amount,
+    /// The amount at the last line of the log, the games since, and that line's mean score.
+    pub(super) logged: Amount,
+    pub(super) window: Window,
+    pub(super) mean_score: Option<f64>,
+    pub(crate) notices: Vec<String>,
+}
 
 impl Run {
     /// A new run of a method, in a folder that holds none. [`Config`] has an example.
@@ -60,7 +84,7 @@ impl Settled {
 }
 
 /// Makes the same method from other settings.
-pub(super) type Remake = fn(&ConfigFile) -> Result<Made, TrainError>;
+type Remake = fn(&ConfigFile) -> Result<Made, TrainError>;
 
 /// An untrained method and its config.
 pub struct Made {

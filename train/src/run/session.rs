@@ -9,36 +9,11 @@ use g2048_eval::numbers::grouped;
 use g2048_eval::{Entrant, EvalError, GameRange, Monitor, Summary, evaluate};
 use g2048_files::{AtomicFile, at};
 
-use super::best::{Best, Measure, rate};
-use super::folder::{BEST, CHECKPOINT, Folder, MODEL, set_aside};
-use super::metrics::{Metrics, Row};
-use super::open::Remake;
-use super::round::Window;
-use super::{Amount, Config, Keep, Mark, Method, Outcome, Resolved, Round, Saving};
+use super::best::{Best, rate};
+use super::folder::{BEST, CHECKPOINT, MODEL, set_aside};
+use super::metrics::Row;
+use super::{Amount, Keep, Mark, Outcome, Round, Run, Saving};
 use crate::TrainError;
-
-/// A run that is ready to train. It holds its folder until it is dropped. [`Config`] and the
-/// [crate's page](crate) have examples.
-pub struct Run {
-    pub(super) method: Box<dyn Method>,
-    /// The settings in force.
-    pub(super) config: Config<()>,
-    pub(super) resolved: Resolved,
-    /// The folder's config. Where this run repeats another, its history has changes still to come.
-    pub(super) whole: Resolved,
-    pub(super) remake: Remake,
-    pub(super) folder: Folder,
-    pub(super) metrics: Metrics,
-    pub(super) measure: Measure,
-    /// The merit of the best model, if it was picked by this measure.
-    pub(super) best: Option<f64>,
-    pub(super) done: Amount,
-    /// The amount at the last line of the log, the games since, and that line's mean score.
-    pub(super) logged: Amount,
-    pub(super) window: Window,
-    pub(super) mean_score: Option<f64>,
-    pub(crate) notices: Vec<String>,
-}
 
 impl Run {
     /// One line on what is trained, and how.
