@@ -2,7 +2,6 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use integer_encoding::VarIntReader;
 
 use super::context::Context;
 use super::{KEPT_POSITIONS, NewTile, Record, RecordError, spans};
@@ -46,8 +45,8 @@ impl<'a> Bytes<'a> {
 
     /// LEB128. Only times pass a `usize`, and they are not used.
     fn number(&mut self) -> Result<usize, RecordError> {
-        let number =
-            self.0.read_varint::<u64>().map_err(|_| unreadable("it ends inside a record"))?;
+        let number = leb128::read::unsigned(&mut self.0)
+            .map_err(|_| unreadable("it ends inside a record"))?;
         Ok(number.try_into().unwrap_or(usize::MAX))
     }
 }

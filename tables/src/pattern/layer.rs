@@ -5,8 +5,6 @@
 
 use std::ops::Range;
 
-use integer_encoding::VarInt;
-
 /// The directory lists one key in this many.
 const STRIDE: usize = 16;
 
@@ -48,9 +46,7 @@ impl Scale {
 pub fn pack_keys(keys: &[u64]) -> Vec<u8> {
     let (mut bytes, mut next) = (Vec::with_capacity(2 * keys.len()), 0);
     for &key in keys {
-        let mut gap = [0; 10];
-        let length = (key - next).encode_var(&mut gap);
-        bytes.extend(&gap[..length]);
+        leb128::write::unsigned(&mut bytes, key - next).expect("memory takes every write");
         next = key + 1;
     }
     bytes
@@ -73,9 +69,8 @@ impl Iterator for Keys<'_> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<u64> {
-        let (gap, length) = u64::decode_var(self.bytes)?;
-        let key = self.next.wrapping_add(gap);
-        (self.bytes, self.next) = (&self.bytes[length..], key.wrapping_add(1));
+        let key = self.next.wrapping_add(leb128::read::unsigned(&mut self.bytes).ok()?);
+        self.next = key.wrapping_add(1);
         Some(key)
     }
 }

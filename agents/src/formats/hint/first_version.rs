@@ -18,9 +18,9 @@ impl Tables {
             table.fill_by_index(|_| [0.0]);
         }
         let mut next = 0u64;
-        while let distance @ 1.. = self.numbers.next::<u32>()? {
+        while let distance @ 1.. = self.numbers.unsigned()? {
             next += u64::from(distance);
-            let weight = self.numbers.next::<i32>()? as f32 * self.step;
+            let weight = self.numbers.signed()? as f32 * self.step;
             if next > table.len() as u64 || !weight.is_finite() {
                 return Err(damaged("a weight is outside its table, or not finite"));
             }

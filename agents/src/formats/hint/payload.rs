@@ -11,17 +11,17 @@ use crate::formats::{FormatError, damaged};
 pub fn pack(levels: &Sparse) -> std::io::Result<Vec<u8>> {
     use std::io::Write;
 
-    use integer_encoding::VarIntWriter;
     use zstd::stream::raw::CParameter;
 
     let mut bytes = Vec::new();
     let mut next = 0;
     for place in levels.places() {
-        bytes.write_varint(place - next)?;
+        leb128::write::unsigned(&mut bytes, (place - next) as u64)?;
         next = place + 1;
     }
     for pair in levels.values.windows(2) {
-        bytes.write_varint(pair[1].wrapping_sub(pair[0]))?;
+        let change = pair[1].wrapping_sub(pair[0]);
+        leb128::write::unsigned(&mut bytes, ((change << 1 ^ change >> 15) as u16).into())?;
     }
     let mut encoder = zstd::Encoder::new(Vec::new(), 9)?;
     // Short matches are chance, and save nothing.
@@ -34,7 +34,7 @@ pub fn unpack(mut numbers: Varints, weights: u64, kept: u64) -> Result<Sparse, F
     let mut levels = Sparse::new(weights);
     let mut next = 0;
     for _ in 0..kept {
-        let place = next + u64::from(numbers.next::<u32>()?);
+        let place = next + u64::from(numbers.unsigned()?);
         if place >= weights {
             return Err(damaged("a weight is outside its table"));
         }
@@ -43,7 +43,7 @@ pub fn unpack(mut numbers: Varints, weights: u64, kept: u64) -> Result<Sparse, F
     }
     let mut level = 0i16;
     for value in &mut levels.values[1..] {
-        let change = numbers.next::<i32>()?.try_into();
+        let change = numbers.signed()?.try_into();
         level = level.wrapping_add(change.map_err(|_| damaged("a weight in it is too large"))?);
         *value = level;
     }

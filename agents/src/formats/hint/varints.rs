@@ -2,7 +2,6 @@
 
 use std::io::{BufRead, BufReader, Cursor};
 
-use integer_encoding::{VarInt, VarIntReader};
 use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 
 use crate::formats::{FormatError, damaged};
@@ -15,10 +14,15 @@ impl Varints {
         Ok(Varints(Box::new(BufReader::new(decoder))))
     }
 
-    /// The next number, which is zigzag if its type is signed.
-    #[inline]
-    pub fn next<T: VarInt>(&mut self) -> Result<T, FormatError> {
-        self.0.read_varint().map_err(|_| damaged("its tables do not unpack"))
+    #[inline(always)]
+    pub fn unsigned(&mut self) -> Result<u32, FormatError> {
+        let number = leb128::read::unsigned(&mut *self.0).ok().and_then(|it| it.try_into().ok());
+        number.ok_or_else(|| damaged("its tables do not unpack"))
+    }
+
+    #[inline(always)]
+    pub fn signed(&mut self) -> Result<i32, FormatError> {
+        self.unsigned().map(|number| (number >> 1) as i32 ^ -((number & 1) as i32))
     }
 
     /// Checks that no number is left.
