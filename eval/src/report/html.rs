@@ -3,7 +3,6 @@
 use super::charts::{self, Look};
 use super::table::html_text;
 use super::{Band, Counts, Curve, Part, Section, Style, Table, results};
-use crate::Report;
 use crate::numbers::grouped;
 
 const STYLE: &str = include_str!("page.css");
