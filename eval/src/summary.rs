@@ -88,6 +88,11 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// The share of the games that reached a tile.
+    pub fn rate(&self, tile: u64) -> f64 {
+        self.reach.get(&tile).map_or(0.0, |reach| reach.rate)
+    }
+
     /// The mean, and the rates of the four largest tiles reached.
     pub fn brief(&self) -> String {
         let reached = self.reach.iter().filter(|(_, reach)| reach.rate > 0.0);

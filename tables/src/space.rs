@@ -1,8 +1,5 @@
 //! A game as the solver sees it: boards by layer and key.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
-
 use g2048_env::fast::{Board, Shape};
 use g2048_env::{Rules, tile_of};
 
@@ -101,25 +98,4 @@ pub trait Space: Sync {
 }
 
 /// A map from keys. They never come from outside, so the default hash's defences are not needed.
-pub type ByKey<T> = HashMap<u64, T, BuildHasherDefault<KeyHasher>>;
-
-/// One multiplication.
-#[derive(Default)]
-pub struct KeyHasher(u64);
-
-impl Hasher for KeyHasher {
-    #[inline(always)]
-    fn write_u64(&mut self, key: u64) {
-        self.0 = (self.0 ^ key).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    /// The map picks a slot by the low bits, and a product is best mixed in its high ones.
-    #[inline(always)]
-    fn finish(&self) -> u64 {
-        self.0 ^ self.0 >> 32
-    }
-}
+pub type ByKey<T> = rustc_hash::FxHashMap<u64, T>;

@@ -26,13 +26,9 @@ pub fn heading(report: &Report) -> String {
     heading + " (± is a 95% interval)"
 }
 
-pub fn reach(agent: &Summary, tile: u64) -> f64 {
-    agent.reach.get(&tile).map_or(0.0, |reach| reach.rate)
-}
-
 /// The tiles that tell the agents apart: the largest ones reached, and always the one asked for.
 pub fn tiles(report: &Report) -> Vec<u64> {
-    let rates = |tile: u64| report.agents.iter().map(move |agent| reach(agent, tile));
+    let rates = |tile: u64| report.agents.iter().map(move |agent| agent.rate(tile));
     let telling = |&tile: &u64| {
         rates(tile).any(|rate| rate > 0.0) && rates(2 * tile).any(|rate| rate < 0.995)
     };
@@ -69,11 +65,7 @@ fn rate(agent: &Summary, tile: u64) -> Estimate {
 
 /// A terminal has no room for the intervals.
 fn rate_cell(agent: &Summary, tile: u64, style: Style) -> String {
-    if style == Style::Text {
-        percent(reach(agent, tile))
-    } else {
-        rate_with_ends(rate(agent, tile))
-    }
+    if style == Style::Text { percent(agent.rate(tile)) } else { rate_with_ends(rate(agent, tile)) }
 }
 
 fn all_tiles(reports: &[&Report]) -> Vec<u64> {

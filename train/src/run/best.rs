@@ -26,13 +26,8 @@ impl Measure {
 
     /// Where games stop at a tile, reaching it is what counts.
     pub fn merit(&self, summary: &Summary) -> f64 {
-        self.stop_at.map_or(summary.score.mean, |tile| rate(summary, tile))
+        self.stop_at.map_or(summary.score.mean, |tile| summary.rate(tile))
     }
-}
-
-/// The share of the games that reached a tile.
-pub fn rate(summary: &Summary, tile: u64) -> f64 {
-    summary.reach.get(&tile).map_or(0.0, |reach| reach.rate)
 }
 
 /// What `best.json` holds.

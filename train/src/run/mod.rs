@@ -18,7 +18,6 @@ mod tensorboard;
 
 pub use amount::Amount;
 pub(crate) use amount::Mark;
-pub(crate) use best::rate;
 pub use checkpoint::{Checkpoint, Saving};
 pub(crate) use config::unless_zero;
 pub use config::{Config, EvaluationSection, GameSection, Keep, RunSection};

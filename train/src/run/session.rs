@@ -9,7 +9,7 @@ use g2048_eval::numbers::grouped;
 use g2048_eval::{Entrant, EvalError, GameRange, Monitor, Summary, evaluate};
 use g2048_files::{AtomicFile, at};
 
-use super::best::{Best, rate};
+use super::best::Best;
 use super::folder::{BEST, CHECKPOINT, MODEL, set_aside};
 use super::metrics::Row;
 use super::{Amount, Keep, Mark, Outcome, Round, Run, Saving};
@@ -141,7 +141,7 @@ impl Run {
             train_score: per_game(window.score),
             train_goal_rate: per_game(window.wins),
             eval_score: evaluation.map(|summary| summary.score.mean),
-            eval_goal_rate: evaluation.map(|summary| rate(summary, goal)),
+            eval_goal_rate: evaluation.map(|summary| summary.rate(goal)),
             best: self.best,
         };
         self.metrics.log(&row, &self.method.take_scalars())?;

@@ -10,7 +10,6 @@ use g2048_files::OverwriteGuard;
 use g2048_files::config::Fault;
 
 use super::{Ranked, SweepReport, SweepRun, index};
-use crate::run::rate;
 use crate::{guard_model, learning_curve};
 
 /// The factor whose levels are the sweep folders and options that were asked for.
@@ -149,7 +148,7 @@ impl SweepEvaluation {
             let is_new = runs.iter().all(|earlier: &SweepRun| earlier.dir != run.dir);
             let curve =
                 learning_curve(Path::new(&run.dir)).ok().filter(|_| is_new).unwrap_or_default();
-            let (score, goal_rate) = (Some(agent.score.mean), Some(rate(agent, goal_tile)));
+            let (score, goal_rate) = (Some(agent.score.mean), Some(agent.rate(goal_tile)));
             runs.push(SweepRun { score, goal_rate, goal_tile, curve, ..run.clone() });
         }
         runs.extend(self.failed.iter().cloned());

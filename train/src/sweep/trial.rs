@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::job::BUDGET_KEYS;
 use crate::ntuple::is_builtin;
+use crate::run::Difference;
 use crate::run::folder::{CHECKPOINT, CONFIG, Folder, MODEL};
-use crate::run::{Difference, rate};
 use crate::setup::Setup;
 use crate::{Amount, JobError, Outcome, TrainError, learning_curve, read_metrics};
 
@@ -162,7 +162,7 @@ impl Trial {
             config: self.config.clone(),
             games: self.games,
             score: summary.score.mean,
-            goal_rate: rate(&summary, goal),
+            goal_rate: summary.rate(goal),
             episodes: done.episodes,
             moves: done.moves,
             seconds: done.seconds,

@@ -7,12 +7,11 @@ use plotters::style::Color;
 use super::axis::Axis;
 use super::canvas::{Frame, picture};
 use super::{HEIGHT, Look, WIDTH};
-use crate::report::results::reach;
 use crate::{Report, Summary};
 
 /// From the last tile that every game reached to the goal or the largest seen.
 fn ranks(report: &Report) -> RangeInclusive<u32> {
-    let rates = |rank: u32| report.agents.iter().map(move |agent| reach(agent, 1 << rank));
+    let rates = |rank: u32| report.agents.iter().map(move |agent| agent.rate(1 << rank));
     let largest = (2..62).rfind(|&rank| rates(rank).any(|rate| rate > 0.0));
     let last = largest.unwrap_or(2).max(report.goal_tile.ilog2());
     let first = (2..last).rfind(|&rank| rates(rank).all(|rate| rate == 1.0));
@@ -46,7 +45,7 @@ pub fn chart(report: &Report, agents: &[(&Summary, Look)]) -> String {
                 let Some(found) = agent.reach.get(&(1 << rank)) else { break };
                 points.push(pixel(rank, found.rate));
                 // All but the last of the certain tiles would only crowd the top edge.
-                if reach(agent, 2 << rank) < 1.0 {
+                if agent.rate(2 << rank) < 1.0 {
                     canvas.whisker(pixel(rank, found.ci95[0]), pixel(rank, found.ci95[1]), look);
                     canvas.marker(pixel(rank, found.rate), look);
                 }
