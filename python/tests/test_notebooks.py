@@ -73,14 +73,14 @@ def test_errors_name_keywords_and_no_flag():
         (lambda: g2048.train(CONFIG, "run", resume=True), "init="),
         (lambda: g2048.train(CONFIG, minutes=0), "as overridden: `run.minutes`"),
         (lambda: g2048.train({"learning": {"lamda": 0}}), "the config: `learning.lamda`"),
-        (lambda: g2048.train(CONFIG, set={"run.episodes.a": 1}), "^set: "),
+        (lambda: g2048.train(CONFIG, set={"run.episodes.a": 1}), '^set="run.episodes.a=1": '),
         (lambda: g2048.sweep("tiny.toml", "grid"), "out="),
-        (lambda: g2048.sweep("tiny.toml", set={"learning.lambda": 0}), "so set cannot"),
-        (lambda: g2048.export("run", "model.bin"), "give format"),
+        (lambda: g2048.sweep("tiny.toml", set={"learning.lambda": 0}), "so set= cannot"),
+        (lambda: g2048.export("run", "model.bin"), "give format="),
         (lambda: g2048.export("run", "a.hint", max_size="big"), "max_size"),
-        (lambda: g2048.plot("run", out="a.svg", y="loss"), "^y: "),
+        (lambda: g2048.plot("run", out="a.svg", y="loss"), "^y=: "),
         (lambda: g2048.evaluate("corner", board="0x21"), "hex_order"),
-        (lambda: g2048.evaluate("run", table="run/metrics.csv"), "table would replace"),
+        (lambda: g2048.evaluate("run", table="run/metrics.csv"), "table= would replace"),
     ]:
         with pytest.raises(ValueError, match=words) as raised:
             call()
