@@ -11,8 +11,8 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    analyse, bench, bot, dataset, eval, export, hint, inspect, play, plot, read, replay, serve,
-    site, solve, stats, sweep, tables, train,
+    analyse, bench, bot, dataset, eval, export, hint, inspect, play, plot, positions, read, replay,
+    serve, site, solve, stats, sweep, tables, train,
 };
 
 /// Train, compare and ask players of 2048.
@@ -31,6 +31,7 @@ enum Command {
     Train(train::Arguments),
     Sweep(sweep::Arguments),
     Eval(eval::Arguments),
+    Positions(positions::Arguments),
     Plot(plot::Arguments),
     Hint(hint::Arguments),
     #[command(visible_alias = "analyze")]
@@ -58,6 +59,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Train(arguments) => train::run(arguments, json),
         Command::Sweep(arguments) => sweep::run(arguments, json),
         Command::Eval(arguments) => eval::run(arguments, json),
+        Command::Positions(arguments) => positions::run(arguments, json),
         Command::Plot(arguments) => plot::run(arguments, json),
         Command::Hint(arguments) => hint::run(arguments, json),
         Command::Analyse(arguments) => analyse::run(arguments, json),

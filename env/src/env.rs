@@ -21,7 +21,7 @@ pub struct Step {
     pub legal: bool,
     /// No move is legal any more: the game is over, and its future is worth nothing.
     pub terminated: bool,
-    /// The move limit, or the limit on illegal moves, is reached on a board that is still alive.
+    /// A limit on moves or illegal moves, or the stop tile, is reached on a board that is still alive.
     pub truncated: bool,
 }
 
@@ -44,6 +44,9 @@ pub struct Env {
     /// The illegal moves since the last legal one, and how many of them truncate a game.
     illegal: u64,
     max_illegal: u64,
+    /// The tile that truncates a game, and whether the board has it.
+    stop_at: Option<u64>,
+    is_at_stop: bool,
     /// The board and the score before each move.
     history: VecDeque<(Grid, u64)>,
     undo_limit: usize,
@@ -70,6 +73,8 @@ impl Env {
             max_moves: u64::MAX,
             illegal: 0,
             max_illegal: u64::MAX,
+            stop_at: None,
+            is_at_stop: false,
             history: VecDeque::new(),
             undo_limit: usize::MAX,
         }
@@ -85,6 +90,12 @@ impl Env {
     #[must_use]
     pub fn with_max_illegal(self, max_illegal: u64) -> Env {
         Env { max_illegal, ..self }
+    }
+
+    /// Truncates games once they have this tile, or a larger one.
+    #[must_use]
+    pub fn with_stop_at(self, tile: u64) -> Env {
+        Env { stop_at: Some(tile), is_at_stop: self.board().max_tile() >= tile, ..self }
     }
 
     /// Keeps only this many moves for undo (80 bytes each), which bounds an endless game.
@@ -156,6 +167,7 @@ impl Env {
         }
 
         self.illegal = 0;
+        self.is_at_stop = self.stop_at.is_some_and(|tile| self.game.board.max_tile() >= tile);
         CodePath::current().run(self.rules.size(), Slides(self));
     }
 
@@ -231,7 +243,7 @@ impl Env {
 
     /// Whether a limit stopped a game that was still alive.
     pub fn truncated(&self) -> bool {
-        (self.game.moves >= self.max_moves || self.illegal >= self.max_illegal)
+        (self.game.moves >= self.max_moves || self.illegal >= self.max_illegal || self.is_at_stop)
             && !self.terminated()
     }
 }

@@ -53,11 +53,11 @@ impl<B: Board> Game<B> {
         }
     }
 
-    /// A game from its opening, as it stood after some moves.
-    pub(crate) fn resumed(rules: &Rules, board: B, number: u64, score: u64, moves: u64) -> Game<B> {
-        let mut game = Game { score, moves, ..Game::from_board(rules, board, number) };
-        // Every tile took two numbers, the two opening ones included.
-        game.tiles.advance(moves.wrapping_add(2).wrapping_mul(2));
+    /// A game from a board, as it stood after some moves. It had drawn `opening` tiles before them.
+    pub(crate) fn resumed(self, opening: u64, score: u64, moves: u64) -> Game<B> {
+        let mut game = Game { score, moves, ..self };
+        // Every tile took two numbers.
+        game.tiles.advance(moves.wrapping_add(opening).wrapping_mul(2));
         game
     }
 

@@ -4,7 +4,7 @@ use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use crate::game::Game;
-use crate::{Direction, Env, Grid, Rules, Step};
+use crate::{Direction, Env, Grid, GridError, Rules, Starts, Step};
 
 /// A batch of games that resets each one as it ends.
 ///
@@ -25,6 +25,8 @@ pub struct VecEnv {
     envs: Vec<Env>,
     games: Vec<u64>,
     next_game: u64,
+    /// A position set, and the share of the games that start from it.
+    starts: Option<(Starts, f64)>,
 }
 
 /// What a step did in one slot.
@@ -77,7 +79,7 @@ impl VecEnv {
     /// Starts `count` games, numbered upwards from `first_game`.
     pub fn new(rules: Rules, count: usize, first_game: u64) -> VecEnv {
         let envs = vec![Env::new(rules, first_game).with_undo_limit(0); count];
-        let mut batch = VecEnv { envs, games: vec![0; count], next_game: 0 };
+        let mut batch = VecEnv { envs, games: vec![0; count], next_game: 0, starts: None };
         batch.reset(first_game);
         batch
     }
@@ -96,6 +98,24 @@ impl VecEnv {
         self
     }
 
+    /// Starts a `share` of the games from a position set, each from [its own board](Starts::of_share).
+    /// The games in progress start again.
+    pub fn with_starts(mut self, starts: Starts, share: f64) -> Result<VecEnv, GridError> {
+        let found = starts.size();
+        let mut sizes = self.envs.iter().map(|env| env.rules().size());
+        if let Some(expected) = sizes.find(|&size| size != found) {
+            return Err(GridError::OtherSize { found, expected });
+        }
+        self.starts = Some((starts, share));
+        (0..self.envs.len()).for_each(|slot| self.start(slot, self.games[slot]));
+        Ok(self)
+    }
+
+    /// The board that a game starts from, if that is not its opening.
+    pub fn start_of(&self, game: u64) -> Option<Grid> {
+        self.starts.as_ref().and_then(|(starts, share)| starts.of_share(game, *share))
+    }
+
     /// Restarts every slot, with games numbered upwards from `first_game`.
     pub fn reset(&mut self, first_game: u64) {
         self.next_game = first_game;
@@ -105,9 +125,16 @@ impl VecEnv {
     }
 
     fn start_next(&mut self, slot: usize) {
-        self.envs[slot].reset(self.next_game);
-        self.games[slot] = self.next_game;
+        self.start(slot, self.next_game);
         self.next_game = self.next_game.wrapping_add(1);
+    }
+
+    fn start(&mut self, slot: usize, game: u64) {
+        match self.start_of(game) {
+            Some(board) => self.envs[slot].reset_to(board, game).expect("its size was checked"),
+            None => self.envs[slot].reset(game),
+        };
+        self.games[slot] = game;
     }
 
     /// Makes one move in every slot.
@@ -160,8 +187,9 @@ impl VecEnv {
         }
         self.next_game = snapshot.next_game;
         for (place, &Slot { game, board, score, moves }) in slots.iter().enumerate() {
+            let opening = if self.start_of(game).is_some() { 0 } else { 2 };
             let env = &mut self.envs[place];
-            env.set(Game::resumed(env.rules(), board, game, score, moves));
+            env.set(Game::from_board(env.rules(), board, game).resumed(opening, score, moves));
             self.games[place] = game;
             if env.truncated() {
                 self.start_next(place);

@@ -13,29 +13,41 @@
 //! ```
 
 mod comparison;
+mod equal_time;
 mod evaluate;
+mod follow;
 pub mod game_csv;
 mod game_range;
 mod monitor;
 pub mod numbers;
 mod pairs;
 mod plan;
+mod positions;
 mod reach;
 pub mod report;
 mod runner;
+mod sequential;
 pub mod slices;
+mod stages;
 mod statistics;
 pub mod suite;
 mod summary;
 mod timing;
 
 pub use comparison::{Comparison, Merit, Standing};
+pub use equal_time::{EqualTime, NodeBudget};
 pub use evaluate::{Entrant, EvalError, evaluate, thread_pool};
 pub use game_range::{GameRange, GameRangeError};
 pub use monitor::Monitor;
 pub use plan::{MAX_THREADS, Plan};
+pub use positions::{Harvest, Pick};
 pub use reach::{Chance, Reach, ReachError};
 pub use runner::{Ending, GameResult};
+pub use sequential::{Decision, Finding, SequentialTest};
+pub use stages::{
+    Habits, LostBoard, ReviewedGame, Reviews, Stage, StageHabits, Stages, TableRisk,
+    measuring_tables,
+};
 pub use statistics::{Estimate, Rate};
 pub use summary::{Difference, FirstGoal, Report, Scores, Summary};
 pub use timing::MoveTimes;

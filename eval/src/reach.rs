@@ -1,10 +1,11 @@
 //! Each move's chance of making a tile: from a table that knows it, or else by playing games out.
 
 use g2048_agents::{Agent, Answer, Player, PlayerError, Turn, Unit};
-use g2048_env::{Direction, Rules, rank_of};
+use g2048_env::{Direction, Rules, Starts, rank_of};
 use serde_json::{Value, json};
 
-use crate::evaluate::{play, thread_pool};
+use crate::evaluate::thread_pool;
+use crate::runner::Match;
 use crate::timing::Stopwatch;
 use crate::{Entrant, EvalError, GameRange, Monitor, Plan, Rate};
 
@@ -88,7 +89,9 @@ impl Reach {
             answer.value(way).filter(|_| is_solved).or(is_made.then_some(1.0))
         });
         let mut plan = Plan::new(rules, GameRange::default());
-        (plan.start, plan.stop_at, plan.max_moves) = (Some(board), Some(tile), u64::MAX);
+        // A dead board has no move to roll out.
+        plan.starts = Starts::new(vec![board]).ok();
+        (plan.stop_at, plan.max_moves) = (Some(tile), u64::MAX);
         let reach = Reach {
             player: player.clone(),
             plan,
@@ -137,8 +140,14 @@ impl Reach {
         for way in self.unsettled() {
             let agent = || self.player.agent(self.plan.rules).expect("it made an agent before");
             let entrant = Entrant::new(way.name(), || Opening(way, agent()));
-            let results =
-                play(&pool, &self.plan, range, &entrant, (monitor, &|| {}), &mut Stopwatch::new());
+            let game = Match {
+                plan: &self.plan,
+                entrant: &entrant,
+                monitor,
+                ended: &|| {},
+                followers: None,
+            };
+            let results = game.play(&pool, range, &mut Stopwatch::new());
             hits[way.index()] +=
                 results.iter().filter(|game| game.max_tile >= self.tile).count() as u64;
         }

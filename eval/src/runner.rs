@@ -1,12 +1,16 @@
-//! The game runner: one agent, some games, on the calling thread.
+//! The game runner: one agent, and some games.
+
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use g2048_agents::{Agent, Turn};
-use g2048_env::fast::{Afterstates, Board, BoardJob, Game, Shape};
+use g2048_env::fast::{Afterstates, Board, BoardJob, CodePath, Game, Shape};
 use g2048_env::{Direction, Grid};
+use rayon::ThreadPool;
 use serde::{Deserialize, Serialize};
 
+use crate::follow::{Follower, Followers};
 use crate::timing::Stopwatch;
-use crate::{GameRange, Plan};
+use crate::{Entrant, GameRange, Monitor, Plan};
 
 /// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,11 +32,6 @@ impl Ending {
     pub fn is_truncated(self) -> bool {
         matches!(self, Ending::MoveLimit | Ending::StopTile)
     }
-
-    /// `over`, `move_limit`, `stop_tile` or `illegal_move`.
-    pub fn name(self) -> &'static str {
-        ["over", "move_limit", "stop_tile", "illegal_move"][self as usize]
-    }
 }
 
 /// One game of one agent.
@@ -53,23 +52,28 @@ pub struct GameResult {
     pub first_goal: Option<(u64, u64)>,
     /// What its moves gave away against the plan's exact table; 0 without one.
     pub loss: f64,
+    /// The last board.
+    pub board: Grid,
 }
 
 /// A game and what is being noted about it.
-struct Seat<B> {
+struct Seat<'a, B> {
     game: Game<B>,
     moves: Afterstates<B>,
     /// The next tile whose appearance matters. No smaller reward can have made it.
     watched: u64,
     result: GameResult,
     ended: bool,
+    follower: Option<Box<dyn Follower + 'a>>,
 }
 
-impl<B: Board> Seat<B> {
+impl<'a, B: Board> Seat<'a, B> {
     #[inline(always)]
-    fn new(plan: &Plan, shape: &Shape, number: u64) -> Seat<B> {
-        let game = match &plan.start {
-            Some(board) => Game::from_board(&plan.rules, B::from_grid(board), number),
+    fn new(plan: &Plan, shape: &Shape, number: u64, followers: Option<&Followers<'a>>) -> Self {
+        let game = match &plan.starts {
+            Some(starts) => {
+                Game::from_board(&plan.rules, B::from_grid(&starts.of_game(number)), number)
+            }
             None => Game::<B>::new(&plan.rules, shape, number),
         };
         let result = GameResult {
@@ -80,9 +84,10 @@ impl<B: Board> Seat<B> {
             ending: Ending::Over,
             first_goal: None,
             loss: 0.0,
+            board: Grid::empty(shape.size()),
         };
-        let mut seat =
-            Seat { moves: game.board.afterstates(shape), game, watched: 0, result, ended: false };
+        let (moves, follower) = (game.board.afterstates(shape), followers.map(|make| make(number)));
+        let mut seat = Seat { moves, game, watched: 0, result, ended: false, follower };
         seat.note_tiles(plan);
         seat
     }
@@ -125,10 +130,14 @@ impl<B: Board> Seat<B> {
     }
 
     #[inline(always)]
-    fn play(&mut self, plan: &Plan, shape: &Shape, direction: Option<Direction>) {
+    fn play(&mut self, plan: &Plan, shape: &Shape, board: &Grid, direction: Option<Direction>) {
         let direction = direction.filter(|&direction| self.moves.legal.contains(direction));
         if plan.exact.is_some() {
-            self.result.loss += regret(plan, &self.game.board.to_grid(shape), direction);
+            self.result.loss += regret(plan, board, direction);
+        }
+        if self.follower.as_mut().is_some_and(|follower| follower.see(board, direction).is_break())
+        {
+            return self.end(Ending::MoveLimit);
         }
         let Some(direction) = direction else { return self.end(Ending::IllegalMove) };
         let reward = self.game.play(shape, &self.moves, direction);
@@ -138,9 +147,12 @@ impl<B: Board> Seat<B> {
         }
     }
 
-    fn finish(&self, shape: &Shape) -> GameResult {
-        let max_tile = self.game.board.to_grid(shape).max_tile();
-        GameResult { score: self.game.score, moves: self.game.moves, max_tile, ..self.result }
+    fn finish(self, shape: &Shape) -> GameResult {
+        let (board, Game { score, moves, .. }) = (self.game.board.to_grid(shape), self.game);
+        if let Some(mut follower) = self.follower {
+            follower.finish(&board, !self.result.ending.is_truncated());
+        }
+        GameResult { score, moves, max_tile: board.max_tile(), board, ..self.result }
     }
 }
 
@@ -152,20 +164,78 @@ fn regret(plan: &Plan, board: &Grid, direction: Option<Direction>) -> f64 {
     best - direction.and_then(|direction| values[direction.index()]).unwrap_or(0.0)
 }
 
-/// One thread's share of the games: it takes more until none are left.
-pub(crate) struct Worker<'a> {
+/// An entrant, ready to play games of a plan.
+pub(crate) struct Match<'a, 'agent, 'follower> {
     pub plan: &'a Plan,
-    pub shape: &'a Shape,
-    pub agent: &'a mut dyn Agent,
-    pub stopwatch: &'a mut Stopwatch,
-    /// The next games to play side by side; one, for an agent that takes no batches.
-    pub next: &'a dyn Fn() -> Option<GameRange>,
-    pub finished: &'a mut dyn FnMut(GameResult),
-    /// Asked now and then; once it says yes, the results are worthless.
-    pub stopped: &'a dyn Fn() -> bool,
+    pub entrant: &'a Entrant<'agent>,
+    pub monitor: &'a dyn Monitor,
+    /// Hears of each game.
+    pub ended: &'a (dyn Fn() + Sync),
+    pub followers: Option<&'a Followers<'follower>>,
 }
 
-impl Worker<'_> {
+impl Match<'_, '_, '_> {
+    /// Each thread takes the next batch of games as it comes free. Batches are cut by game number, so
+    /// they are the same for any number of threads.
+    pub fn play(
+        &self,
+        pool: &ThreadPool,
+        games: GameRange,
+        total: &mut Stopwatch,
+    ) -> Vec<GameResult> {
+        let &Match { plan, entrant, monitor, ended, followers } = self;
+        let shape = Shape::new(plan.rules.size());
+        let next_batch = AtomicU64::new(0);
+        let shares = pool.broadcast(|_| {
+            let mut agent = (entrant.make)();
+            let batch_size = agent.batch_size().max(1) as u64;
+            let (mut results, mut stopwatch) = (Vec::new(), Stopwatch::new());
+            let stopped = || monitor.stopped();
+            let next = || {
+                games
+                    .part(next_batch.fetch_add(1, Ordering::Relaxed), batch_size)
+                    .filter(|_| !stopped())
+            };
+            let mut finished = |result| {
+                results.push(result);
+                ended();
+            };
+            let worker = Worker {
+                plan,
+                shape: &shape,
+                agent: &mut *agent,
+                stopwatch: &mut stopwatch,
+                followers,
+                next: &next,
+                finished: &mut finished,
+                stopped: &stopped,
+            };
+            CodePath::current().run(shape.size(), worker);
+            (results, stopwatch)
+        });
+        shares.iter().for_each(|(_, stopwatch)| total.absorb(stopwatch));
+        let mut results: Vec<GameResult> =
+            shares.into_iter().flat_map(|(results, _)| results).collect();
+        results.sort_by_cached_key(|result| result.game);
+        results
+    }
+}
+
+/// One thread's share of the games: it takes more until none are left.
+struct Worker<'a, 'b> {
+    plan: &'a Plan,
+    shape: &'a Shape,
+    agent: &'a mut dyn Agent,
+    stopwatch: &'a mut Stopwatch,
+    followers: Option<&'a Followers<'b>>,
+    /// The next games to play side by side; one, for an agent that takes no batches.
+    next: &'a dyn Fn() -> Option<GameRange>,
+    finished: &'a mut dyn FnMut(GameResult),
+    /// Asked now and then; once it says yes, the results are worthless.
+    stopped: &'a dyn Fn() -> bool,
+}
+
+impl Worker<'_, '_> {
     /// Plays games side by side, a move of each at a time, until all have ended.
     #[inline(always)]
     fn play<B: Board>(&mut self, mut seats: Vec<Seat<B>>, mut turns: Vec<Turn>) {
@@ -190,20 +260,22 @@ impl Worker<'_> {
                 single = [self.stopwatch.time(1, || self.agent.choose(&turns[0]))];
                 &single
             };
-            for (place, seat) in seats.iter_mut().enumerate() {
-                seat.play(plan, shape, directions.get(place).copied());
+            for (place, (seat, turn)) in seats.iter_mut().zip(&turns).enumerate() {
+                seat.play(plan, shape, &turn.board, directions.get(place).copied());
             }
         }
     }
 }
 
-impl BoardJob for Worker<'_> {
+impl BoardJob for Worker<'_, '_> {
     type Output = ();
 
     fn run<B: Board>(mut self) {
         while let Some(games) = (self.next)() {
             let (plan, shape, empty) = (self.plan, self.shape, Grid::empty(self.shape.size()));
-            let seat = |number| (Seat::<B>::new(plan, shape, number), Turn::blank(empty, number));
+            let seat = |number| {
+                (Seat::<B>::new(plan, shape, number, self.followers), Turn::blank(empty, number))
+            };
             let (seats, turns) = (games.first()..=games.last()).map(seat).unzip();
             self.agent.reset();
             B::tuned(

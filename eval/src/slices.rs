@@ -2,14 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::evaluate::{add_up, play, thread_pool};
+use crate::evaluate::{Played, add_up, measure, thread_pool};
+use crate::runner::Match;
 use crate::timing::Stopwatch;
-use crate::{Entrant, EvalError, GameRange, GameResult, Monitor, Plan, Report};
+use crate::{Entrant, EvalError, GameRange, Monitor, Plan, Report};
 
 /// What comes back from one agent's slice of games.
 #[derive(Serialize, Deserialize)]
 pub struct Slice {
-    results: Vec<GameResult>,
+    played: Played,
     /// Nanoseconds a move, each with the number of moves that took so long.
     times: Vec<(u64, u64)>,
 }
@@ -21,14 +22,14 @@ pub fn play_slice(
     entrant: &Entrant,
     monitor: &dyn Monitor,
 ) -> Result<Slice, EvalError> {
-    entrant.check(plan)?;
+    plan.check(std::slice::from_ref(entrant))?;
     let mut stopwatch = Stopwatch::new();
-    let results =
-        play(&thread_pool(plan.threads)?, plan, games, entrant, (monitor, &|| {}), &mut stopwatch);
+    let game = Match { plan, entrant, monitor, ended: &|| {}, followers: None };
+    let played = measure(game, &thread_pool(plan.threads)?, games, &mut stopwatch);
     if monitor.stopped() {
         return Err(EvalError::Interrupted);
     }
-    Ok(Slice { results, times: stopwatch.counts() })
+    Ok(Slice { played, times: stopwatch.counts() })
 }
 
 /// The report of [`crate::evaluate`], from games that `elsewhere` plays. It is given an entrant's
@@ -40,17 +41,19 @@ pub fn evaluate_in_slices(
     slices: u64,
     mut elsewhere: impl FnMut(usize, Vec<GameRange>) -> Result<Vec<Slice>, EvalError>,
 ) -> Result<Report, EvalError> {
-    add_up(plan, entrants, monitor, |number, games, stopwatch| {
+    add_up(plan, entrants, monitor, |number, games, _, stopwatch| {
         // Whole batches, so that an agent sees the games side by side as it would in one piece.
         let batch = (entrants[number].make)().batch_size().max(1) as u64;
         let length = games.count().div_ceil(slices.max(1)).next_multiple_of(batch);
         let parts = (0..).map_while(|part| games.part(part, length)).collect();
-        let mut results = Vec::new();
+        let mut played = Played::default();
         for slice in elsewhere(number, parts)? {
-            results.extend(slice.results);
+            played.results.extend(slice.played.results);
+            played.risks.extend(slice.played.risks);
             stopwatch.add_counts(&slice.times);
         }
-        let whole = results.iter().map(|result| result.game).eq(games.first()..=games.last());
-        whole.then_some(results).ok_or(EvalError::OtherGames)
+        let whole =
+            played.results.iter().map(|result| result.game).eq(games.first()..=games.last());
+        whole.then_some(played).ok_or(EvalError::OtherGames)
     })
 }

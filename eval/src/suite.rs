@@ -5,11 +5,17 @@ use std::path::{Path, PathBuf};
 use g2048_agents::stored::{self, Stored};
 use g2048_agents::{Player, PlayerError};
 use g2048_env::notation::{self, HexOrder, Options};
-use g2048_env::{Grid, Size, SpawnTable, rank_of};
+use g2048_env::{Size, SpawnTable, Starts, rank_of};
 use g2048_files::config::{ConfigError, ConfigFile, Fault, Shelf};
+use g2048_files::read_positions;
 use serde::Deserialize;
 
-use crate::{Entrant, GameRange, MAX_THREADS, Plan};
+use crate::{
+    Entrant, EvalError, GameRange, MAX_THREADS, Plan, SequentialTest, Stages, measuring_tables,
+};
+
+/// The most games of a sequential test, unless it is given its games.
+const UNTIL_DECIDED: GameRange = GameRange::of_count(1_000_000);
 
 /// The configs that `eval --config` knows by name.
 pub const SHIPPED: Shelf = g2048_configs::EVALUATIONS;
@@ -33,6 +39,10 @@ pub struct Request {
     pub agents: Vec<String>,
     pub size: Option<Size>,
     pub board: Option<String>,
+    pub starts: Option<PathBuf>,
+    /// A position set in memory, in place of the file `starts`.
+    #[serde(skip)]
+    pub positions: Option<Starts>,
     pub exponents: Option<bool>,
     pub hex_order: Option<HexOrder>,
     pub games: Option<GameRange>,
@@ -42,6 +52,11 @@ pub struct Request {
     pub stop_at: Option<u64>,
     pub threads: Option<usize>,
     pub exact: Option<PathBuf>,
+    pub tables: Option<String>,
+    pub stages: Option<Vec<u64>>,
+    pub until_decided: Option<bool>,
+    pub margin: Option<f64>,
+    pub equal_time: Option<f64>,
     /// Several evaluations, for which the keys above are defaults.
     pub evaluation: Vec<Request>,
 }
@@ -56,14 +71,24 @@ pub struct Prepared {
     pub plan: Plan,
     /// Its agents.
     pub players: Vec<Player>,
-    /// The file that the plan's exact table was read from, unless it is an agent's.
-    pub exact: Option<PathBuf>,
+    /// The milliseconds a move that the players' budgets are still to be [found](crate::EqualTime) for.
+    pub equal_time: Option<f64>,
+    /// The files that it was read from besides the players', each with what a message calls it.
+    pub inputs: Vec<(&'static str, PathBuf)>,
+    doubt: Option<String>,
 }
 
 impl Prepared {
     /// What the user should be told before the games.
     pub fn notices(&self) -> impl Iterator<Item = String> {
-        self.players.iter().filter_map(|player| player.notice_for(self.plan.rules.size()))
+        let about = |player: &Player| player.notice_for(self.plan.rules.size());
+        // What a player says of its budget does not hold once it is given one.
+        let given = |player: &Player| self.equal_time.and_then(|_| player.with_nodes(1).ok()?);
+        let own = self
+            .players
+            .iter()
+            .filter_map(move |player| about(given(player).as_ref().unwrap_or(player)));
+        self.doubt.clone().into_iter().chain(own)
     }
 
     /// The players as the runner takes them.
@@ -78,11 +103,14 @@ impl Request {
         // Either key settles the new tiles, so the other is not filled in beside it.
         let tiles =
             if self.gives("four_probability") || self.gives("spawns") { self } else { other };
+        let start = if self.gives("board") || self.gives("starts") { self } else { other };
         Request {
             title: self.title.clone().or(other.title.clone()),
             agents: if self.agents.is_empty() { other.agents.clone() } else { self.agents.clone() },
             size: self.size.or(other.size),
-            board: self.board.clone().or(other.board.clone()),
+            board: start.board.clone(),
+            starts: start.starts.clone(),
+            positions: start.positions.clone(),
             exponents: self.exponents.or(other.exponents),
             hex_order: self.hex_order.or(other.hex_order),
             games: self.games.or(other.games),
@@ -92,6 +120,11 @@ impl Request {
             stop_at: self.stop_at.or(other.stop_at),
             threads: self.threads.or(other.threads),
             exact: self.exact.clone().or(other.exact.clone()),
+            tables: self.tables.clone().or(other.tables.clone()),
+            stages: self.stages.clone().or(other.stages.clone()),
+            until_decided: self.until_decided.or(other.until_decided),
+            margin: self.margin.or(other.margin),
+            equal_time: self.equal_time.or(other.equal_time),
             evaluation: Vec::new(),
         }
     }
@@ -107,6 +140,12 @@ impl Request {
             "stop_at" => self.stop_at.is_some(),
             "threads" => self.threads.is_some(),
             "exact" => self.exact.is_some(),
+            "starts" => self.starts.is_some() || self.positions.is_some(),
+            "tables" => self.tables.is_some(),
+            "stages" => self.stages.is_some(),
+            "until_decided" => self.until_decided.is_some(),
+            "margin" => self.margin.is_some(),
+            "equal_time" => self.equal_time.is_some(),
             _ => false,
         }
     }
@@ -119,17 +158,63 @@ impl Request {
     }
 
     /// The same, with some players ahead of `agents`.
-    pub fn prepare_after(&self, mut players: Vec<Player>) -> Result<Prepared, Fault> {
+    pub fn prepare_after(&self, players: Vec<Player>) -> Result<Prepared, Fault> {
+        self.prepare_beside(players, 0)
+    }
+
+    /// The same, where so many `others` will play too, which are no players.
+    pub fn prepare_beside(
+        &self,
+        mut players: Vec<Player>,
+        others: usize,
+    ) -> Result<Prepared, Fault> {
         self.check_limits()?;
+        self.check_comparison(players.len() + self.agents.len() + others)?;
         for spec in &self.agents {
             players.push(Player::open(spec).map_err(|error| Fault::new("agents", error))?);
         }
-        Ok(Prepared {
-            title: self.title.clone(),
-            plan: self.plan(&players)?,
-            players,
-            exact: self.exact.clone(),
-        })
+        for player in players.iter().filter(|_| self.equal_time.is_some()) {
+            player.with_nodes(1).map_err(|error| Fault::new("equal_time", error))?;
+        }
+        let plan = self.plan(&players)?;
+        let is_settled =
+            self.size.is_some() || players.iter().any(|player| player.rules().is_some());
+        // The rows of one board, a line each, also read as small boards.
+        let doubt = self.starts.as_ref().filter(|_| !is_settled).and_then(|file| {
+            Some(format!("{}: {}", file.display(), notation::size_notice(plan.rules.size())?))
+        });
+        let (title, equal_time) = (self.title.clone(), self.equal_time);
+        Ok(Prepared { title, plan, players, equal_time, inputs: self.inputs(), doubt })
+    }
+
+    /// The files that it names besides its agents, each with what a message calls it.
+    pub fn inputs(&self) -> Vec<(&'static str, PathBuf)> {
+        let files = [
+            ("the model", self.exact.clone()),
+            ("the position set", self.starts.clone()),
+            ("the tables", self.tables.as_ref().map(PathBuf::from).filter(|path| path.exists())),
+        ];
+        files.into_iter().filter_map(|(role, file)| Some((role, file?))).collect()
+    }
+
+    fn check_comparison(&self, agents: usize) -> Result<(), Fault> {
+        let is_sequential = self.until_decided == Some(true);
+        Fault::unless(!is_sequential || agents == 2, "until_decided", EvalError::NotTwo(agents))?;
+        Fault::unless(
+            self.margin.is_none() || is_sequential,
+            "margin",
+            "the setting `margin` needs the setting `until_decided=true`",
+        )?;
+        Fault::unless(
+            self.margin.is_none_or(|margin| (0.0..1.0).contains(&margin)),
+            "margin",
+            "the setting `margin` is a fraction from 0 to below 1, such as 0.02",
+        )?;
+        Fault::unless(
+            self.equal_time.is_none_or(|ms| (0.001..=60_000.0).contains(&ms)),
+            "equal_time",
+            "the setting `equal_time` is the milliseconds of a move, from 0.001 to 60000",
+        )
     }
 
     fn check_limits(&self) -> Result<(), Fault> {
@@ -147,40 +232,77 @@ impl Request {
         )
     }
 
-    fn start(&self) -> Result<Option<Grid>, Fault> {
+    /// The boards to start from, and the key that gave them.
+    fn start(&self) -> Result<(Option<Starts>, &'static str), Fault> {
         let mut options = Options::default();
         (options.size, options.hex_order) = (self.size, self.hex_order);
         options.exponents = self.exponents.unwrap_or_default();
-        let board = self.board.as_ref().map(|text| notation::parse(text, &options));
-        let board = board.transpose().map_err(|error| Fault::new("board", error))?;
-        let is_alive = board.is_none_or(|board| !board.legal().is_empty());
-        Fault::unless(is_alive, "board", "no move is legal on the board to start from")?;
-        let fits = board.zip(self.size).is_none_or(|(board, size)| board.size() == size);
-        Fault::unless(fits, "board", crate::EvalError::OtherStart)?;
-        Ok(board)
+        let (starts, key) = match (&self.board, &self.starts, &self.positions) {
+            (None, None, positions) => (Ok(positions.clone()), "starts"),
+            (None, Some(file), None) => (read_positions(file, &options).map(Some), "starts"),
+            (Some(text), None, None) => {
+                let board =
+                    notation::parse(text, &options).map_err(|error| Fault::new("board", error))?;
+                (Starts::new(vec![board]).map(Some).map_err(|error| error.to_string()), "board")
+            }
+            _ => (
+                Err("give only one of the setting `board` and the setting `starts`".to_owned()),
+                "starts",
+            ),
+        };
+        let starts = starts.map_err(|cause| Fault::new(key, cause))?;
+        let fits =
+            starts.as_ref().zip(self.size).is_none_or(|(starts, size)| starts.size() == size);
+        Fault::unless(fits, key, EvalError::OtherStart)?;
+        Ok((starts, key))
+    }
+
+    /// A fault in one of the boards to start from.
+    fn blame(&self, key: &str, place: usize, cause: impl ToString) -> Fault {
+        let (number, cause) = (place + 1, cause.to_string());
+        match &self.starts {
+            Some(file) => Fault::new(key, format!("{}, board {number}: {cause}", file.display())),
+            None if self.positions.is_some() => Fault::new(key, format!("board {number}: {cause}")),
+            None => Fault::new(key, cause),
+        }
     }
 
     fn plan(&self, players: &[Player]) -> Result<Plan, Fault> {
-        let start = self.start()?;
+        let (starts, key) = self.start()?;
+        let boards = starts.as_ref().map_or(&[][..], Starts::boards);
         let given = self.exact.as_deref().map(exact_table).transpose()?;
         let implied = players
             .iter()
             .find_map(Player::rules)
             .or(given.as_ref().map(|table| table.rules()))
             .unwrap_or_default();
-        let size = self.size.or(start.map(|board| board.size())).unwrap_or(implied.size());
+        let size = self.size.or(starts.as_ref().map(Starts::size)).unwrap_or(implied.size());
         let rules = implied.with_size(size).with_new_tiles(self.four_probability, self.spawns);
         let rules = rules.map_err(|error| Fault::new("four_probability", error))?;
         for player in players {
-            player.check_size(rules.size()).map_err(|error| Fault::new("agents", error))?;
-            let checked = start.iter().try_for_each(|board| player.check_board(board));
-            checked.map_err(|error| Fault::new("board", error))?;
+            let fits = player.check_size(rules.size());
+            fits.map_err(|error| match self.starts {
+                Some(_) => self.blame(key, 0, error),
+                None => Fault::new("agents", error),
+            })?;
+            // Any other player plays every board of its size.
+            let checked = if player.exact_table().is_some() { boards.len() } else { 1 };
+            for (place, board) in boards.iter().enumerate().take(checked) {
+                player.check_board(board).map_err(|error| self.blame(key, place, error))?;
+            }
         }
         let fits = given.as_ref().is_none_or(|table| table.rules() == rules);
-        Fault::unless(fits, "exact", crate::EvalError::OtherRules)?;
+        Fault::unless(fits, "exact", EvalError::OtherRules)?;
 
-        let mut plan = Plan::new(rules, self.games.unwrap_or_default());
-        plan.start = start;
+        let is_sequential = self.until_decided == Some(true);
+        let games = self.games.or(is_sequential.then_some(UNTIL_DECIDED));
+        let mut plan = Plan::new(rules, games.unwrap_or_default());
+        plan.until_decided = is_sequential.then(|| self.margin.unwrap_or(SequentialTest::MARGIN));
+        if let Some(sums) = &self.stages {
+            plan.stages = Stages::cut_at(sums).map_err(|cause| Fault::new("stages", cause))?;
+        }
+        let tables = measuring_tables(self.tables.as_deref(), players, rules);
+        plan.tables = tables.map_err(|cause| Fault::new("tables", cause))?;
         plan.threads = self.threads.unwrap_or(0);
         plan.max_moves = self.max_moves.unwrap_or(plan.max_moves);
         plan.stop_at = self.stop_at;
@@ -192,12 +314,16 @@ impl Request {
                 .cloned()
         };
         plan.exact = given.or_else(among_agents);
-        let is_solved = plan.exact.is_none() || plan.exact_value().is_some();
-        Fault::unless(
-            is_solved,
-            "board",
-            "no game reaches this board, so the exact table lacks it",
-        )?;
+        let is_unsolved =
+            |board| plan.exact.as_ref().is_some_and(|table| table.move_values(board).is_none());
+        if let Some(place) = boards.iter().position(is_unsolved) {
+            return Err(self.blame(
+                key,
+                place,
+                "no game reaches this board, so the exact table lacks it",
+            ));
+        }
+        plan.starts = starts;
         Ok(plan)
     }
 }

@@ -6,9 +6,13 @@ use g2048_env::{Size, SpawnTable};
 use serde::Serialize;
 
 use crate::numbers::{grouped, percent};
+use crate::stages::{Course, GameRisks, StageTally};
 use crate::statistics::Moments;
 use crate::timing::Stopwatch;
-use crate::{Comparison, Ending, Estimate, GameRange, GameResult, MoveTimes, Plan, Rate};
+use crate::{
+    Comparison, Decision, Ending, EqualTime, Estimate, GameRange, GameResult, MoveTimes, Plan,
+    Rate, Stage, TableRisk,
+};
 
 /// The results of one plan. It serialises to the JSON of `g2048 eval`.
 ///
@@ -33,6 +37,9 @@ pub struct Report {
     /// The board that they started from, if it was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub start: Option<g2048_env::Grid>,
+    /// The number of boards that they started from, if there were several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub starts: Option<usize>,
     /// The chance of a 4.
     pub four_probability: f64,
     /// The chance of each new tile.
@@ -51,6 +58,12 @@ pub struct Report {
     pub agents: Vec<Summary>,
     /// The agents from the best down.
     pub comparison: Comparison,
+    /// What a sequential test came to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decision: Option<Decision>,
+    /// The budgets that were found for the agents.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub equal_time: Option<EqualTime>,
 }
 
 /// One agent's results.
@@ -85,6 +98,11 @@ pub struct Summary {
     pub loss: Option<Estimate>,
     /// The moves that a model's run trained on, if its file says.
     pub training_moves: Option<u64>,
+    /// Survival in each stage that a game entered.
+    pub stages: Vec<Stage>,
+    /// What the plan's endgame tables say of whole games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<TableRisk>,
 }
 
 impl Summary {
@@ -161,10 +179,11 @@ pub(crate) struct Tally {
     fewest_goal_moves: u64,
     goal_score: Moments,
     loss: Moments,
+    stages: StageTally,
 }
 
 impl Tally {
-    pub fn new() -> Tally {
+    pub fn new(plan: &Plan) -> Tally {
         let none = Moments::default();
         Tally {
             seconds: 0.0,
@@ -178,11 +197,15 @@ impl Tally {
             fewest_goal_moves: u64::MAX,
             goal_score: none,
             loss: none,
+            stages: StageTally::new(plan.stages.clone()),
         }
     }
 
     /// Adds a game. Games come in order, so sums are the same for any number of threads.
-    pub fn add(&mut self, result: &GameResult) {
+    pub fn add(&mut self, plan: &Plan, result: &GameResult, risks: Option<&GameRisks>) {
+        let (game, is_lost) = (result.game, !result.ending.is_truncated());
+        let start_sum = plan.starts.as_ref().map_or(0, |starts| starts.of_game(game).tile_sum());
+        self.stages.add(Course { game, start_sum, last: result.board, is_lost }, risks);
         self.moves += result.moves;
         self.score.add(result.score as f64);
         *self.counts.entry(result.score).or_default() += 1;
@@ -234,6 +257,8 @@ impl Tally {
             difference: None,
             loss: plan.exact.is_some().then(|| self.loss.estimate()),
             training_moves,
+            stages: self.stages.summary(),
+            table: self.stages.table(),
             score: Scores {
                 mean,
                 ci95,

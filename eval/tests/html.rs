@@ -2,7 +2,7 @@
 
 use g2048_agents::baselines::Corner;
 use g2048_env::Rules;
-use g2048_eval::report::{self, Band, Curve, Figure, Section};
+use g2048_eval::report::{self, Band, Figure, Section};
 use g2048_eval::{Entrant, Plan, Report, evaluate};
 
 fn plan(games: &str) -> Plan {
@@ -15,12 +15,12 @@ fn played(plan: &Plan, names: &[&str]) -> Report {
     evaluate(plan, &entrants, &()).unwrap()
 }
 
-fn page(report: &Report, curves: &[Curve]) -> String {
+fn page(report: &Report, curves: &[Band]) -> String {
     report::html(&[Section { title: None, report: report.clone(), curves: curves.to_vec() }])
 }
 
-fn curve(name: &str, points: &[(u64, f64)]) -> Curve {
-    Curve { name: name.to_owned(), points: points.to_vec() }
+fn curve(name: &str, points: &[(u64, f64)]) -> Band {
+    Band::across(name.to_owned(), [points.iter().map(|&(moves, score)| (moves as f64, score))])
 }
 
 fn figure(name: &str, points: &[(f64, f64)]) -> Figure {
@@ -70,8 +70,8 @@ fn the_page_needs_nothing_else() {
 #[test]
 fn learning_curves_appear_only_with_a_run() {
     let report = played(&plan("1-5"), &["a"]);
-    assert_eq!(page(&report, &[]).matches("<figure>").count(), 3);
-    assert_eq!(page(&report, &[curve("a", &[(9, 2.0)])]).matches("<figure>").count(), 4);
+    assert_eq!(page(&report, &[]).matches("<figure>").count(), 4);
+    assert_eq!(page(&report, &[curve("a", &[(9, 2.0)])]).matches("<figure>").count(), 5);
 }
 
 #[test]

@@ -44,6 +44,55 @@ impl From<Record> for Opened {
     }
 }
 
+/// The text of one or more records, and where it came from.
+#[derive(Clone, Debug)]
+pub struct Source {
+    text: String,
+    /// What messages call it, unless the text was given itself.
+    name: Option<String>,
+    file: Option<PathBuf>,
+}
+
+impl Source {
+    /// The file of this name, or else the link, replay or log that `source` is itself.
+    pub fn open(source: &str) -> Result<Source, String> {
+        if !Path::new(source).exists() {
+            return Ok(Source { text: source.to_owned(), name: None, file: None });
+        }
+        let file = File::open(source).map_err(|error| format!("{source}: {error}"))?;
+        Ok(Source { file: Some(source.into()), ..Source::read(source, file)? })
+    }
+
+    /// The same as a command names it, where `-` is standard input.
+    pub fn named(source: &str) -> Result<Source, String> {
+        if source == "-" {
+            Source::read("standard input", io::stdin())
+        } else {
+            Source::open(source)
+        }
+    }
+
+    /// A stream, which messages call `name`.
+    fn read(name: &str, source: impl Read) -> Result<Source, String> {
+        let text = record_text(source).map_err(|error| format!("{name}: {error}"))?;
+        Ok(Source { text, name: Some(name.to_owned()), file: None })
+    }
+
+    fn title(&self) -> String {
+        self.name.clone().unwrap_or_else(|| format!("{:.40}", self.text))
+    }
+
+    fn blame(&self, error: RecordError) -> String {
+        match (&self.name, &error) {
+            (Some(name), _) => format!("{name}: {error}"),
+            (None, RecordError::Unknown | RecordError::Empty) => {
+                format!("{:.200}: there is no such file, and {error}", self.text)
+            }
+            (None, _) => format!("{:.40} is no file, and as a record: {error}", self.text),
+        }
+    }
+}
+
 impl Reading {
     /// Its settings for a board.
     pub fn notation(&self) -> Options {
@@ -61,28 +110,39 @@ impl Reading {
 
     /// Reads the file of this name, or else the link, replay or log that `source` is itself.
     pub fn open(&self, source: &str) -> Result<Opened, String> {
-        if Path::new(source).exists() {
-            let file = File::open(source).map_err(|error| format!("{source}: {error}"))?;
-            return Ok(Opened { file: Some(source.into()), ..self.read(source, file)? });
-        }
-        self.parse(source, |error| match error {
-            RecordError::Unknown | RecordError::Empty => {
-                format!("{source:.200}: there is no such file, and {error}")
-            }
-            _ => format!("{source:.40} is no file, and as a record: {error}"),
-        })
+        self.only(&Source::open(source)?)
     }
 
-    /// Reads a stream, which messages call `name`.
-    pub fn read(&self, name: &str, source: impl Read) -> Result<Opened, String> {
-        let text = record_text(source).map_err(|error| format!("{name}: {error}"))?;
-        self.parse(&text, |error| format!("{name}: {error}"))
-    }
-
-    fn parse(&self, text: &str, blame: impl Fn(RecordError) -> String) -> Result<Opened, String> {
+    /// The one game of a source, or the one that is picked.
+    pub fn only(&self, source: &Source) -> Result<Opened, String> {
         let spawns = self.spawn_table().map_err(|error| error.to_string())?;
-        let record =
-            Record::read_picking(text, &self.notation(), spawns, self.pick).map_err(blame)?;
+        let record = Record::read_picking(&source.text, &self.notation(), spawns, self.pick);
+        self.cut(record.map_err(|error| source.blame(error))?, source)
+    }
+
+    /// Every game of a source, unless one is picked, each with what a report calls it.
+    pub fn games(&self, source: &Source) -> Result<Vec<(String, Opened)>, String> {
+        if self.pick.is_some() {
+            return Ok(vec![(source.title(), self.only(source)?)]);
+        }
+        let spawns = self.spawn_table().map_err(|error| error.to_string())?;
+        let notation = self.notation();
+        let records = Record::read_each(&source.text, &notation, spawns);
+        let are_several = records.len() > 1;
+        let game = |(number, record): (u64, Result<Record, RecordError>)| {
+            let name = format!("{}, game {number}", source.title());
+            match (record, are_several) {
+                (Ok(record), false) => Ok((source.title(), self.cut(record, source)?)),
+                (Err(error), false) => Err(source.blame(error)),
+                (record, true) => (record.map_err(|error| error.to_string()))
+                    .and_then(|record| Ok((name.clone(), self.cut(record, source)?)))
+                    .map_err(|cause| format!("{name}: {cause}")),
+            }
+        };
+        (1..).zip(records).map(game).collect()
+    }
+
+    fn cut(&self, record: Record, source: &Source) -> Result<Opened, String> {
         let record = match (self.at, record.moves().len()) {
             (Some(at), all) if at > all => {
                 return Err(format!("the setting `at={at}`: the game has only {all} moves"));
@@ -94,7 +154,7 @@ impl Reading {
             let cause = "the log does not show the tile after its last move, so one is made up";
             format!("{cause}; the setting `at={}` ends on its last board", last - 1)
         });
-        Ok(Opened { record, file: None, notice })
+        Ok(Opened { record, file: source.file.clone(), notice })
     }
 }
 

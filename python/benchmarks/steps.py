@@ -10,9 +10,11 @@ import os
 import statistics
 import time
 from collections.abc import Callable
+from typing import Any
 
 import gymnasium
 import numpy as np
+from numpy.typing import NDArray
 
 BATCH = 1024
 ROUNDS = 5
@@ -38,8 +40,17 @@ def single(name: str, steps: int) -> Job:
     return job
 
 
-def vector(steps: int) -> Job:
-    envs = gymnasium.make_vec("g2048:g2048/4x4-v0", BATCH)
+def positions() -> NDArray[np.uint8]:
+    """Boards from all through random games. Games from them are shorter, so resets are frequent."""
+    envs = gymnasium.make_vec("g2048:g2048/4x4-v0", 10_000)
+    boards: NDArray[np.uint8] = envs.reset(seed=0)[0]
+    for row in RANDOM.integers(4, size=(500, len(boards))):
+        boards = envs.step(row)[0]
+    return boards
+
+
+def vector(steps: int, **settings: Any) -> Job:
+    envs = gymnasium.make_vec("g2048:g2048/4x4-v0", BATCH, **settings)
     assert hasattr(envs, "action_masks")
     masks = envs.action_masks
     envs.reset(seed=0)
@@ -85,6 +96,7 @@ jobs = {
     "g2048": single("g2048:g2048/4x4-v0", 100_000),
     f"Pgx, batch {BATCH}": jitted_pgx(100),
     f"g2048, batch {BATCH}": vector(2_000),
+    "from a position set": vector(2_000, starts=positions(), stop_at=2048),
 }
 # The first round compiles and warms up.
 rounds = [[speed(job) for job in jobs.values()] for _ in range(1 + ROUNDS)][1:]

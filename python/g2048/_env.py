@@ -10,6 +10,7 @@ from . import _native, _settings
 from ._arguments import Json, Spawns, action_named, keywords
 from ._boards import Afterstates, afterstates
 from ._picture import picture
+from ._positions import Starts
 from ._records import start_of
 
 
@@ -19,6 +20,9 @@ class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
     An illegal action changes nothing, and `max_illegal` of them in a row truncate the game.
     `reset(seed=n)` starts game number n; without a seed, the number is drawn from 2^32 up.
     `options={"board": ...}` or `{"record": ..., "at": moves}` starts it from that board.
+
+    `starts` is a position set: a file, or an array of ranks. Game n starts from its n-th board,
+    going round. A game is truncated once it has the tile `stop_at`.
     """
 
     metadata = {"render_modes": _settings.RENDER_MODES, "render_fps": 8}  # noqa: RUF012 (Gymnasium's)
@@ -33,11 +37,21 @@ class Env(gymnasium.Env[NDArray[np.uint8], int | np.integer]):
         spawns: Spawns | None = None,
         max_moves: int = 100_000,
         max_illegal: int = 100,
+        stop_at: int | None = None,
+        starts: Starts | None = None,
         render_mode: str | None = None,
     ) -> None:
         new_tiles = keywords(four_probability=four_probability, spawns=spawns)
         settings = _settings.checked(
-            size, observation, planes, new_tiles, max_moves, max_illegal, render_mode
+            size,
+            observation,
+            planes,
+            new_tiles,
+            max_moves,
+            max_illegal,
+            stop_at,
+            starts,
+            render_mode,
         )
         self._settings = settings
         self._game = _native.Game(settings)

@@ -2,11 +2,23 @@
 
 import os
 import warnings
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
+
+import numpy as np
 
 from . import _native
-from ._arguments import Games, Json, StrPath, from_json, games_text, path_texts, to_json, whole
+from ._arguments import (
+    Games,
+    Json,
+    StrPath,
+    from_json,
+    games_text,
+    keywords,
+    path_texts,
+    to_json,
+    whole,
+)
 
 Part = Literal["rows", "downgrading"]
 
@@ -36,15 +48,45 @@ def export(
     return from_json(_native.export(to_json(arguments)))
 
 
+def _seeds(name: str, curve: Any) -> list[list[tuple[float, float]]]:
+    """The points of each seed, without those that have no value."""
+    is_pair = isinstance(curve, tuple) and len(curve) == 2 and np.ndim(curve[0]) == 1
+    xs, ys = curve if is_pair else (None, curve)
+    values = np.atleast_2d(np.asarray(ys, np.float64))
+    places = np.arange(1, values.shape[-1] + 1) if xs is None else np.asarray(xs, np.float64)
+    if values.ndim != 2 or values.shape[1] != len(places):
+        raise ValueError(
+            f"the curve {name!r} has {len(places)} x values, and y of shape {values.shape}"
+        )
+    points = (np.column_stack([places, seed]) for seed in values)
+    return [seed[np.isfinite(seed).all(axis=1)].tolist() for seed in points]
+
+
 def plot(
-    *runs: StrPath,
+    *runs: StrPath | Mapping[str, Any],
     out: StrPath | Sequence[StrPath],
-    y: str = "train_score",
-    x: str = "moves",
+    y: str | None = None,
+    x: str | None = None,
     log_x: bool = False,
 ) -> Json:
-    """Does what `g2048 plot` does, and returns its JSON."""
+    """Does what `g2048 plot` does, and returns its JSON.
+
+    The result of `evaluate` or `analyse` is drawn as survival by stage. Any other dictionary holds
+    curves of your own, by name: `y` values, or a tuple `(x, y)`. If `y` has a row for each seed,
+    they make a band. Without a run beside them, the keywords `x` and `y` are the axes' titles.
+    """
+    folders, evaluations, curves = [], [], []
+    for run in runs:
+        if not isinstance(run, Mapping):
+            folders.append(os.fspath(run))
+        elif "game_rows" in run or "game_range" in run or ("stages" in run and "accuracy" in run):
+            evaluations.append(
+                to_json({key: run[key] for key in ("agents", "stages") if key in run})
+            )
+        else:
+            curves += [(str(name), _seeds(name, curve)) for name, curve in run.items()]
+    figure = keywords(runs=folders, evaluations=evaluations, curves=curves, y=y, x=x, log_x=log_x)
     files = path_texts(out)
-    for notice in _native.plot([os.fspath(run) for run in runs], files, y, x, log_x):
+    for notice in _native.plot(figure, files):
         warnings.warn(notice, stacklevel=2)
     return {"out": files}

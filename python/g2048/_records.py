@@ -5,18 +5,28 @@ import json
 import os
 import sys
 import warnings
+from collections.abc import Sequence
 
 from numpy.typing import ArrayLike
 
 from . import _native
-from ._arguments import Json, Spawns, StrPath, from_json, keywords, path_text, to_json, whole
+from ._arguments import Json, Spawns, StrPath, from_json, keywords, to_json, whole
 from ._players import HexOrder, Player, load
 
 Record = StrPath | Json | ArrayLike
 
 
-def _text(source: Record) -> str:
+def _text(source: Record | Sequence[StrPath]) -> str:
     return os.fspath(source) if isinstance(source, str | os.PathLike) else to_json(source)
+
+
+def _texts(source: Record | Sequence[StrPath]) -> list[str]:
+    """A list that names files holds several records, and any other is one record's boards."""
+    if isinstance(source, list | tuple):
+        names = [os.fspath(item) for item in source if isinstance(item, str | os.PathLike)]
+        if len(names) == len(source) and any(map(os.path.isfile, names)):
+            return names
+    return [_text(source)]
 
 
 def start_of(options: Json | None) -> _native.Record | None:
@@ -55,11 +65,13 @@ def _moves(lists: list[str]) -> list[Json]:
 
 
 def analyse(
-    record: Record,
+    record: Record | Sequence[StrPath],
     agent: StrPath | Player = "builtin",
     *,
     last: int | None = None,
     html: StrPath | None = None,
+    tables: StrPath | None = None,
+    stages: Sequence[int] | None = None,
     pick: int | None = None,
     exponents: bool = False,
     size: str | int | None = None,
@@ -72,12 +84,14 @@ def analyse(
     The record is a file, its text, a link, a saved game's dictionary, a log, or a sequence of
     boards. `pick` says which of its games is meant, counting from 1.
     `pandas.DataFrame(result["moves"])` has a row for each move.
+
+    A list of files, or a record with several games, gives their sums by stage.
     """
     tiles = {"four_probability": four_probability, "spawns": spawns}
     reading = keywords(size=size, exponents=exponents, hex_order=hex_order, pick=pick, **tiles)
-    game = _native.Record(_text(record), reading)
     count = None if last is None else whole("last", last, 1)
-    summary, lists, notice = game.analyse(load(agent)._native, count, path_text(html))
+    analysis = keywords(last=count, html=html, tables=tables, stages=stages)
+    summary, lists, notice = _native.analyse(_texts(record), reading, load(agent)._native, analysis)
     if notice:
         warnings.warn(notice, stacklevel=2)
-    return {**from_json(summary), "moves": _moves(lists)}
+    return {**from_json(summary), "moves": _moves(lists)} if lists else from_json(summary)

@@ -5,9 +5,11 @@ from typing import Any, Literal, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import whole
+from ._positions import Starts, ranks_of
 
 RENDER_MODES = ["ansi", "rgb_array"]
 ObservationKind = Literal["ranks", "one_hot"]
@@ -20,6 +22,8 @@ class Settings:
     max_moves: int
     max_illegal: int
     planes: int | None
+    stop_at: int | None = None
+    starts: NDArray[np.uint8] | None = None
 
     def space(self, shape: tuple[int, ...]) -> spaces.Space[Any]:
         return spaces.Box(0, _native.MAX_RANK if self.planes is None else 1, shape, np.uint8)
@@ -32,6 +36,8 @@ def checked(
     new_tiles: str,
     max_moves: int,
     max_illegal: int,
+    stop_at: int | None,
+    starts: Starts | None,
     render_mode: str | None,
 ) -> Settings:
     if observation not in ("ranks", "one_hot"):
@@ -44,6 +50,8 @@ def checked(
         whole("max_moves", max_moves, 1),
         whole("max_illegal", max_illegal, 1),
         whole("planes", planes, 2, _native.MAX_RANK + 1) if observation == "one_hot" else None,
+        None if stop_at is None else whole("stop_at", stop_at, 1),
+        None if starts is None else ranks_of(starts, size),
     )
 
 

@@ -13,6 +13,7 @@ from . import _native, _settings
 from ._arguments import Json, Spawns, actions_of, keywords, whole
 from ._boards import Afterstates, afterstates
 from ._picture import picture
+from ._positions import Starts, ranks_of
 from ._records import start_of
 
 MOST_GAMES = 2**22
@@ -24,6 +25,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLike, NDArray
     A game that ends is replaced by one numbered from 2^32 up. With `AutoresetMode.SAME_STEP` that
     happens at once, and its last observation is in `info["final_obs"]`. With `NEXT_STEP`, which
     Gymnasium's vector wrappers expect, it takes the following step, whose action is ignored.
+    With `DISABLED`, it stays as it ended until a `reset` with a `reset_mask` replaces it.
     """
 
     metadata = {  # noqa: RUF012 (Gymnasium's)
@@ -43,19 +45,28 @@ class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLike, NDArray
         spawns: Spawns | None = None,
         max_moves: int = 100_000,
         max_illegal: int = 100,
+        stop_at: int | None = None,
+        starts: Starts | None = None,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
     ) -> None:
         mode = AutoresetMode(autoreset_mode)
-        if mode is AutoresetMode.DISABLED:
-            raise ValueError("autoreset_mode must be SAME_STEP or NEXT_STEP")
         self.metadata = {**self.metadata, "autoreset_mode": mode}
         new_tiles = keywords(four_probability=four_probability, spawns=spawns)
         settings = _settings.checked(
-            size, observation, planes, new_tiles, max_moves, max_illegal, render_mode
+            size,
+            observation,
+            planes,
+            new_tiles,
+            max_moves,
+            max_illegal,
+            stop_at,
+            starts,
+            render_mode,
         )
         self.num_envs = whole("num_envs", num_envs, 1, MOST_GAMES)
-        self._made_with = (settings, self.num_envs, mode is AutoresetMode.NEXT_STEP)
+        resets_late = None if mode is AutoresetMode.DISABLED else mode is AutoresetMode.NEXT_STEP
+        self._made_with = (settings, self.num_envs, resets_late)
         self._games = _native.Batch(*self._made_with)
         self._started = False
         self.render_mode = render_mode
@@ -65,26 +76,54 @@ class VectorEnv(gymnasium.vector.VectorEnv[NDArray[np.uint8], ArrayLike, NDArray
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: Json | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: Json | None = None
     ) -> tuple[NDArray[np.uint8], Json]:
         """Starts the games `seed`, `seed + 1` and so on, or those of a list.
 
-        A board or record in `options` also serves the games that replace them.
+        `options["starts"]` has a board for each slot. With `options["reset_mask"]`, only the slots
+        where it is true start again. Without one, a board or record in `options` also serves the
+        games that follow.
         """
-        start = start_of(options)
-        if seed is None:
-            games = [_settings.drawn_game(self.np_random) for _ in range(self.num_envs)]
-        else:
-            seeds = (
-                range(seed, seed + self.num_envs) if isinstance(seed, int | np.integer) else seed
-            )
-            games = [_settings.game_number(each) for each in seeds]
-            if len(games) != self.num_envs:
-                raise ValueError(f"{len(games)} seeds were given for {self.num_envs} games")
+        given = dict(options or {})
+        mask, starts = given.pop("reset_mask", None), given.pop("starts", None)
+        start, games = start_of(given), self._numbers(seed)
+        slots = list(range(self.num_envs)) if mask is None else self._masked(mask)
+        boards = None if starts is None else ranks_of(starts)
+        if boards is not None:
+            if start is not None:
+                raise ValueError("give only one of starts, board and record")
+            if len(boards) != self.num_envs:
+                raise ValueError(f"{len(boards)} starts were given for {self.num_envs} games")
+            boards = boards[slots]
+        next_game = None
+        if mask is None:
             super().reset(seed=games[0])
-        self._games.reset(games, _settings.drawn_game(self.np_random), start)
+            random = self.np_random
+            games = [_settings.drawn_game(random) if game is None else game for game in games]
+            next_game = _settings.drawn_game(random)
+        self._games.reset([(slot, games[slot]) for slot in slots], next_game, start, boards)
         self._started = True
         return self._games.observations(), {}
+
+    def _numbers(self, seed: int | Sequence[int | None] | None) -> list[int | None]:
+        if seed is None:
+            return [None] * self.num_envs
+        seeds = range(seed, seed + self.num_envs) if isinstance(seed, int | np.integer) else seed
+        games = [None if each is None else _settings.game_number(each) for each in seeds]
+        if len(games) != self.num_envs:
+            raise ValueError(f"{len(games)} seeds were given for {self.num_envs} games")
+        return games
+
+    def _masked(self, reset_mask: ArrayLike) -> list[int]:
+        mask = np.asarray(reset_mask)
+        if mask.shape != (self.num_envs,) or mask.dtype != np.bool_:
+            raise ValueError(
+                f"reset_mask must be {self.num_envs} booleans, not shape {mask.shape} of {mask.dtype}"
+            )
+        if not self._started and not mask.all():
+            raise gymnasium.error.ResetNeeded("the first reset has to start every game")
+        slots: list[int] = np.flatnonzero(mask).tolist()
+        return slots
 
     def step(
         self, actions: ArrayLike

@@ -1,14 +1,14 @@
 //! One game, and a batch of games, under the Gymnasium classes.
 
 use g2048_env::fast::Paused;
-use g2048_env::{Direction, Env, Grid, Rules, Step};
+use g2048_env::{Direction, Env, Grid, Rules, Starts, Step, rank_of};
 use ndarray::Axis;
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray3};
 use pyo3::prelude::*;
 
-use crate::boards::{Observations, direction, masks, observations, with_new_tiles};
+use crate::boards::{Observations, direction, grids, masks, observations, with_new_tiles};
 use crate::errors::{failed, refused};
-use crate::records::Record;
+use crate::records::{Record, StartBoards};
 
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
 
@@ -20,6 +20,8 @@ pub struct Settings {
     max_moves: u64,
     max_illegal: u64,
     planes: Option<usize>,
+    stop_at: Option<u64>,
+    starts: Option<StartBoards>,
 }
 
 impl Settings {
@@ -27,13 +29,49 @@ impl Settings {
         let rules =
             with_new_tiles(Rules::new(self.size.parse().map_err(refused)?), &self.new_tiles)?;
         let env = Env::new(rules, 0).with_undo_limit(0);
-        Ok(env.with_max_moves(self.max_moves).with_max_illegal(self.max_illegal))
+        let env = env.with_max_moves(self.max_moves).with_max_illegal(self.max_illegal);
+        let Some(tile) = self.stop_at else { return Ok(env) };
+        if rank_of(tile).is_none() || tile <= rules.spawn_table().largest_tile() {
+            return Err(refused(
+                "stop_at must be a power of two above the new tiles, such as 2048",
+            ));
+        }
+        Ok(env.with_stop_at(tile))
+    }
+
+    fn starts(&self, env: &Env) -> PyResult<Option<Starts>> {
+        let starts = self.starts.as_ref().map(|starts| starts.0.clone());
+        check_starts(env, starts.as_ref().map_or(&[], Starts::boards))?;
+        Ok(starts)
     }
 }
 
-/// `start` has come from [`Record::start_for`].
-fn begin(env: &mut Env, game: u64, start: Option<Grid>) {
-    match start {
+/// Checks that a game like this one can make a move from each board.
+fn check_starts(env: &Env, boards: &[Grid]) -> PyResult<()> {
+    let mut env = env.clone();
+    for board in boards {
+        env.reset_to(*board, 0).map_err(refused)?;
+        let cause = match (env.terminated(), env.truncated()) {
+            (true, _) => "no move is legal on the board to start from",
+            (_, true) => "the board to start from has the tile of stop_at already",
+            _ => continue,
+        };
+        return Err(refused(format!("{cause}: {}", board.to_line())));
+    }
+    Ok(())
+}
+
+/// The last board of a record, checked.
+fn start_for(env: &Env, record: Option<&Record>) -> PyResult<Option<Grid>> {
+    let board = record.map(Record::board);
+    check_starts(env, board.as_slice())?;
+    Ok(board)
+}
+
+/// Starts a game from `start`, or else from its board of the set, or else from its opening. Those
+/// boards have been checked.
+fn begin(env: &mut Env, game: u64, start: Option<Grid>, set: Option<&Starts>) {
+    match start.or_else(|| set.map(|set| set.of_game(game))) {
         Some(board) => env.reset_to(board, game).expect("its size was checked"),
         None => env.reset(game),
     };
@@ -42,6 +80,7 @@ fn begin(env: &mut Env, game: u64, start: Option<Grid>) {
 #[pyclass(module = "g2048._native")]
 pub struct Game {
     env: Box<Env>,
+    starts: Option<Starts>,
     planes: Option<usize>,
     max_moves: u64,
     /// The game number whose tiles are to come from the next move on.
@@ -55,8 +94,10 @@ pub struct Game {
 impl Game {
     #[new]
     fn new(settings: Settings) -> PyResult<Game> {
+        let env = Box::new(settings.env()?);
         Ok(Game {
-            env: Box::new(settings.env()?),
+            starts: settings.starts(&env)?,
+            env,
             planes: settings.planes,
             max_moves: settings.max_moves,
             other_tiles: None,
@@ -66,9 +107,9 @@ impl Game {
     }
 
     fn reset(&mut self, game: u64, start: Option<&Record>) -> PyResult<()> {
-        let start = start.map(|record| record.start_for(self.env.rules())).transpose()?;
+        let start = start_for(&self.env, start)?;
         (self.other_tiles, self.earlier_score, self.earlier_moves) = (None, 0, 0);
-        begin(&mut self.env, game, start);
+        begin(&mut self.env, game, start, self.starts.as_ref());
         *self.env = self.env.clone().with_max_moves(self.max_moves);
         Ok(())
     }
@@ -135,9 +176,19 @@ pub struct Batch {
     next_game: u64,
     /// The board that every game starts from, if one was given.
     start: Option<Grid>,
+    starts: Option<Starts>,
     planes: Option<usize>,
-    /// A finished game stays for one step, and the next action is spent on replacing it.
-    resets_late: bool,
+    autoreset: Autoreset,
+}
+
+/// When a game that has ended is replaced.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Autoreset {
+    SameStep,
+    /// The next action is spent on it.
+    NextStep,
+    /// Only by a reset.
+    Disabled,
 }
 
 /// By slot: the reward, the score, and whether the move was legal, the game is over, and it was cut
@@ -166,20 +217,25 @@ impl Batch {
     }
 
     fn replace(&mut self, slot: usize) {
-        begin(&mut self.envs[slot], self.next_game, self.start);
-        self.games[slot] = self.next_game;
-        self.next_game = self.next_game.wrapping_add(1);
+        self.begin(slot, None, None);
+    }
+
+    /// Starts the game of this number, or else the next one.
+    fn begin(&mut self, slot: usize, game: Option<u64>, board: Option<Grid>) {
+        self.games[slot] = game.unwrap_or(self.next_game);
+        self.next_game = self.next_game.wrapping_add(game.is_none().into());
+        begin(&mut self.envs[slot], self.games[slot], board.or(self.start), self.starts.as_ref());
     }
 
     fn step_slot(&mut self, slot: usize, direction: Direction, last: &mut Vec<Grid>) -> Outcome {
         let env = &mut self.envs[slot];
-        if env.terminated() || env.truncated() {
+        if self.autoreset == Autoreset::NextStep && (env.terminated() || env.truncated()) {
             self.replace(slot);
             return Outcome::default();
         }
         let Step { board, reward, legal, terminated, truncated, .. } = env.step(direction);
         let score = env.score();
-        if (terminated || truncated) && !self.resets_late {
+        if (terminated || truncated) && self.autoreset == Autoreset::SameStep {
             last.push(board);
             self.replace(slot);
         }
@@ -189,19 +245,45 @@ impl Batch {
 
 #[pymethods]
 impl Batch {
+    /// `resets_late` is `None` if it does not reset by itself.
     #[new]
-    fn new(settings: Settings, count: usize, resets_late: bool) -> PyResult<Batch> {
-        let (envs, games) = (vec![settings.env()?; count], vec![0; count]);
-        Ok(Batch { envs, games, next_game: 0, start: None, planes: settings.planes, resets_late })
+    fn new(settings: Settings, count: usize, resets_late: Option<bool>) -> PyResult<Batch> {
+        let env = settings.env()?;
+        let autoreset = match resets_late {
+            Some(false) => Autoreset::SameStep,
+            Some(true) => Autoreset::NextStep,
+            None => Autoreset::Disabled,
+        };
+        let (starts, envs, games) = (settings.starts(&env)?, vec![env; count], vec![0; count]);
+        Ok(Batch {
+            envs,
+            games,
+            next_game: 0,
+            start: None,
+            starts,
+            planes: settings.planes,
+            autoreset,
+        })
     }
 
-    /// Takes one game number a slot. Those that replace them count up from `next_game`.
-    fn reset(&mut self, games: Vec<u64>, next_game: u64, start: Option<&Record>) -> PyResult<()> {
-        self.start = start.map(|record| record.start_for(self.envs[0].rules())).transpose()?;
-        for (env, &game) in self.envs.iter_mut().zip(&games) {
-            begin(env, game, self.start);
+    /// Starts a game in each of the `slots`: that of its number, or else the next one. `boards` has a
+    /// board for each. With `next_game`, later games count up from it, and also begin at `start`.
+    fn reset(
+        &mut self,
+        slots: Vec<(usize, Option<u64>)>,
+        next_game: Option<u64>,
+        start: Option<&Record>,
+        boards: Option<PyReadonlyArray3<u8>>,
+    ) -> PyResult<()> {
+        let start = start_for(&self.envs[0], start)?;
+        let boards = boards.map(|ranks| grids(&ranks)).transpose()?.unwrap_or_default().1;
+        check_starts(&self.envs[0], &boards)?;
+        if let Some(next_game) = next_game {
+            (self.next_game, self.start) = (next_game, start);
         }
-        (self.games, self.next_game) = (games, next_game);
+        for (nth, (slot, game)) in slots.into_iter().enumerate() {
+            self.begin(slot, game, boards.get(nth).copied().or(start));
+        }
         Ok(())
     }
 

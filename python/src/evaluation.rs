@@ -14,8 +14,10 @@ use numpy::{IntoPyArray, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::boards::{direction, masks, settings};
-use crate::errors::{failed, raised, refused};
+use crate::errors::{failed, raised, refused, with_keywords};
 use crate::players::Player;
+use crate::records::StartBoards;
+use crate::rows::Rows;
 use crate::waiting::{Caller, OnInterrupt, wait_for};
 
 #[derive(FromPyObject)]
@@ -63,12 +65,19 @@ pub struct Evaluation {
     callables: Vec<(usize, String, Arc<Py<PyAny>>, usize)>,
 }
 
-/// The report as JSON and as text, the error of a file that failed after the games, and the notices.
-type Results = (String, String, Option<PyErr>, Vec<String>);
+/// The report as JSON and as text, the error of a file that failed after the games, the notices, and
+/// each game's row as JSON unless there are too many.
+type Results = (String, String, Option<PyErr>, Vec<String>, Option<String>);
 
-fn results(results: g2048_train::Results, notices: Vec<String>) -> Results {
-    let text = (results.tables)(Style::Text);
-    (results.json.to_string(), text, results.unwritten.map(PyErr::from), notices)
+fn results(results: g2048_train::Results, notices: Vec<String>, rows: Rows) -> Results {
+    let (text, notices) =
+        ((results.tables)(Style::Text), notices.iter().map(with_keywords).collect());
+    (results.json.to_string(), text, results.unwritten.map(PyErr::from), notices, rows.json())
+}
+
+/// `request` has the keys of an evaluation config.
+fn request_of(request: &str, starts: Option<StartBoards>) -> PyResult<Request> {
+    Ok(Request { positions: starts.map(|starts| starts.0), ..settings(request)? })
 }
 
 /// The keywords `csv`, `html` and `table`.
@@ -83,20 +92,24 @@ impl From<Paths> for Outputs {
 
 /// An evaluation of agents that `request` names, among which may be sweeps.
 #[pyfunction]
-pub fn evaluate_named(py: Python, request: &str, paths: Paths) -> PyResult<Results> {
-    let request = settings(request)?;
+pub fn evaluate_named(
+    py: Python,
+    request: &str,
+    starts: Option<StartBoards>,
+    paths: Paths,
+) -> PyResult<Results> {
+    let request = request_of(request, starts)?;
     wait_for(py, OnInterrupt::Wait, move |caller| {
         let job = g2048_train::Evaluation::open(&request, None, paths.into()).map_err(raised)?;
-        let notices = job.notices();
-        Ok(results(job.run(&caller).map_err(raised)?, notices))
+        let (notices, rows) = (job.notices(), Rows::new(&caller));
+        Ok(results(job.run(&rows).map_err(raised)?, notices, rows))
     })
 }
 
 #[pymethods]
 impl Evaluation {
-    /// `request` has the keys of an evaluation config.
     #[new]
-    fn new(agents: Vec<Given>, request: &str) -> PyResult<Evaluation> {
+    fn new(agents: Vec<Given>, request: &str, starts: Option<StartBoards>) -> PyResult<Evaluation> {
         let (mut players, mut callables) = (Vec::new(), Vec::new());
         for (place, agent) in agents.into_iter().enumerate() {
             match agent {
@@ -106,7 +119,7 @@ impl Evaluation {
                 }
             }
         }
-        let prepared = settings::<Request>(request)?.prepare_after(players);
+        let prepared = request_of(request, starts)?.prepare_beside(players, callables.len());
         Ok(Evaluation { prepared: prepared.map_err(|fault| refused(fault.cause))?, callables })
     }
 
@@ -123,9 +136,9 @@ impl Evaluation {
         let (this, job) = (self.clone(), job.map_err(raised)?);
         let elsewhere = elsewhere.map(|(slices, function)| (slices, Arc::new(function)));
         wait_for(py, OnInterrupt::Wait, move |caller| {
-            let notices = job.notices();
-            let played = job.run_with(&caller, &|Prepared { plan, .. }, monitor| {
-                let entrants = this.entrants(&caller)?;
+            let (notices, rows) = (job.notices(), Rows::new(&caller));
+            let played = job.run_with(&rows, &|prepared, monitor| {
+                let (plan, entrants) = (&prepared.plan, this.entrants(prepared, &caller)?);
                 let Some((slices, function)) = &elsewhere else {
                     return Ok(evaluate(plan, &entrants, monitor)?);
                 };
@@ -144,14 +157,14 @@ impl Evaluation {
                 };
                 Ok(evaluate_in_slices(plan, &entrants, monitor, *slices, play)?)
             });
-            Ok(results(played.map_err(raised)?, notices))
+            Ok(results(played.map_err(raised)?, notices, rows))
         })
     }
 
     fn play_slice(&self, py: Python, agent: usize, games: &str) -> PyResult<String> {
         let (this, games) = (self.clone(), games.parse().map_err(refused)?);
         wait_for(py, OnInterrupt::Wait, move |caller| {
-            let entrants = this.entrants(&caller).map_err(raised)?;
+            let entrants = this.entrants(&this.prepared, &caller).map_err(raised)?;
             let entrant = entrants.get(agent).ok_or_else(|| refused("there is no such agent"))?;
             let slice = play_slice(&this.prepared.plan, games, entrant, &caller).map_err(failed)?;
             serde_json::to_string(&slice).map_err(failed)
@@ -160,9 +173,13 @@ impl Evaluation {
 }
 
 impl Evaluation {
-    fn entrants(&self, caller: &Caller) -> Result<Vec<Entrant<'static>>, JobError> {
+    fn entrants(
+        &self,
+        prepared: &Prepared,
+        caller: &Caller,
+    ) -> Result<Vec<Entrant<'static>>, JobError> {
         let mut entrants =
-            self.prepared.entrants().map_err(|error| JobError::Refused(error.to_string()))?;
+            prepared.entrants().map_err(|error| JobError::Refused(error.to_string()))?;
         for (place, name, function, batch_size) in self.callables.iter().cloned() {
             let caller = caller.clone();
             let make =

@@ -41,17 +41,9 @@ pub fn export(py: Python, arguments: &str) -> PyResult<String> {
     })
 }
 
-/// Returns what the user should be told.
+/// Takes a [`Plot`] as JSON, and returns what the user should be told.
 #[pyfunction]
-pub fn plot(
-    py: Python,
-    runs: Vec<String>,
-    out: Vec<PathBuf>,
-    y: String,
-    x: String,
-    log_x: bool,
-) -> PyResult<Vec<String>> {
-    let mut plot = Plot::new(runs);
-    (plot.y, plot.x, plot.log_x) = (y, x, log_x);
+pub fn plot(py: Python, plot: &str, out: Vec<PathBuf>) -> PyResult<Vec<String>> {
+    let plot: Plot = serde_json::from_str(plot).map_err(refused)?;
     py.detach(|| plot.write(&out)).map_err(raised)
 }

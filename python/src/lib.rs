@@ -11,6 +11,7 @@ mod files;
 mod networks;
 mod players;
 mod records;
+mod rows;
 mod search;
 mod training;
 mod waiting;
@@ -26,7 +27,7 @@ mod _native {
         files::{export, plot},
         networks::Network,
         players::Player,
-        records::Record,
+        records::{Record, analyse, positions},
         search::Search,
         training::{Sweep, plan_sweep, run_trial, train},
     };

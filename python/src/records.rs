@@ -1,30 +1,79 @@
-//! Recorded games, and their reviews.
+//! Recorded games, their reviews, and position sets.
 
 use std::path::PathBuf;
 
 use g2048_agents::review::Verdict;
-use g2048_env::{Grid, Rules, notation};
-use g2048_files::{Opened, Reading};
+use g2048_env::{Grid, Rules, Starts, features, notation};
+use g2048_files::{Opened, Reading, Source, read_positions};
+use g2048_train::Analysis;
+use numpy::{IntoPyArray, PyArray3, PyReadonlyArray3};
 use pyo3::prelude::*;
 use serde_json::Value;
 
-use crate::boards::settings;
+use crate::boards::{grids, settings};
 use crate::errors::{raised, refused, with_keywords};
 use crate::players::Player;
 use crate::waiting::{OnInterrupt, wait_for};
+
+/// A position set, from an array of ranks.
+pub struct StartBoards(pub Starts);
+
+impl<'py> FromPyObject<'_, 'py> for StartBoards {
+    type Error = PyErr;
+
+    fn extract(ranks: Borrowed<'_, 'py, PyAny>) -> PyResult<StartBoards> {
+        let starts = Starts::new(grids(&ranks.extract::<PyReadonlyArray3<u8>>()?)?.1);
+        starts.map(StartBoards).map_err(|error| match error.place() {
+            Some(place) => refused(format!("starts[{place}]: {error}")),
+            None => refused(format!("starts: {error}")),
+        })
+    }
+}
+
+/// The ranks of a position set's boards. It takes a [`Reading`] as JSON.
+#[pyfunction]
+pub fn positions<'py>(
+    py: Python<'py>,
+    file: PathBuf,
+    reading: &str,
+) -> PyResult<Bound<'py, PyArray3<u8>>> {
+    let notation = settings::<Reading>(reading)?.notation();
+    let starts = py.detach(|| read_positions(&file, &notation)).map_err(refused)?;
+    Ok(features::ranks(starts.boards()).into_pyarray(py))
+}
+
+/// The JSON of `g2048 analyse` without a single game's moves; lists of those, which Python can free as it
+/// reads them; and what the user should be told.
+#[pyfunction]
+pub fn analyse(
+    py: Python,
+    sources: Vec<String>,
+    reading: &str,
+    player: &Player,
+    analysis: &str,
+) -> PyResult<(String, Vec<String>, Option<String>)> {
+    let (reading, analysis): (Reading, Analysis) = (settings(reading)?, settings(analysis)?);
+    let player = player.0.clone();
+    wait_for(py, OnInterrupt::Wait, move |caller| {
+        let games = sources.iter().map(|source| reading.games(&Source::open(source)?));
+        let games = games.collect::<Result<Vec<_>, _>>().map_err(refused)?.concat();
+        let mut reviewed = analysis.run(&games, &player, &caller).map_err(raised)?;
+        reviewed.unwritten.take().map_or(Ok(()), Err)?;
+        let list =
+            |moves: &[Verdict]| Value::from_iter(moves.iter().map(Verdict::json)).to_string();
+        let lists = reviewed.single.iter().flat_map(|review| review.moves().chunks(1000)).map(list);
+        let notice = player.notice_for(games[0].1.record.env().rules().size());
+        Ok((reviewed.summary().to_string(), lists.collect(), notice))
+    })
+}
 
 #[pyclass(frozen, module = "g2048._native")]
 pub struct Record(Box<Opened>);
 
 impl Record {
-    /// Its last board, if a game with these rules can go on from there.
-    pub fn start_for(&self, rules: &Rules) -> PyResult<Grid> {
-        let board = *self.0.record.env().board();
-        g2048_env::Record::from_board(*rules, 0, board).map_err(refused)?;
-        match board.legal().is_empty() {
-            true => Err(refused("no move is legal on the board to start from")),
-            false => Ok(board),
-        }
+    /// Its last board.
+    pub fn board(&self) -> Grid {
+        *self.0.record.env().board()
     }
 }
 
@@ -48,27 +97,5 @@ impl Record {
     #[getter]
     fn notice(&self) -> Option<String> {
         self.0.notice.as_ref().map(with_keywords)
-    }
-
-    /// The JSON of `g2048 analyse` without its moves; lists of those, which Python can free as it reads
-    /// them; and what the user should be told.
-    fn analyse(
-        &self,
-        py: Python,
-        player: &Player,
-        last: Option<usize>,
-        html: Option<PathBuf>,
-    ) -> PyResult<(String, Vec<String>, Option<String>)> {
-        let (game, player) = (self.0.clone(), player.0.clone());
-        wait_for(py, OnInterrupt::Wait, move |caller| {
-            let reviewed = g2048_train::review(&game, &player, (last, html.as_deref()), &caller);
-            let (review, written) = reviewed.map_err(raised)?;
-            written?;
-            let list =
-                |moves: &[Verdict]| Value::from_iter(moves.iter().map(Verdict::json)).to_string();
-            let lists = review.moves().chunks(1000).map(list).collect();
-            let notice = player.notice_for(game.record.env().rules().size());
-            Ok((review.summary().to_string(), lists, notice))
-        })
     }
 }

@@ -213,7 +213,7 @@ def test_both_render_modes_show_the_board():
         (lambda: g2048.Env(spawns={2: 0.5, 6: 0.5}), "`6` cannot spawn"),
         (lambda: g2048.Env(spawns={2: 0.5}), "sum to 1"),
         (lambda: g2048.Env(spawns="8:1", four_probability=0.1), "only one"),
-        (lambda: g2048.VectorEnv(autoreset_mode="Disabled"), "NEXT_STEP"),
+        (lambda: g2048.VectorEnv(autoreset_mode="Never"), "AutoresetMode"),
         (lambda: g2048.Env(max_moves=0), "max_moves"),
         (lambda: g2048.Env().reset(seed=2**64), "seed"),
         (lambda: g2048.Env().step(4), "no action"),

@@ -76,8 +76,9 @@ def test_an_evaluation_from_a_board_is_the_commands():
 def test_one_of_a_logs_games_is_picked():
     board = [[2, 0, 0], [0, 0, 0], [0, 0, 2]]
     log = [{"game": 1, "board": board, "move": "left"}, {"game": 2, "board": board, "move": "up"}]
+    assert len(g2048.analyse(log)["games"]) == 2
     with pytest.raises(ValueError, match="2 games: choose one with pick"):
-        g2048.analyse(log)
+        g2048.Env(size="3x3").reset(options={"record": log})
     assert [row["played"] for row in g2048.analyse(log, pick=2)["moves"]] == ["up"]
     with pytest.warns(UserWarning, match="made up; at=0"):
         g2048.Env(size="3x3").reset(options={"record": log, "pick": 1})

@@ -12,9 +12,9 @@ use g2048_agents::stored::model_path;
 use g2048_env::Size;
 use g2048_eval::game_csv::GameCsv;
 use g2048_eval::numbers::grouped;
-use g2048_eval::report::{self, Curve, ReportFiles, Section, Style};
+use g2048_eval::report::{self, Band, ReportFiles, Section, Style};
 use g2048_eval::suite::{Prepared, Request, SHIPPED, prepare_all};
-use g2048_eval::{GameResult, Monitor, Report, evaluate};
+use g2048_eval::{EqualTime, GameResult, Monitor, Report, evaluate};
 use g2048_files::config::ConfigFile;
 use g2048_files::{AtomicFile, OverwriteGuard};
 use serde_json::{Value, json};
@@ -105,10 +105,7 @@ impl Evaluation {
         layout: Layout,
         mut outputs: Outputs,
     ) -> Result<Evaluation, JobError> {
-        for Prepared { players, exact, .. } in &all {
-            let models = players.iter().filter_map(Player::path).chain(exact.as_deref());
-            models.for_each(|model| guard_model(&mut outputs.inputs, model));
-        }
+        all.iter().for_each(|prepared| guard_inputs(&mut outputs.inputs, prepared));
         Evaluation::start(Rivals::Loaded(all, layout), outputs)
     }
 
@@ -157,9 +154,14 @@ impl Evaluation {
                 let page = has_page.then(|| report.html());
                 (json!(report), Box::new(move |style| report.tables(style)), page)
             }
-            Rivals::Loaded(all, layout) => {
-                let reports = all.iter().map(|prepared| play(prepared, &recorder));
-                let reports = reports.collect::<Result<Vec<_>, _>>()?;
+            Rivals::Loaded(mut all, layout) => {
+                let mut reports = Vec::new();
+                for prepared in &mut all {
+                    let budgets = equalise(prepared, monitor)?;
+                    let mut report = play(prepared, &recorder)?;
+                    report.equal_time = budgets;
+                    reports.push(report);
+                }
                 let section = |(prepared, report): (Prepared, Report)| Section {
                     curves: if has_page { curves(&prepared.players, monitor) } else { Vec::new() },
                     title: prepared.title,
@@ -182,6 +184,20 @@ impl Evaluation {
     }
 }
 
+/// Names the files that some games were prepared from as a job's inputs.
+pub fn guard_inputs(guard: &mut OverwriteGuard, prepared: &Prepared) {
+    prepared.players.iter().filter_map(Player::path).for_each(|model| guard_model(guard, model));
+    prepared.inputs.iter().for_each(|(role, file)| guard.read(role, file));
+}
+
+/// Gives the players budgets of equal time if that was asked for, and says which before the long games.
+fn equalise(prepared: &mut Prepared, monitor: &dyn Monitor) -> Result<Option<EqualTime>, JobError> {
+    let Some(ms) = prepared.equal_time else { return Ok(None) };
+    let found = EqualTime::find(ms, &prepared.plan, &mut prepared.players, monitor)?;
+    monitor.note(&report::printable(&found.text()));
+    Ok(Some(found))
+}
+
 /// Writes each game's row as it comes.
 struct Recorder<'a> {
     monitor: &'a dyn Monitor,
@@ -199,20 +215,22 @@ impl Monitor for Recorder<'_> {
 
     fn results(&self, agent: &str, size: Size, games: &[GameResult]) -> io::Result<()> {
         let mut csv = self.csv.lock().expect("nothing panics under this lock");
-        csv.iter_mut().try_for_each(|csv| csv.write(agent, size, games))?;
+        csv.iter_mut().try_for_each(|csv| csv.write(agent, games))?;
         self.monitor.results(agent, size, games)
     }
 }
 
 /// The learning curve of each run, under the name of the first player from it. A damaged log costs only
 /// its curve.
-fn curves(players: &[Player], monitor: &dyn Monitor) -> Vec<Curve> {
-    let mut curves: Vec<Curve> = Vec::new();
+fn curves(players: &[Player], monitor: &dyn Monitor) -> Vec<Band> {
+    let (mut curves, mut drawn) = (Vec::new(), Vec::new());
     for player in players.iter().filter(|player| player.exact_table().is_none()) {
         let Some(model) = player.path().map(model_path) else { continue };
         match learning_curve(&model.with_file_name("")) {
-            Ok(points) if !points.is_empty() && curves.iter().all(|old| old.points != points) => {
-                curves.push(Curve { name: player.name().to_owned(), points });
+            Ok(points) if !points.is_empty() && !drawn.contains(&points) => {
+                let curve = points.iter().map(|&(moves, score)| (moves as f64, score));
+                curves.push(Band::across(player.name().to_owned(), [curve]));
+                drawn.push(points);
             }
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
                 monitor.note(&format!("note: no learning curve for {}: {error}", player.name()));

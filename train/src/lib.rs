@@ -25,20 +25,23 @@ mod kind;
 pub mod ntuple;
 mod plot;
 pub mod policy;
+mod positions;
 mod review;
 mod run;
 mod setup;
+mod starts;
 mod sweep;
 
 pub use error::{JobError, TrainError};
-pub use evaluation::{Evaluation, Layout, Outputs, Results};
+pub use evaluation::{Evaluation, Layout, Outputs, Results, guard_inputs};
 pub use export::{Export, Exported, Part};
 pub use g2048_agents::ntuple::Diverged;
 pub use g2048_eval::Monitor;
 pub use g2048_files::config::{ConfigError, ConfigFile, Fault};
 pub use job::{DryRun, Job};
 pub use plot::Plot;
-pub use review::review;
+pub use positions::{Harvested, Positions};
+pub use review::{Analysis, Reviewed};
 pub use run::{
     Amount, Checkpoint, Config, EvaluationSection, GameSection, Keep, Method, NextEpisode, Outcome,
     Round, Row, Run, RunSection, Saving, guard_model, learning_curve, read_metrics,

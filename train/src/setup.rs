@@ -75,13 +75,18 @@ impl Setup {
         Setup::new(&file)
     }
 
-    /// Checks that a new run's model to start from, and its teacher, open and suit it.
+    /// Checks that a new run's model to start from, its teacher and its position set open and suit it.
     pub fn check_inputs(&self) -> Result<(), TrainError> {
         if let Settings::Policy(PolicySettings { distill: Some(distill), .. }) = &self.config.method
         {
             let teacher = Player::open(&distill.teacher).map_err(TrainError::Teacher)?;
             teacher.check_size(self.config.game.size).map_err(TrainError::Teacher)?;
         }
+        let starts = match &self.config.method {
+            Settings::NTuple(settings) => &settings.learning.starts,
+            Settings::Policy(settings) => &settings.learning.starts,
+        };
+        crate::starts::read(starts.as_deref(), None, self.config.game.size)?;
         let Some(model) = &self.config.run.init else { return Ok(()) };
         let fits = match &self.config.method {
             Settings::NTuple(_) => {

@@ -160,6 +160,35 @@ impl Player {
         Player { name: name.to_owned(), ..self }
     }
 
+    /// The same player with a budget of nodes, or `None` if it does not search. One that was given a
+    /// budget is refused.
+    pub fn with_nodes(&self, nodes: u64) -> Result<Option<Player>, PlayerError> {
+        if matches!(self.kind, Kind::Rule(_) | Kind::Exact(_) | Kind::Endgames(_)) {
+            return Ok(None);
+        }
+        if self.spec.search.budget.is_some() {
+            return Err(self.spec.fault("it has a budget already: leave out depth, nodes and ms"));
+        }
+        let mut spec = self.spec.clone();
+        spec.options += &format!("{}nodes={nodes}", if spec.options.is_empty() { "" } else { "," });
+        spec.search.budget = Some(Budget::Nodes(nodes));
+        let is_named = self.name != self.spec.to_string();
+        let name = if is_named { self.name.clone() } else { spec.to_string() };
+        Ok(Some(Player { spec, name, ..self.clone() }))
+    }
+
+    /// The endgame tables that a value of the option `tables` names, if it names any for this game.
+    pub fn tables_named(choice: &str, rules: Rules) -> Result<Option<Arc<Endgames>>, PlayerError> {
+        let tables = Tables::open(choice)?;
+        tables.verify()?;
+        Ok(tables.source(rules).map(|source| source()))
+    }
+
+    /// The endgame tables that it was joined to, unless they are the built-in ones.
+    pub fn opened_tables(&self) -> Option<Arc<Endgames>> {
+        self.tables.source(self.tables.rules()?).map(|source| source())
+    }
+
     /// Whether the chances that it may give under these rules are solved, and not learned.
     pub fn has_solved_chances(&self, rules: Rules) -> bool {
         match &self.kind {

@@ -39,8 +39,13 @@ impl Review {
     /// The object of `g2048 analyse --json`. It is written a move at a time, since a long game's would
     /// take gigabytes as a tree.
     pub fn json(&self) -> impl fmt::Display {
-        fmt::from_fn(|f| {
-            let summary = self.summary().to_string();
+        self.json_with(self.summary())
+    }
+
+    /// The same, with another object in place of the [summary](Review::summary).
+    pub fn json_with(&self, summary: Value) -> impl fmt::Display {
+        let summary = summary.to_string();
+        fmt::from_fn(move |f| {
             write!(f, r#"{},"moves":["#, &summary[..summary.len() - 1])?;
             for (index, verdict) in self.moves.iter().enumerate() {
                 f.write_str(if index == 0 { "" } else { "," })?;

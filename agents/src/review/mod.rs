@@ -115,7 +115,7 @@ impl Review {
 
     /// From 0 to 1: the mean [`Grade::credit`] of the moves that were not forced.
     pub fn accuracy(&self) -> f64 {
-        let chosen = self.moves.iter().filter(|verdict| verdict.ply.board.legal().len() > 1);
+        let chosen = self.moves.iter().filter(|verdict| !verdict.is_forced());
         let credits: Vec<f64> = chosen.map(|verdict| verdict.grade().credit()).collect();
         if credits.is_empty() { 1.0 } else { credits.iter().sum::<f64>() / credits.len() as f64 }
     }

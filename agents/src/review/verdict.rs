@@ -108,6 +108,11 @@ impl Verdict {
         }
     }
 
+    /// Whether no other move was legal.
+    pub fn is_forced(&self) -> bool {
+        self.ply.board.legal().len() == 1
+    }
+
     /// The grade of the move.
     pub fn grade(&self) -> Grade {
         Grade::of(self.choice.ratio)

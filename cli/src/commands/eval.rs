@@ -11,6 +11,7 @@ use g2048_train::{Evaluation, Layout, Outputs};
 use super::games::{NotationFlags, read_record};
 use super::plan_flags::PlanFlags;
 use super::site::SiteHints;
+use super::stage_flags::StageFlags;
 use super::table_flags::TableFlags;
 use crate::failure::{Failure, Outcome};
 use crate::output::{mention, say, say_json};
@@ -26,21 +27,32 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     config: Option<String>,
     /// Measure the hints of a folder from `g2048 site`, as a browser plays them, on each of its sizes
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["config", "board", "record", "spawns", "four_probability"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["config", "board", "record", "starts", "spawns", "four_probability"])]
     site: Option<PathBuf>,
     #[command(flatten)]
     plan: PlanFlags,
     /// Start every game from this board, such as "2 0 0/0 4 0/0 0 8", with a score of 0
-    #[arg(long, allow_hyphen_values = true)]
+    #[arg(long, allow_hyphen_values = true, conflicts_with = "starts")]
     board: Option<String>,
     /// Start every game from the last board of this record
-    #[arg(long, conflicts_with = "board")]
+    #[arg(long, conflicts_with_all = ["board", "starts"])]
     record: Option<String>,
     #[command(flatten)]
     notation: NotationFlags,
-    /// How many games, or their numbers [default: 1-1000, or 1-200 for a site]
+    /// How many games, or their numbers [default: 1000; 200 for a site; up to a million until decided]
     #[arg(long, value_name = "N|FIRST-LAST")]
     games: Option<GameRange>,
+    /// Stop once one of two agents is ahead, or both are within the margin: in score, or in the rate of --stop-at
+    #[arg(long)]
+    until_decided: bool,
+    /// The difference that counts as none: a share of the mean score, or a difference of rates [default: 0.02]
+    #[arg(long, value_name = "FRACTION", allow_negative_numbers = true)]
+    margin: Option<f64>,
+    /// Find node budgets at which a move takes this many milliseconds, print them, and play with those
+    #[arg(long, value_name = "MS", allow_negative_numbers = true)]
+    equal_time: Option<f64>,
+    #[command(flatten)]
+    by_stage: StageFlags,
     /// A table from `solve`, to measure each agent's loss against perfect play
     #[arg(long, value_name = "FILE")]
     exact: Option<PathBuf>,
@@ -75,6 +87,11 @@ fn prepare_site(site: &SiteHints, flags: &Request) -> Outcome<Vec<Prepared>> {
 fn request(arguments: &Arguments, inputs: &mut OverwriteGuard) -> Outcome<Request> {
     let mut flags = arguments.plan.request(arguments.agents.clone());
     (flags.games, flags.exact) = (arguments.games, arguments.exact.clone());
+    (flags.until_decided, flags.margin) =
+        (arguments.until_decided.then_some(true), arguments.margin);
+    (flags.stages, flags.tables) =
+        (arguments.by_stage.stages.clone(), arguments.by_stage.tables.clone());
+    flags.equal_time = arguments.equal_time;
     let reading = arguments.notation.reading(arguments.plan.rules);
     if let Some(text) = &arguments.board {
         let board = notation::parse(text, &reading.notation());

@@ -1,25 +1,30 @@
 //! The flags that say which game is meant, and where it starts.
 
-use std::io;
-
 use g2048_agents::Player;
 use g2048_env::Record;
 use g2048_env::notation::{self, HexOrder};
-use g2048_files::{Opened, Reading};
+use g2048_files::{Opened, Reading, Source};
 
 use super::RuleFlags;
 use crate::failure::{Failure, Outcome};
 use crate::output::mention;
 
-/// What the text of a board or a record cannot say for itself.
+/// What the text of a board cannot say for itself.
 #[derive(clap::Args, Clone, Copy, Default)]
-pub struct NotationFlags {
+pub struct CellFlags {
     /// Cells are exponents (11), not tiles (2048)
     #[arg(long)]
-    exponents: bool,
+    pub exponents: bool,
     /// Which end of a hexadecimal word is the top left cell: top-left-first or top-left-last
     #[arg(long, value_name = "ORDER", value_parser = hex_order)]
-    hex_order: Option<HexOrder>,
+    pub hex_order: Option<HexOrder>,
+}
+
+/// The same for a board or a record.
+#[derive(clap::Args, Clone, Copy, Default)]
+pub struct NotationFlags {
+    #[command(flatten)]
+    cells: CellFlags,
     /// Which of the record's games is meant, counting from 1
     #[arg(long, value_name = "N", requires = "record", value_parser = super::count)]
     pick: Option<u64>,
@@ -34,7 +39,7 @@ fn hex_order(name: &str) -> serde_json::Result<HexOrder> {
 
 impl NotationFlags {
     pub fn reading(self, RuleFlags { size, four_probability, spawns }: RuleFlags) -> Reading {
-        let NotationFlags { exponents, hex_order, pick, at } = self;
+        let NotationFlags { cells: CellFlags { exponents, hex_order }, pick, at } = self;
         let pick = pick.map(|pick| usize::try_from(pick).unwrap_or(usize::MAX));
         Reading { size, exponents, hex_order, four_probability, spawns, pick, at }
     }
@@ -42,8 +47,7 @@ impl NotationFlags {
 
 /// Reads a file, standard input (`-`), or a link or replay that stands in the argument itself.
 pub fn read_record(source: &str, reading: Reading) -> Outcome<Opened> {
-    let read = || reading.read("standard input", io::stdin());
-    let opened = if source == "-" { read() } else { reading.open(source) };
+    let opened = Source::named(source).and_then(|source| reading.only(&source));
     opened.inspect(|opened| mention(&opened.notice)).map_err(Failure::Input)
 }
 

@@ -23,6 +23,7 @@ mod patterns;
 mod play;
 mod plot;
 mod policy;
+mod positions;
 mod reach;
 mod records;
 mod replay;

@@ -72,7 +72,11 @@ fn a_followed_game_is_saved_and_carried_on() {
 fn one_of_a_logs_games_is_picked_and_its_last_move_has_no_luck() {
     let sandbox = Sandbox::new();
     sandbox.write("log.jsonl", include_str!("../../../env/tests/data/logs/several-games.jsonl"));
-    sandbox.run("analyse log.jsonl").refused(&["log.jsonl", "2 games", "--pick"]);
+    assert_eq!(
+        sandbox.run("analyse log.jsonl --json").json()["games"][1]["record"],
+        "log.jsonl, game 2"
+    );
+    sandbox.run("replay log.jsonl").refused(&["log.jsonl", "2 games", "--pick"]);
     sandbox.run("replay log.jsonl --pick 3").refused(&["no game 3"]);
     let ran = sandbox.run("analyse log.jsonl --pick 2 --json").ends(0, &["made up", "--at 6"]);
     let moves = ran.json()["moves"].take();

@@ -70,16 +70,25 @@ impl<'a> Found<'a> {
     }
 }
 
-fn read(text: &str, context: Context) -> Result<Record, RecordError> {
-    let mut found = Found::default();
+/// Finds the games that are written whole, and says whether they are JSON.
+fn find_whole<'a>(text: &'a str, found: &mut dyn FnMut(Reader, &'a str)) -> bool {
+    let mut is_json = false;
     // Braces are among the digits of the old replays, but a quoted key is not.
     if text.contains("\"version\"") || text.contains("\"moves\"") || text.contains("'moves'") {
-        json::find(text, 0, &mut |object| found.add(json::read, object, context));
+        json::find(text, 0, &mut |object| {
+            is_json = true;
+            found(json::read, object);
+        });
     }
-    let is_json = found.count > 0;
     if !is_json {
-        find_lines(text, &mut |reader, text| found.add(reader, text, context));
+        find_lines(text, found);
     }
+    is_json
+}
+
+fn read(text: &str, context: Context) -> Result<Record, RecordError> {
+    let mut found = Found::default();
+    let is_json = find_whole(text, &mut |reader, text| found.add(reader, text, context));
     if found.count == 0 {
         return log::read(text, context).game;
     }
@@ -148,6 +157,27 @@ impl Record {
             }
             _ => Ok(record),
         }
+    }
+
+    /// Every game of a text, as [`Record::read_picking`] gives each.
+    pub fn read_each<'a>(
+        text: &'a str,
+        options: &'a Options,
+        spawns: Option<SpawnTable>,
+    ) -> Box<dyn ExactSizeIterator<Item = Result<Record, RecordError>> + 'a> {
+        let count = match Record::read(text, options, spawns) {
+            Err(RecordError::Several(count)) => count,
+            only => return Box::new([only].into_iter()),
+        };
+        let mut whole = Vec::new();
+        find_whole(text, &mut |_, text| whole.push(text));
+        // A game that is written whole needs no further pass over the text, unless it is only the
+        // title or the summary of a log.
+        let are_all = whole.len() == count && 2 * whole.concat().len() >= text.len();
+        Box::new((0..count).map(move |place| match are_all {
+            true => Record::read(whole[place], options, spawns),
+            false => Record::read_picking(text, options, spawns, Some(place + 1)),
+        }))
     }
 }
 

@@ -113,3 +113,18 @@ fn a_restored_batch_goes_on_as_the_original_does() {
     limited.restore(&snapshot).unwrap();
     assert!(limited.snapshot().slots.iter().all(|slot| slot.moves == 0));
 }
+
+#[test]
+fn a_batch_starts_a_share_of_its_games_from_a_set_and_carries_them_on() {
+    let boards = ["8 0 0/0 0 0/0 0 2", "16 0 0/0 0 0/0 0 2"].map(|board| board.parse().unwrap());
+    let (rules, starts) =
+        (Rules::new("3x3".parse().unwrap()), g2048_env::Starts::new(boards.into()).unwrap());
+    let make = || VecEnv::new(rules, 400, 1).with_starts(starts.clone(), 0.25).unwrap();
+    let (mut batch, mut twin) = (make(), make());
+    let given = (1..).zip(batch.boards()).filter(|&(game, board)| board == starts.of_game(game));
+    assert!((70..130).contains(&given.count()));
+    batch.step(&[Direction::Right; 400]).unwrap();
+    twin.restore(&batch.snapshot()).unwrap();
+    assert_eq!(twin.step(&[Direction::Left; 400]), batch.step(&[Direction::Left; 400]));
+    assert!(VecEnv::new(Rules::default(), 1, 1).with_starts(starts, 1.0).is_err());
+}

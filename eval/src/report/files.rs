@@ -29,7 +29,7 @@ impl ReportFiles {
         let start =
             |path: &PathBuf| Ok((Style::of(path)?, guard.create("the setting `table`", path)?));
         let tables = tables.iter().map(start).collect::<io::Result<_>>()?;
-        Ok(ReportFiles { games: games.map(GameCsv::new).transpose()?, page, tables })
+        Ok(ReportFiles { games: games.map(GameCsv::new), page, tables })
     }
 
     /// Whether a page was asked for.

@@ -1,8 +1,9 @@
 //! Evaluations as one web page, which needs no other file and no script.
 
 use super::charts::{self, Look};
+use super::stages::Staged;
 use super::table::html_text;
-use super::{Band, Counts, Curve, Part, Section, Style, Table, results};
+use super::{Band, Counts, Part, Section, Style, Table, losses, results};
 use crate::numbers::grouped;
 
 const STYLE: &str = include_str!("page.css");
@@ -53,7 +54,29 @@ pub fn counts_html(title: &str, charts: &[Counts], table: &Table, footnote: &str
     page(title, &format!("<div class=\"figures\">\n{figures}</div>\n{table}"), footnote)
 }
 
-fn written(parts: &[Part]) -> String {
+/// A page of one player's tables, its survival, and its lost boards.
+pub(super) fn player_html(title: &str, parts: &[Part], player: Staged, footnote: &str) -> String {
+    let (tables, losses) = (written(parts), losses::html(&[player]));
+    let chart = survival(&[(player, Look(0))], "");
+    page(title, &format!("{tables}<div class=\"figures\">\n{chart}</div>\n{losses}"), footnote)
+}
+
+fn survival(players: &[(Staged, Look)], legend: &str) -> String {
+    let band = |(player, _): &(Staged, Look)| {
+        let stages = player.stages.iter().map(|it| (it.from_sum, it.to_sum, it.survival()));
+        Band::of_stages(player.name.to_owned(), stages)
+    };
+    let bands: Vec<Band> = players.iter().map(band).collect();
+    let bands: Vec<_> = bands.iter().zip(players.iter().map(|player| player.1)).collect();
+    figure(
+        "Survival by stage",
+        "Of the games that enter a stage, the share not lost in it, with 95% intervals.",
+        &charts::bands::survival_chart(&bands),
+        legend,
+    )
+}
+
+pub(super) fn written(parts: &[Part]) -> String {
     let part = |part: &Part| match part {
         Part::Title(text) => format!("<h3>{}</h3>\n", html_text(text)),
         Part::Remark(text) => format!("<p>{}</p>\n", html_text(text)),
@@ -97,13 +120,16 @@ fn section<'a>(section: &'a Section, looks: &mut Looks<'a>) -> String {
     };
     let tables = written(&results::parts(&section.report, Style::Text));
     let figures = figures(section, looks).concat();
-    format!("<section>\n{heading}\n{tables}<div class=\"figures\">\n{figures}</div>\n</section>\n")
+    let losses = losses::html(&results::staged(&section.report.agents));
+    format!(
+        "<section>\n{heading}\n{tables}<div class=\"figures\">\n{figures}</div>\n{losses}</section>\n"
+    )
 }
 
 fn figures<'a>(Section { report, curves, .. }: &'a Section, looks: &mut Looks<'a>) -> Vec<String> {
     let agents: Vec<_> = report.agents.iter().map(|each| (each, looks.of(&each.agent))).collect();
-    let bands: Vec<Band> = curves.iter().map(Curve::band).collect();
-    let curves: Vec<_> = bands.iter().zip(curves.iter().map(|each| looks.of(&each.name))).collect();
+    let curves: Vec<_> = curves.iter().map(|each| (each, looks.of(&each.name))).collect();
+    let players = results::staged(&report.agents).into_iter().zip(agents.iter().map(|each| each.1));
     let keys = legend(agents.iter().map(|&(agent, look)| (agent.agent.as_str(), look)));
     let mut figures = vec![
         figure(
@@ -112,6 +138,7 @@ fn figures<'a>(Section { report, curves, .. }: &'a Section, looks: &mut Looks<'a
             &charts::reach::chart(report, &agents),
             &keys,
         ),
+        survival(&players.collect::<Vec<_>>(), &keys),
         figure(
             "Score distributions",
             "Each is scaled to its own peak. The line marks the median.",

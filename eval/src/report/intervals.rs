@@ -10,8 +10,9 @@ pub fn with_interval(estimate: Estimate, write: impl Fn(f64) -> String) -> Strin
     let (mean, half) = (write(estimate.mean), estimate.ci95[1] - estimate.mean);
     match write(half).as_str() {
         _ if half.is_nan() || half == 0.0 => mean,
-        "0" => format!("{mean} ± <1"),
-        "0.0" => format!("{mean} ± <0.1"),
+        zero if zero.chars().all(|c| matches!(c, '0' | '.')) => {
+            format!("{mean} ± <{}1", &zero[..zero.len() - 1])
+        }
         half => format!("{mean} ± {half}"),
     }
 }

@@ -4,18 +4,20 @@ mod charts;
 mod files;
 mod html;
 pub mod intervals;
+mod losses;
 mod results;
 mod review;
+mod stages;
 mod style;
 mod table;
 
-pub use charts::bands::{Band, Curve};
+pub use charts::bands::Band;
 pub use charts::counts::Counts;
 pub use charts::figure::Figure;
 pub use files::ReportFiles;
 pub use html::{counts_html, html, sweep_html};
 pub use results::by_size;
-pub use review::{review_html, review_text};
+pub use review::{review_html, review_text, reviews_html, reviews_text};
 pub use style::{Part, Style};
 pub use table::{Table, printable};
 
@@ -28,8 +30,8 @@ pub struct Section {
     pub title: Option<String>,
     /// Its results.
     pub report: Report,
-    /// The learning curves of those agents that have one.
-    pub curves: Vec<Curve>,
+    /// The learning curves of those agents that have one, each under its agent's name.
+    pub curves: Vec<Band>,
 }
 
 /// A heading and aligned tables, for a terminal.

@@ -1,6 +1,7 @@
 //! Which of a report's numbers are shown, in every output format.
 
 use super::intervals::{or_dash, rate_with_ends, signed, with_ends, with_interval};
+use super::stages::{self, Staged};
 use super::{Part, Section, Style, Table};
 use crate::numbers::{duration, grouped, percent};
 use crate::{Estimate, Report, Standing, Summary};
@@ -11,6 +12,9 @@ pub fn heading(report: &Report) -> String {
     let mut heading = format!("{}, games {}", report.size, report.game_range);
     if let Some(board) = report.start {
         heading += &format!(", from {}", board.to_line());
+    }
+    if let Some(boards) = report.starts {
+        heading += &format!(", from {} positions", grouped(boards as f64));
     }
     if let Some(tile) = report.stop_at {
         heading += &format!(", stopped at {tile}");
@@ -142,11 +146,15 @@ pub fn by_size(sections: &[Section], style: Style) -> String {
         or_dash(report.stop_at, |tile| tile.to_string())
     });
     pace.column("cut short", &rows, |(_, agent)| agent.truncated.to_string());
-    style.write(&[
-        Part::Table(strength),
-        Part::Table(pace),
-        Part::Remark("± is a 95% interval.".to_owned()),
-    ])
+    let mut parts = vec![Part::Table(strength), Part::Table(pace)];
+    for report in all {
+        let players = staged(&report.agents);
+        let by_stage = [stages::survival(&players, style), stages::risks(&players)].concat();
+        parts.extend(by_stage.first().map(|_| Part::Title(report.size.to_string())));
+        parts.extend(by_stage);
+    }
+    parts.push(Part::Remark("± is a 95% interval.".to_owned()));
+    style.write(&parts)
 }
 
 /// The tables, with the best agent first, and the conclusion.
@@ -212,7 +220,25 @@ pub fn parts(report: &Report, style: Style) -> Vec<Part> {
         }
         None => {}
     }
-    let tables =
-        [strength, pace, against, leads].into_iter().filter(|table| table.rows[0].len() > 1);
-    tables.map(Part::Table).chain(comparison.conclusion.clone().map(Part::Remark)).collect()
+    let shown = |tables: [Table; 2]| {
+        tables.into_iter().filter(|table| table.rows[0].len() > 1).map(Part::Table)
+    };
+    let players = staged(agents.iter().copied());
+    let mut parts: Vec<Part> =
+        report.equal_time.iter().map(|found| Part::Remark(found.text())).collect();
+    parts.extend(shown([strength, pace]));
+    parts.extend(stages::survival(&players, style));
+    parts.extend(stages::risks(&players));
+    parts.extend(shown([against, leads]));
+    parts.extend(comparison.conclusion.clone().map(Part::Remark));
+    parts
+}
+
+pub fn staged<'a>(agents: impl IntoIterator<Item = &'a Summary>) -> Vec<Staged<'a>> {
+    let staged = |agent: &'a Summary| Staged {
+        name: &agent.agent,
+        stages: &agent.stages,
+        table: agent.table,
+    };
+    agents.into_iter().map(staged).collect()
 }

@@ -1,13 +1,16 @@
-//! A game's review, for a terminal and as one web page.
+//! The review of a game, or of several, for a terminal and as one web page.
 
 use std::fmt;
 
 use g2048_agents::review::{Grade, Review, Setback, Verdict};
 use g2048_page::{REVIEW_SCRIPTS, REVIEW_STYLES};
 
+use super::intervals::or_dash;
+use super::stages::{self, Staged};
 use super::table::html_text;
-use super::{Table, html, printable};
+use super::{Part, Style, Table, html, printable};
 use crate::numbers::{grouped, percent};
+use crate::{Reviews, Stage, StageHabits};
 
 fn heading(review: &Review, agent: &str) -> String {
     let env = review.record().env();
@@ -60,8 +63,65 @@ fn unluckiest(moves: &[&Verdict]) -> String {
     format!("The new tiles that cost most:\n{}", table.text())
 }
 
-/// The grades, the moves and tiles that cost most, and where the game was lost.
-pub fn review_text(review: &Review, agent: &str) -> String {
+fn habit_columns(table: &mut Table, rows: &[Option<StageHabits>]) {
+    let count = |count: fn(StageHabits) -> u64| {
+        move |row: &Option<StageHabits>| or_dash(*row, |habits| grouped(count(habits) as f64))
+    };
+    table.column("moves judged", rows, count(|habits| habits.moves));
+    table.column("accuracy", rows, |row| or_dash(row.and_then(|habits| habits.accuracy), percent));
+    table.column("mistakes", rows, count(|habits| habits.mistakes));
+    table.column("blunders", rows, count(|habits| habits.blunders));
+}
+
+fn player(reviews: &Reviews) -> Staged<'_> {
+    Staged { name: "player", stages: &reviews.stages, table: reviews.table }
+}
+
+/// The grades in each stage, and what any endgame tables say. One game has no rate of survival.
+fn by_stage(reviews: &Reviews) -> Vec<Part> {
+    let (mut table, all): (_, Vec<Option<&Stage>>) =
+        (Table::default(), reviews.stages.iter().map(Some).collect());
+    table.column("tile sum", &reviews.stages, stages::label);
+    if reviews.games.len() > 1 {
+        stages::survival_column(&mut table, "survived", &all, true);
+    }
+    habit_columns(&mut table, &reviews.stages.iter().map(|stage| stage.habits).collect::<Vec<_>>());
+    [vec![Part::Table(table)], stages::risks(&[player(reviews)])].concat()
+}
+
+fn reviews_parts(reviews: &Reviews, agent: &str) -> Vec<Part> {
+    let (mut table, games) =
+        (Table::default(), (1..).zip(&reviews.games).collect::<Vec<(u64, _)>>());
+    table.column("record", &games, |(_, game)| game.record.clone());
+    table.column("game", &games, |(number, _)| number.to_string());
+    table.column("score", &games, |(_, game)| grouped(game.score as f64));
+    table.column("top tile", &games, |(_, game)| game.last.max_tile().to_string());
+    habit_columns(&mut table, &games.iter().map(|(_, game)| Some(game.habits)).collect::<Vec<_>>());
+    let heading = format!("{} games, judged by {agent}", grouped(games.len() as f64));
+    let worst =
+        reviews.stages.iter().filter(|stage| stage.lost() > 0).max_by_key(|stage| stage.lost());
+    let ending = worst.map_or("No game was lost.".to_owned(), |stage| {
+        format!("The tile sum {} cost most games: {}.", stages::label(stage), stage.lost())
+    });
+    let ending = format!("Accuracy {}. {ending}", or_dash(reviews.habits.accuracy, percent));
+    [vec![Part::Remark(heading), Part::Table(table)], by_stage(reviews), vec![Part::Remark(ending)]]
+        .concat()
+}
+
+/// A row for each game, and the player's habits in each stage.
+pub fn reviews_text(reviews: &Reviews, agent: &str) -> String {
+    Style::Text.write(&reviews_parts(reviews, agent))
+}
+
+/// The same as a page, with a chart and typical boards on which games were lost.
+pub fn reviews_html(reviews: &Reviews, agent: &str) -> String {
+    let footnote = "A game that is not over counts as surviving its last stage.";
+    html::player_html("2048 review", &reviews_parts(reviews, agent), player(reviews), footnote)
+}
+
+/// The grades, the moves and tiles that cost most, and where the game was lost. `stages` are those of
+/// this game alone.
+pub fn review_text(review: &Review, stages: &Reviews, agent: &str) -> String {
     let mut grades = Table::default();
     grades.column("grade", &Grade::ALL, Grade::to_string);
     grades.column("moves", &Grade::ALL, |&grade| grouped(review.count(grade) as f64));
@@ -69,6 +129,7 @@ pub fn review_text(review: &Review, agent: &str) -> String {
     let parts = [
         Some(format!("{}\n", printable(&heading(review, agent)))),
         Some(grades.text()),
+        Some(Style::Text.write(&by_stage(stages))),
         (!moves.is_empty()).then(|| worst(&moves)),
         (!tiles.is_empty()).then(|| unluckiest(&tiles)),
         Some(format!("Accuracy {}. {}", percent(review.accuracy()), review.story())),
@@ -77,7 +138,11 @@ pub fn review_text(review: &Review, agent: &str) -> String {
 }
 
 /// A self-contained page, with the game's value as a curve and a board to step through.
-pub fn review_html<'a>(review: &'a Review, agent: &str) -> impl fmt::Display + use<'a> {
+pub fn review_html<'a>(
+    review: &'a Review,
+    stages: &Reviews,
+    agent: &str,
+) -> impl fmt::Display + use<'a> {
     const PLACE: &str = "REVIEW";
     let is_import = |line: &&str| line.starts_with("import ");
     let code: Vec<&str> = REVIEW_SCRIPTS
@@ -86,17 +151,19 @@ pub fn review_html<'a>(review: &'a Review, agent: &str) -> impl fmt::Display + u
         .filter(|line| !is_import(line))
         .collect();
     let body = format!(
-        "<style>\n{}</style>\n<p>{}</p>\n<div id=\"review\"><noscript>{}</noscript></div>\n\
+        "<style>\n{}</style>\n<p>{}</p>\n<div id=\"review\"><noscript>{}</noscript></div>\n{}\
          <script type=\"module\">\n{}\nshowReview(byId(\"review\"), {PLACE});\n</script>\n",
         REVIEW_STYLES.concat(),
         html_text(&heading(review, agent)),
         html_text(&review.story()),
+        html::written(&by_stage(stages)),
         code.join("\n"),
     );
     let page = html::page("2048 review", &body, "The arrow keys step through the game.");
+    let summary = stages.summary_of(review);
     // The review's JSON holds no text of the user's, so nothing in it can end the script.
     fmt::from_fn(move |f| {
         let (before, after) = page.rsplit_once(PLACE).ok_or(fmt::Error)?;
-        write!(f, "{before}{}{after}", review.json())
+        write!(f, "{before}{}{after}", review.json_with(summary.clone()))
     })
 }

@@ -30,7 +30,7 @@ def _play(games: str, agent: int, name: str, sources: list[Source], settings: st
                 source if isinstance(source, str) else f"{files.places[source[0]]}{source[1]}"
                 for source in sources
             ]
-            files.evaluation = _native.Evaluation(list(map(_native.Player, specs)), settings)
+            files.evaluation = _native.Evaluation(list(map(_native.Player, specs)), settings, None)
     return files.evaluation.play_slice(agent, games)
 
 
@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> tuple[str, str, OSError | None]:
 
         slices = SLICES_PER_THREAD * sum(client.nthreads().values())
         paths: tuple[str | None, str | None, list[str]] = (arguments.csv, arguments.html, [])
-        report, text, unwritten, notices = evaluation.run(paths, (slices, elsewhere))
+        report, text, unwritten, notices, _ = evaluation.run(paths, (slices, elsewhere))
     for notice in notices:
         warnings.warn(notice, stacklevel=1)
     return report, text, unwritten

@@ -45,6 +45,9 @@ struct Record {
 /// Plays one game within the plan's limits. An illegal move ends it, as in an evaluation.
 fn record(plan: &Plan, agent: &mut dyn Agent, game: u64, monitor: &dyn Monitor) -> Record {
     let (mut env, mut turns) = (Env::new(plan.rules, game).with_undo_limit(0), Vec::new());
+    if let Some(starts) = &plan.starts {
+        env.reset_to(starts.of_game(game), game).expect("its size was checked");
+    }
     agent.reset();
     while let Some(turn) = Turn::new(*env.board(), game, env.moves())
         && turn.moves < plan.max_moves
@@ -115,6 +118,9 @@ impl<'a> Dataset<'a> {
         monitor: &dyn Monitor,
     ) -> Result<Written, EvalError> {
         let (plan, mut positions) = (self.plan, 0);
+        if plan.starts.as_ref().is_some_and(|starts| starts.size() != plan.rules.size()) {
+            return Err(EvalError::OtherStart);
+        }
         let pool = thread_pool(plan.threads)?;
         let at_once = GAMES_A_THREAD * pool.current_num_threads();
         for first in (plan.games.first()..=plan.games.last()).step_by(at_once) {

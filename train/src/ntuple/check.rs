@@ -20,6 +20,7 @@ impl Config<NTupleSettings> {
             *name = name.trim().to_lowercase();
         }
         check_ranges(learning)?;
+        crate::starts::settle(learning.starts.as_deref(), &mut learning.starts_share)?;
         let is_used = learning.promoted_value.is_none() || !agent.stages.is_empty();
         Fault::unless(is_used, "learning.promoted_value", "needs `agent.stages`")?;
         let is_alone = !learning.interleave || learning.own_copy != Some(true);

@@ -11,7 +11,7 @@ use g2048_tables::ensure_memory;
 
 use super::state::State;
 use super::{NTupleSettings, NTupleTrainer, open_start};
-use crate::{Amount, Checkpoint, Config, Method, Round, Saving, TrainError};
+use crate::{Amount, Checkpoint, Config, Method, Round, Saving, TrainError, starts};
 
 impl Method for NTupleTrainer {
     type Settings = NTupleSettings;
@@ -20,11 +20,15 @@ impl Method for NTupleTrainer {
         config.settle()?;
         let (design, schedule) = config.check()?;
         ensure_memory(schedule.memory(&design))?;
+        let learning = &config.method.learning;
+        let starts =
+            starts::read(learning.starts.as_deref(), learning.starts_share, config.game.size)?;
         let network = Network::new(design)?;
         Ok(NTupleTrainer {
             config: config.clone(),
             coherence: schedule.uses_coherence().then(|| Coherence::new(&network)).transpose()?,
             schedule,
+            starts,
             network: network.into(),
             state: State::default(),
             path: CodePath::current(),
@@ -63,6 +67,10 @@ impl Method for NTupleTrainer {
             None => {}
         }
         Ok(())
+    }
+
+    fn inputs(&self) -> Vec<&Path> {
+        self.config.method.learning.starts.as_deref().into_iter().collect()
     }
 
     fn goal(&self) -> Option<u64> {

@@ -1,5 +1,7 @@
 //! The config sections of an n-tuple network, and their defaults. `docs/config.md` has more on each key.
 
+use std::path::PathBuf;
+
 use g2048_agents::Reward;
 use g2048_agents::ntuple::ValueKind;
 use g2048_agents::search::Downgrading;
@@ -178,6 +180,10 @@ pub struct LearningSection {
     pub initial_value: f64,
     /// How often an episode is played again from its midpoint.
     pub restarts: u64,
+    /// A position set that some games start from.
+    pub starts: Option<PathBuf>,
+    /// The share of the games that do; by default half.
+    pub starts_share: Option<f64>,
     /// Whether episodes start in each stage in turn.
     pub carousel: bool,
     /// The episodes that start in each later stage, for each new game.
@@ -218,6 +224,8 @@ impl Default for LearningSection {
             segment: 0,
             initial_value: 0.0,
             restarts: 0,
+            starts: None,
+            starts_share: None,
             carousel: false,
             carousel_turns: 1,
             promote_after: 1000,

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use g2048_agents::ntuple::{self, Coherence, Diverged, Episode, EpisodePlan, Learner, Network};
+use g2048_env::Starts;
 use g2048_env::fast::CodePath;
 
 use super::NTupleSettings;
@@ -32,6 +33,8 @@ const PANICKED: &str = "a training thread panicked";
 pub struct NTupleTrainer {
     pub(super) config: Config<NTupleSettings>,
     pub(super) schedule: Schedule,
+    /// A position set, and the share of the episodes that start from it.
+    pub(super) starts: Option<(Starts, f64)>,
     pub(super) network: Arc<Network>,
     pub(super) coherence: Option<Coherence>,
     pub(super) state: State,
@@ -112,7 +115,8 @@ impl NTupleTrainer {
         let (stages, turns) =
             (self.network.open_stages(), self.config.method.learning.carousel_turns);
         let carousel = || state.carousel(next.done.episodes, game, stages, turns);
-        let start = settings.carousel.then(carousel).flatten();
+        let given = self.starts.as_ref().and_then(|(starts, share)| starts.of_share(game, *share));
+        let start = given.or_else(|| settings.carousel.then(carousel)?);
         let (learning, max_moves) = (settings.learning, self.config.game.max_moves);
         Some(Task::new(EpisodePlan { start, game, learning, max_moves }, settings.restarts))
     }

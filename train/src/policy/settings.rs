@@ -2,6 +2,7 @@
 //! on each key.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use g2048_agents::policy::{Backend, Design, Head};
 use g2048_agents::search::Downgrading;
@@ -106,6 +107,10 @@ pub struct LearningSection {
     pub decay_moves: u64,
     /// Games played side by side.
     pub games: usize,
+    /// A position set that some games start from.
+    pub starts: Option<PathBuf>,
+    /// The share of the games that do; by default half.
+    pub starts_share: Option<f64>,
     /// Positions in one update.
     pub batch: usize,
     /// The weight of the value head's loss.
@@ -123,6 +128,8 @@ impl Default for LearningSection {
             alpha: 0.002,
             decay_moves: 0,
             games: 512,
+            starts: None,
+            starts_share: None,
             batch: 256,
             value_weight: 0.5,
             max_gradient: 1.0,
@@ -229,6 +236,10 @@ impl Config<PolicySettings> {
             }
         };
         check_ranges(config)?;
+        crate::starts::settle(
+            config.learning.starts.as_deref(),
+            &mut config.learning.starts_share,
+        )?;
         let agent = &mut config.agent;
         let mut design = Design::new(self.game.rules()?, agent.layers.clone());
         design.head = agent.head;

@@ -79,7 +79,7 @@ impl Method for PolicyTrainer {
         let network = Network::new(&Weights::random(design, config.run.seed, value), &device);
         Ok(PolicyTrainer {
             config: config.clone(),
-            games: Games::new(config, rules),
+            games: Games::new(config, rules)?,
             optimiser: Optimiser::new(network, settings.learning.clone()),
             teacher,
             pool: thread_pool(config.run.threads)?,
@@ -135,7 +135,8 @@ impl Method for PolicyTrainer {
     }
 
     fn inputs(&self) -> Vec<&Path> {
-        self.teacher.iter().filter_map(|teacher| teacher.player().path()).collect()
+        let teacher = self.teacher.iter().filter_map(|teacher| teacher.player().path());
+        teacher.chain(self.config.method.learning.starts.as_deref()).collect()
     }
 
     fn alpha(&self, done: &Amount) -> Option<f32> {

@@ -51,6 +51,9 @@ impl SweepEvaluation {
         if sweeps.is_empty() {
             return Ok(None);
         }
+        let is_plain = request.until_decided != Some(true) && request.equal_time.is_none();
+        let cause = "the setting `until_decided` and the setting `equal_time` take single runs, not a sweep";
+        Fault::unless(is_plain, "agents", cause)?;
         let settings = Request { agents: Vec::new(), ..request.clone() };
         let mut this = SweepEvaluation {
             for_outsiders: settings.clone(),
@@ -73,7 +76,7 @@ impl SweepEvaluation {
             let Prepared { players, .. } = this.prepare(this.entries.len() - 1)?;
             players.iter().filter_map(Player::path).for_each(|model| guard_model(inputs, model));
         }
-        this.request.exact.iter().for_each(|table| guard_model(inputs, table));
+        request.inputs().iter().for_each(|(role, file)| inputs.read(role, file));
         Ok(Some(this))
     }
 

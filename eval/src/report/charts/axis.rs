@@ -33,6 +33,9 @@ fn round_numbers(leads: &[f64]) -> impl Iterator<Item = f64> {
 
 /// A round number in few characters: 0.005, 500, 2.5k, 20M.
 fn short(value: f64) -> String {
+    if value < 0.0 {
+        return format!("-{}", short(-value));
+    }
     let units = [(1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")];
     let (unit, suffix) = units.into_iter().find(|&(unit, _)| value >= unit).unwrap_or((1.0, ""));
     let precision = if value < 1.0 { 1e9 } else { 100.0 };
@@ -53,12 +56,31 @@ impl Axis {
 
     /// From zero to a little past the greatest count.
     pub fn counts(values: impl IntoIterator<Item = f64>) -> Axis {
-        Axis::from_zero(extent(values).1.max(1.0), 1.0)
+        Axis::with_zero(0.0, extent(values).1.max(1.0), 1.0)
     }
 
-    /// The same for quantities that need not be whole.
+    /// The same for quantities that need not be whole, or positive.
     pub fn amounts(values: impl IntoIterator<Item = f64>) -> Axis {
-        Axis::from_zero(extent(values).1, 1e-9)
+        let widen = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
+        match values.into_iter().filter(|value| value.is_finite()).fold((0.0, 0.0), widen) {
+            (0.0, 0.0) => Axis::with_zero(0.0, 1.0, 1e-9),
+            (least, greatest) => Axis::with_zero(least, greatest, 1e-9),
+        }
+    }
+
+    /// Tile sums, on a logarithmic scale with powers of two as its labels.
+    pub fn doublings(values: impl IntoIterator<Item = f64>) -> Axis {
+        let (low, high) = extent(values);
+        let high = high.max(1.01 * low);
+        let powers = (0..64).map(|rank| 2f64.powi(rank)).filter(|sum| (low..=high).contains(sum));
+        let mut sums: Vec<f64> = powers.collect();
+        if sums.len() < 2 {
+            sums = vec![low, high];
+        }
+        let label = |sum: f64| if sum < 1e6 { format!("{sum:.0}") } else { short(sum) };
+        let ticks =
+            sums.iter().step_by(sums.len().div_ceil(MOST_TICKS)).map(|&sum| (sum, label(sum)));
+        Axis { low, high, logarithmic: true, ticks: ticks.collect() }
     }
 
     /// Those quantities on a logarithmic scale.
@@ -67,12 +89,13 @@ impl Axis {
         Axis::ratios(low, high.max(2.0 * low), short)
     }
 
-    fn from_zero(greatest: f64, least_step: f64) -> Axis {
-        let high = 1.05 * greatest;
-        let fits = |&step: &f64| step >= least_step && high / step < MOST_TICKS as f64 + 0.5;
-        let step = round_numbers(&[1.0, 2.0, 5.0]).find(fits).unwrap_or(high);
-        let ticks = (0..=(high / step) as usize).map(|nth| nth as f64 * step);
-        Axis::linear(0.0, high, ticks.map(|value| (value, short(value))).collect())
+    fn with_zero(least: f64, greatest: f64, least_step: f64) -> Axis {
+        let (low, high) = (1.05 * least, 1.05 * greatest);
+        let fits =
+            |&step: &f64| step >= least_step && (high - low) / step < MOST_TICKS as f64 + 0.5;
+        let step = round_numbers(&[1.0, 2.0, 5.0]).find(fits).unwrap_or(high - low);
+        let ticks = ((low / step) as i64..=(high / step) as i64).map(|nth| nth as f64 * step);
+        Axis::linear(low, high, ticks.map(|value| (value, short(value))).collect())
     }
 
     /// Logarithmic where an even scale would crowd the weak agents into a corner.
@@ -133,6 +156,8 @@ mod tests {
             labels(Axis::amounts([0.003])),
             ["0", "0.0005", "0.001", "0.0015", "0.002", "0.0025", "0.003"]
         );
+        assert_eq!(labels(Axis::amounts([-2.5, 1.0])), ["-2", "-1", "0", "1"]);
+        assert_eq!(labels(Axis::doublings([200.0, 1500.0])), ["256", "512", "1024"]);
         assert_eq!(labels(Axis::scores(&[90.0, 5e5])), ["100", "1k", "10k", "100k"]);
         assert_eq!(labels(Axis::times([2e-7, 1e-3])), ["1 µs", "10 µs", "100 µs", "1 ms"]);
     }

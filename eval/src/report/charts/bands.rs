@@ -1,28 +1,14 @@
-//! Learning curves, alone or over several seeds: their mean, in a band from the lowest to the highest.
+//! Curves in bands: the mean of several seeds between the lowest and the highest, or a rate in its interval.
 
 use plotters::prelude::{Color, DrawingBackend};
 
 use super::axis::Axis;
 use super::canvas::{Canvas, Frame, picture};
 use super::{HEIGHT, Look, WIDTH};
+use crate::Estimate;
 
-/// How a run's score rose.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Curve {
-    /// Its label. In a report, the name of the agent that the run made.
-    pub name: String,
-    /// Moves trained on, and the mean score by then.
-    pub points: Vec<(u64, f64)>,
-}
-
-impl Curve {
-    pub(in crate::report) fn band(&self) -> Band {
-        Band::across(
-            self.name.clone(),
-            [self.points.iter().map(|&(moves, score)| (moves as f64, score))],
-        )
-    }
-}
+/// The titles of the axes of survival by stage.
+pub const SURVIVAL: (&str, &str) = ("tile sum", "games that survive the stage");
 
 /// One setting's curves.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +40,7 @@ impl Band {
         else {
             return Band { name, points: Vec::new() };
         };
-        let first = curves.iter().map(|curve| curve[0].0).fold(0.0, f64::max).min(last);
+        let first = curves.iter().map(|curve| curve[0].0).fold(f64::MIN, f64::max).min(last);
         let mut places: Vec<f64> =
             curves[0].iter().map(|point| point.0.clamp(first, last)).collect();
         places.dedup();
@@ -67,15 +53,31 @@ impl Band {
         Band { points: places.into_iter().map(point).collect(), name }
     }
 
+    /// A step for each stage, given its first tile sum, the next stage's, and its survival.
+    pub fn of_stages(
+        name: String,
+        stages: impl IntoIterator<Item = (u64, Option<u64>, Estimate)>,
+    ) -> Band {
+        let step =
+            |(from, to, Estimate { mean, ci95: [low, high] }): (u64, Option<u64>, Estimate)| {
+                let to = to.map_or(2.0 * from.max(1) as f64, |to| to as f64);
+                // A logarithmic axis has no zero.
+                let from = if from == 0 { to / 2.0 } else { from as f64 };
+                [from, to].map(|sum| (sum, [low, mean, high]))
+            };
+        Band { name, points: stages.into_iter().flat_map(step).collect() }
+    }
+
     /// Whether it has no point.
     pub fn is_empty(&self) -> bool {
         self.points.is_empty()
     }
 }
 
-/// The places of all points, and their highest values.
+/// The places of all points, and their lowest and highest values.
 pub fn extents(bands: &[(&Band, Look)]) -> (Vec<f64>, Vec<f64>) {
-    bands.iter().flat_map(|(band, _)| &band.points).map(|&(x, [.., high])| (x, high)).unzip()
+    let points = bands.iter().flat_map(|(band, _)| &band.points);
+    points.flat_map(|&(x, [low, _, high])| [(x, low), (x, high)]).unzip()
 }
 
 pub fn draw(canvas: &mut Canvas<impl DrawingBackend>, frame: &Frame, bands: &[(&Band, Look)]) {
@@ -96,6 +98,14 @@ pub fn chart(bands: &[(&Band, Look)]) -> String {
     let frame = Frame::new(WIDTH, HEIGHT, Axis::counts(moves), Axis::counts(scores));
     picture(WIDTH, HEIGHT, |canvas| {
         frame.draw(canvas, "moves trained on", "mean score");
+        draw(canvas, &frame, bands);
+    })
+}
+
+pub fn survival_chart(bands: &[(&Band, Look)]) -> String {
+    let frame = Frame::new(WIDTH, HEIGHT, Axis::doublings(extents(bands).0), Axis::shares());
+    picture(WIDTH, HEIGHT, |canvas| {
+        frame.draw(canvas, SURVIVAL.0, SURVIVAL.1);
         draw(canvas, &frame, bands);
     })
 }

@@ -4,7 +4,7 @@ use plotters::prelude::DrawingBackend;
 
 use super::Look;
 use super::axis::Axis;
-use super::bands::{Band, draw, extents};
+use super::bands::{Band, SURVIVAL, draw, extents};
 use super::canvas::{Canvas, Frame, picture, png};
 
 const WIDTH: i32 = 720;
@@ -32,12 +32,25 @@ pub struct Figure {
     pub shares: bool,
     /// Whether the level axis is logarithmic.
     pub log_x: bool,
+    is_by_stage: bool,
 }
 
 impl Figure {
     /// With even axes from zero.
     pub fn new(x: &str, y: &str, bands: Vec<Band>) -> Figure {
-        Figure { x: x.to_owned(), y: y.to_owned(), bands, shares: false, log_x: false }
+        Figure {
+            x: x.to_owned(),
+            y: y.to_owned(),
+            bands,
+            shares: false,
+            log_x: false,
+            is_by_stage: false,
+        }
+    }
+
+    /// Survival against the tile sum, for bands [of stages](Band::of_stages).
+    pub fn survival(bands: Vec<Band>) -> Figure {
+        Figure { shares: true, is_by_stage: true, ..Figure::new(SURVIVAL.0, SURVIVAL.1, bands) }
     }
 
     /// As an SVG file.
@@ -57,7 +70,11 @@ impl Figure {
     fn draw(&self, canvas: &mut Canvas<impl DrawingBackend>) {
         let bands: Vec<_> = self.bands.iter().zip((0..).map(Look)).collect();
         let (places, values) = extents(&bands);
-        let x = if self.log_x { Axis::logarithmic(places) } else { Axis::amounts(places) };
+        let x = match (self.is_by_stage, self.log_x) {
+            (true, _) => Axis::doublings(places),
+            (_, true) => Axis::logarithmic(places),
+            _ => Axis::amounts(places),
+        };
         let y = if self.shares { Axis::shares() } else { Axis::amounts(values) };
         let frame = Frame::new(WIDTH, HEIGHT, x, y);
         frame.draw(canvas, &self.x, &self.y);

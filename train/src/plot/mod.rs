@@ -1,12 +1,16 @@
-//! Any column of some runs' logs against moves, episodes or time, as SVG or PNG.
+//! Figures as SVG or PNG: a column of some runs' logs, a user's own curves, or survival by stage.
 
-use std::io;
+mod survival;
+
+use std::fs::File;
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
 use g2048_agents::Spec;
 use g2048_env::named;
 use g2048_eval::report::{Band, Figure};
 use g2048_files::OverwriteGuard;
+use serde::Deserialize;
 
 use crate::run::folder::METRICS;
 use crate::run::game_means;
@@ -59,34 +63,57 @@ const METRICS_BY_NAME: [(&str, Metric); 10] = [
 ];
 
 /// A request to draw: the arguments of `g2048 plot`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Plot {
     /// Run folders, their logs, or sweep folders, each with `:name=` if it is to have one. Runs of
-    /// one name are drawn as the seeds of one setting.
+    /// one name are drawn as the seeds of one setting. A `.json` file holds an evaluation.
     pub runs: Vec<String>,
-    /// A column of `metrics.csv`.
-    pub y: String,
-    /// `moves`, `episodes`, or `seconds`, which is also spelled `time`.
-    pub x: String,
+    /// Curves of the user's own: each has a name, and for each seed its points.
+    pub curves: Vec<(String, Vec<Points>)>,
+    /// Evaluations, as the text of their JSON.
+    pub evaluations: Vec<String>,
+    /// A column of `metrics.csv`; by default `train_score`. Without runs, the axis's title.
+    pub y: Option<String>,
+    /// `moves`, which is the default, `episodes`, or `seconds`, which is also spelled `time`. Without
+    /// runs, the axis's title.
+    pub x: Option<String>,
     /// Whether that axis is logarithmic.
     pub log_x: bool,
 }
 
+type Points = Vec<(f64, f64)>;
+
 impl Plot {
-    /// The training score against moves.
+    /// The training score against moves, or survival by stage.
     pub fn new(runs: Vec<String>) -> Plot {
-        Plot { runs, y: "train_score".to_owned(), x: "moves".to_owned(), log_x: false }
+        Plot { runs, ..Plot::default() }
     }
 
     /// Writes each file, as SVG or PNG by its ending, and returns what the user should be told.
     pub fn write(&self, files: &[PathBuf]) -> Result<Vec<String>, JobError> {
-        let (settings, mut guard) = (self.settings()?, OverwriteGuard::default());
+        let is_evaluation = |run: &&String| run.ends_with(".json") && !Path::new(run).is_dir();
+        let (evaluations, runs): (Vec<_>, Vec<_>) = self.runs.iter().partition(is_evaluation);
+        let (settings, mut guard) = (settings(&runs)?, OverwriteGuard::default());
         for folder in settings.iter().flat_map(|(_, folders)| folders) {
             guard.read("the log", folder.join(METRICS));
             guard_model(&mut guard, folder);
         }
-        let (figure, notices) = self.figure(settings)?;
+        evaluations.iter().for_each(|file| guard.read("the evaluation", file));
+        let has_curves = !runs.is_empty() || !self.curves.is_empty();
+        let (figure, notices) = match (has_curves, evaluations.len() + self.evaluations.len()) {
+            (true, 1..) => {
+                return Err(JobError::refused("an evaluation and curves need a figure each"));
+            }
+            (false, 1..) => (self.survival(&evaluations)?, Vec::new()),
+            (_, 0) if runs.is_empty() => {
+                let [x, y] = [&self.x, &self.y].map(|title| title.as_deref().unwrap_or_default());
+                (self.with_own_curves(Figure::new(x, y, Vec::new()))?, Vec::new())
+            }
+            (_, 0) => self.figure(settings)?,
+        };
+        check_count(figure.bands.len())?;
         let mut pictures = Vec::new();
         for file in files {
             let picture =
@@ -108,31 +135,42 @@ impl Plot {
         Ok(notices)
     }
 
-    /// Each curve's name and run folders.
-    fn settings(&self) -> Result<Vec<(String, Vec<PathBuf>)>, JobError> {
-        let mut settings: Vec<(String, Vec<PathBuf>)> = Vec::new();
-        for run in &self.runs {
-            for (name, folder) in folders(run)? {
-                match settings.iter_mut().find(|(known, _)| *known == name) {
-                    Some((_, folders)) => folders.push(folder),
-                    None => settings.push((name, vec![folder])),
-                }
+    fn survival(&self, files: &[&String]) -> Result<Figure, JobError> {
+        if self.x.is_some() || self.y.is_some() {
+            let cause = "an evaluation is drawn as survival by stage: leave out the setting `x` and the setting `y`";
+            return Err(JobError::refused(cause));
+        }
+        let from_file = |file: &&String| {
+            let text = File::open(file).map_err(|error| format!("{file}: {error}"))?;
+            survival::bands(BufReader::new(g2048_files::decoded(text)))
+                .map_err(|cause| format!("{file}: {cause}"))
+        };
+        let given = self.evaluations.iter().map(|text| survival::bands(text.as_bytes()));
+        let bands: Result<Vec<_>, _> = files.iter().map(from_file).chain(given).collect();
+        Ok(Figure::survival(bands.map_err(JobError::Refused)?.concat()))
+    }
+
+    fn with_own_curves(&self, mut figure: Figure) -> Result<Figure, JobError> {
+        for (name, seeds) in &self.curves {
+            let band = Band::across(name.clone(), seeds.iter().cloned());
+            if band.is_empty() || !seeds.iter().all(|seed| seed.is_sorted_by_key(|point| point.0)) {
+                return Err(JobError::Refused(format!(
+                    "the curve `{name}` needs points, in rising order of x"
+                )));
             }
+            figure.bands.push(band);
         }
-        match settings.len() {
-            1..=MOST_CURVES => Ok(settings),
-            count => Err(JobError::Refused(format!(
-                "a figure has 1 to {MOST_CURVES} curves, not {count}"
-            ))),
-        }
+        figure.log_x = self.log_x;
+        Ok(figure)
     }
 
     fn figure(
         &self,
         settings: Vec<(String, Vec<PathBuf>)>,
     ) -> Result<(Figure, Vec<String>), JobError> {
-        let column = self.y.trim().to_lowercase();
-        let x = named(&self.x, &AMOUNTS)
+        check_count(settings.len())?;
+        let column = self.y.as_deref().unwrap_or("train_score").trim().to_lowercase();
+        let x = named(self.x.as_deref().unwrap_or("moves"), &AMOUNTS)
             .map_err(|cause| JobError::Refused(format!("the setting `x`: {cause}")))?;
         let y = named(&column, &METRICS_BY_NAME)
             .map_err(|cause| JobError::Refused(format!("the setting `y`: {cause}")))?;
@@ -160,9 +198,32 @@ impl Plot {
             return Err(JobError::Refused(format!("none of these runs has logged any `{column}`")));
         }
         let mut figure = Figure::new(x.title, y.title, bands);
-        (figure.shares, figure.log_x) = (column.ends_with("_rate"), self.log_x);
-        Ok((figure, notices))
+        figure.shares = column.ends_with("_rate");
+        Ok((self.with_own_curves(figure)?, notices))
     }
+}
+
+fn check_count(curves: usize) -> Result<(), JobError> {
+    match curves {
+        1..=MOST_CURVES => Ok(()),
+        _ => {
+            Err(JobError::Refused(format!("a figure has 1 to {MOST_CURVES} curves, not {curves}")))
+        }
+    }
+}
+
+/// Each curve's name and run folders.
+fn settings(runs: &[&String]) -> Result<Vec<(String, Vec<PathBuf>)>, JobError> {
+    let mut settings: Vec<(String, Vec<PathBuf>)> = Vec::new();
+    for run in runs {
+        for (name, folder) in folders(run)? {
+            match settings.iter_mut().find(|(known, _)| *known == name) {
+                Some((_, folders)) => folders.push(folder),
+                None => settings.push((name, vec![folder])),
+            }
+        }
+    }
+    Ok(settings)
 }
 
 /// The run folders that one argument stands for, each with the name of its curve.
