@@ -8,23 +8,23 @@ use pyo3::prelude::*;
 
 use crate::boards::{Observations, direction, grids, masks, observations, with_new_tiles};
 use crate::errors::{failed, refused};
-use crate::records::{Record, StartBoards};
+use crate::records::{Record, starts_of};
 
 type Column<'py, T> = Bound<'py, PyArray1<T>>;
 
 /// What the Python classes pass on from their keyword arguments.
 #[derive(FromPyObject)]
-pub struct Settings {
+pub struct Settings<'py> {
     size: String,
     new_tiles: String,
     max_moves: u64,
     max_illegal: u64,
     planes: Option<usize>,
     stop_at: Option<u64>,
-    starts: Option<StartBoards>,
+    starts: Option<PyReadonlyArray3<'py, u8>>,
 }
 
-impl Settings {
+impl Settings<'_> {
     fn env(&self) -> PyResult<Env> {
         let rules =
             with_new_tiles(Rules::new(self.size.parse().map_err(refused)?), &self.new_tiles)?;
@@ -40,7 +40,7 @@ impl Settings {
     }
 
     fn starts(&self, env: &Env) -> PyResult<Option<Starts>> {
-        let starts = self.starts.as_ref().map(|starts| starts.0.clone());
+        let starts = starts_of(self.starts.as_ref())?;
         check_starts(env, starts.as_ref().map_or(&[], Starts::boards))?;
         Ok(starts)
     }

@@ -10,13 +10,13 @@ use g2048_eval::slices::{evaluate_in_slices, play_slice};
 use g2048_eval::suite::{Prepared, Request};
 use g2048_eval::{Entrant, EvalError, GameRange, evaluate};
 use g2048_train::{JobError, Layout, Outputs};
-use numpy::{IntoPyArray, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyReadonlyArray1, PyReadonlyArray3};
 use pyo3::prelude::*;
 
 use crate::boards::{direction, masks, settings};
 use crate::errors::{failed, raised, refused, with_keywords};
 use crate::players::Player;
-use crate::records::StartBoards;
+use crate::records::starts_of;
 use crate::rows::Rows;
 use crate::waiting::{Caller, OnInterrupt, wait_for};
 
@@ -76,8 +76,8 @@ fn results(results: g2048_train::Results, notices: Vec<String>, rows: Rows) -> R
 }
 
 /// `request` has the keys of an evaluation config.
-fn request_of(request: &str, starts: Option<StartBoards>) -> PyResult<Request> {
-    Ok(Request { positions: starts.map(|starts| starts.0), ..settings(request)? })
+fn request_of(request: &str, starts: Option<PyReadonlyArray3<u8>>) -> PyResult<Request> {
+    Ok(Request { positions: starts_of(starts.as_ref())?, ..settings(request)? })
 }
 
 /// The keywords `csv`, `html` and `table`.
@@ -95,7 +95,7 @@ impl From<Paths> for Outputs {
 pub fn evaluate_named(
     py: Python,
     request: &str,
-    starts: Option<StartBoards>,
+    starts: Option<PyReadonlyArray3<u8>>,
     paths: Paths,
 ) -> PyResult<Results> {
     let request = request_of(request, starts)?;
@@ -109,7 +109,11 @@ pub fn evaluate_named(
 #[pymethods]
 impl Evaluation {
     #[new]
-    fn new(agents: Vec<Given>, request: &str, starts: Option<StartBoards>) -> PyResult<Evaluation> {
+    fn new(
+        agents: Vec<Given>,
+        request: &str,
+        starts: Option<PyReadonlyArray3<u8>>,
+    ) -> PyResult<Evaluation> {
         let (mut players, mut callables) = (Vec::new(), Vec::new());
         for (place, agent) in agents.into_iter().enumerate() {
             match agent {

@@ -15,19 +15,13 @@ use crate::errors::{raised, refused, with_keywords};
 use crate::players::Player;
 use crate::waiting::{OnInterrupt, wait_for};
 
-/// A position set, from an array of ranks.
-pub struct StartBoards(pub Starts);
-
-impl<'py> FromPyObject<'_, 'py> for StartBoards {
-    type Error = PyErr;
-
-    fn extract(ranks: Borrowed<'_, 'py, PyAny>) -> PyResult<StartBoards> {
-        let starts = Starts::new(grids(&ranks.extract::<PyReadonlyArray3<u8>>()?)?.1);
-        starts.map(StartBoards).map_err(|error| match error.place() {
-            Some(place) => refused(format!("starts[{place}]: {error}")),
-            None => refused(format!("starts: {error}")),
-        })
-    }
+/// The position set in an array of ranks, if one was given.
+pub fn starts_of(ranks: Option<&PyReadonlyArray3<u8>>) -> PyResult<Option<Starts>> {
+    let Some(ranks) = ranks else { return Ok(None) };
+    Starts::new(grids(ranks)?.1).map(Some).map_err(|error| match error.place() {
+        Some(place) => refused(format!("starts[{place}]: {error}")),
+        None => refused(format!("starts: {error}")),
+    })
 }
 
 /// The ranks of a position set's boards. It takes a [`Reading`] as JSON.

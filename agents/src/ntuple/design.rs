@@ -138,7 +138,7 @@ impl Design {
 
     /// The stage that a board belongs to.
     #[inline(always)]
-    pub(crate) fn stage_of<B: Board>(&self, board: B) -> usize {
+    pub fn stage_of<B: Board>(&self, board: B) -> usize {
         if self.stages.is_empty() {
             return 0;
         }

@@ -15,6 +15,18 @@ fn blocks<'a>(guide: &'a str, language: &str) -> Vec<&'a str> {
 /// Runs every command, and returns what each printed.
 fn follow(sandbox: &Sandbox, guide: &str) -> Vec<String> {
     let run = |line: &str| {
+        if let Some(folders) = line.strip_prefix("cp -r ") {
+            let folders = folders.split(' ').map(|name| sandbox.path(name));
+            assert!(
+                std::process::Command::new("cp")
+                    .arg("-r")
+                    .args(folders)
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+            return String::new();
+        }
         let line = line.strip_prefix("g2048 ").unwrap();
         let (line, file) = line.split_once(" > ").map_or((line, None), |(a, b)| (a, Some(b)));
         let printed = sandbox.run(line).ok().stdout;
@@ -33,6 +45,30 @@ fn an_idea_is_tested_in_a_sweep() {
     assert_eq!(sandbox.column("runs/idea/results.csv", "seed").len(), 8);
     assert!(sandbox.has("idea.tex") && sandbox.has("idea.png"));
     assert_names(&printed[4], &["learning.lambda=0.5", "corner"]);
+}
+
+/// With a smaller network, an earlier stage and fewer games.
+#[test]
+fn two_agents_are_compared_by_a_stage() {
+    let smaller = [
+        ("4x5", "5x4"),
+        ("100_000_000", "20_000"),
+        ("106e6", "30000"),
+        ("7680", "400"),
+        ("8192", "512"),
+        ("--html", "--games 20 --html"),
+        ("203000", "200020"),
+        ("--games 2000\n", "--games 20\n"),
+        ("--games 250", "--games 20"),
+        ("--margin 0\n", "--margin 0 --games 64\n"),
+    ];
+    let guide = smaller.iter().fold(guide("compare"), |text, (from, to)| text.replace(from, to));
+    let sandbox = Sandbox::new();
+    sandbox.write("small.toml", blocks(&guide, "toml")[0]);
+    let printed = follow(&sandbox, &guide);
+    assert_names(&printed[1], &["survived tile sum"]);
+    assert_names(&sandbox.text("runs/tuned/config.toml"), &["practice.txt"]);
+    assert_names(&printed[7], &["positions, stopped at 512", "ecided after"]);
 }
 
 /// The example has a test of its own.

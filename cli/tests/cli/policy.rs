@@ -95,6 +95,23 @@ mod running {
     use crate::support::{ENDLESS, number};
 
     #[test]
+    fn games_start_from_a_set_and_carry_on_after_a_resume() {
+        let sandbox = sandbox();
+        sandbox.write("late.txt", "64 32 16/8 0 0");
+        let train = |flags: &str| {
+            let line =
+                format!("train policy.toml {PPO} --set learning.starts=late.txt {flags} --json");
+            number(&sandbox.run(&line).json()["episodes"])
+        };
+        assert!(train("--out whole") > 1.3 * train("--out none --set learning.starts_share=0"));
+        train("--out halves --set run.moves=1024");
+        train("--out halves --resume");
+        assert!(
+            sandbox.bytes("whole/model.safetensors") == sandbox.bytes("halves/model.safetensors")
+        );
+    }
+
+    #[test]
     fn an_interrupted_run_carries_on_to_the_same_weights() {
         for method in [PPO, TD, DISTILL, &format!("{DISTILL} --set distill.thinning=0.5")] {
             let sandbox = sandbox();

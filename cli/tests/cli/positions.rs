@@ -118,6 +118,9 @@ fn a_run_starts_its_share_of_episodes_from_the_set() {
         [("a", "--set learning.starts_share=0"), ("b", ""), ("c", "--set learning.starts_share=1")]
             .map(|(name, flags)| train(name, flags));
     assert!(all < 0.1 * none && (0.3 * none..0.7 * none).contains(&half), "{none} {half} {all}");
+    sandbox.run("export b --out b.hint").ok();
+    let published = sandbox.run("inspect b.hint").ok().stdout;
+    assert!(published.contains("(a local position set)") && !published.contains("last.txt"));
     train("d", "--episodes 100");
     train("d", "--episodes 200 --resume");
     let scores = |run| {
@@ -156,6 +159,14 @@ fn any_agent_is_measured_against_named_tables_and_an_evaluation_is_plotted() {
     let regret = |agent: &Value| number(&agent["table"]["regret"]["mean"]);
     let agents = own.json()["agents"].take();
     assert!(regret(&agents[0]) > 0.1 && regret(&agents[1]) < 0.1 * regret(&agents[0]), "{agents}");
+    let game = sandbox.run("replay --board '512 256 128 64/2 0 0 2' --agent random --json");
+    let review =
+        sandbox.pipe(&game.stdout, "analyse - --agent expectimax --tables row.table --json");
+    assert_eq!(
+        sandbox.pipe(&review.stdout, "replay - --json").json()["moves"],
+        game.json()["moves"]
+    );
+    assert_eq!(review.json()["table"]["entries"], 1);
     sandbox.run("plot report.json --out stages.svg").ok();
     assert_names(&sandbox.text("stages.svg"), &["random", "tile sum", "100%"]);
     sandbox.run("plot report.json --y alpha --out stages.svg").refused(&["--y"]);

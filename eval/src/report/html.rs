@@ -70,7 +70,7 @@ fn survival(players: &[(Staged, Look)], legend: &str) -> String {
     let bands: Vec<_> = bands.iter().zip(players.iter().map(|player| player.1)).collect();
     figure(
         "Survival by stage",
-        "Of the games that enter a stage, the share not lost in it, with 95% intervals.",
+        "Of the games that enter each stage, with 95% intervals.",
         &charts::bands::survival_chart(&bands),
         legend,
     )

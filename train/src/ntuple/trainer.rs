@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use g2048_agents::ntuple::{self, Coherence, Diverged, Episode, EpisodePlan, Learner, Network};
+use g2048_agents::search::Downgrading;
 use g2048_env::Starts;
 use g2048_env::fast::CodePath;
 
@@ -117,6 +118,14 @@ impl NTupleTrainer {
         let carousel = || state.carousel(next.done.episodes, game, stages, turns);
         let given = self.starts.as_ref().and_then(|(starts, share)| starts.of_share(game, *share));
         let start = given.or_else(|| settings.carousel.then(carousel)?);
+        // A stage that only the set's games are in has to open too.
+        let design = self.network.design();
+        let downgrading =
+            Downgrading { threshold: settings.learning.downgrade, ..design.downgrading };
+        let in_stage = given.map(|board| (design.stage_of(downgrading.apply(board)), board));
+        if let Some((stage @ 1.., board)) = in_stage {
+            state.enter(stage, board);
+        }
         let (learning, max_moves) = (settings.learning, self.config.game.max_moves);
         Some(Task::new(EpisodePlan { start, game, learning, max_moves }, settings.restarts))
     }

@@ -51,9 +51,17 @@ impl SweepEvaluation {
         if sweeps.is_empty() {
             return Ok(None);
         }
-        let is_plain = request.until_decided != Some(true) && request.equal_time.is_none();
-        let cause = "the setting `until_decided` and the setting `equal_time` take single runs, not a sweep";
-        Fault::unless(is_plain, "agents", cause)?;
+        let for_single_runs = [
+            ("until_decided", request.until_decided == Some(true)),
+            ("equal_time", request.equal_time.is_some()),
+            ("stages", request.stages.is_some()),
+            ("tables", request.tables.is_some()),
+        ];
+        if let Some((name, _)) = for_single_runs.iter().find(|setting| setting.1) {
+            return Err(fault(format!(
+                "the setting `{name}` takes single runs, not a whole sweep"
+            )));
+        }
         let settings = Request { agents: Vec::new(), ..request.clone() };
         let mut this = SweepEvaluation {
             for_outsiders: settings.clone(),

@@ -6,9 +6,11 @@ use super::{FormatError, Parts};
 use crate::formats::description::text;
 
 /// It still shows that the run started from a model.
-const IN_PLACE_OF_A_PATH: &str = "(a local model)";
+const IN_PLACE_OF_A_MODEL: &str = "(a local model)";
+const IN_PLACE_OF_POSITIONS: &str = "(a local position set)";
 
-/// A run's config without the path in `run.init`, the one setting of a network that holds any.
+/// A run's config without the paths in `run.init` and `learning.starts`, the only settings of a
+/// network that hold any.
 pub fn config_without_paths(config: &str) -> String {
     let Ok(settings) = config.parse::<Table>() else { return config.to_owned() };
     let mut hidden = settings.clone();
@@ -21,7 +23,10 @@ fn hide_in(settings: &mut Table) {
     for (key, value) in settings.iter_mut() {
         match value {
             Value::String(model) if matches!(&**key, "init" | "run.init") && model != "builtin" => {
-                *model = IN_PLACE_OF_A_PATH.to_owned();
+                *model = IN_PLACE_OF_A_MODEL.to_owned();
+            }
+            Value::String(file) if matches!(&**key, "starts" | "learning.starts") => {
+                *file = IN_PLACE_OF_POSITIONS.to_owned();
             }
             Value::Table(section) => hide_in(section),
             Value::Array(list) => list.iter_mut().filter_map(Value::as_table_mut).for_each(hide_in),

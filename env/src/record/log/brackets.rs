@@ -119,6 +119,11 @@ struct Object<'a> {
 impl<'a> Object<'a> {
     fn take(&mut self, path: &str, object: &'a str, depth: usize, chain: &Chain) -> Outcome {
         for (key, value) in spans::members(object) {
+            // A review is a log too, but for its sums.
+            let sums = [("stages", "from_sum"), ("table", "unknown_moves")];
+            if sums.iter().any(|&(name, mark)| key == name && value.contains(mark)) {
+                continue;
+            }
             let name = &format!("{path:.40} {key}");
             let name = name.trim_start();
             // As in `{"0": …, "1": …}` or `{"game1": …}`.

@@ -80,6 +80,8 @@ impl Axis {
         let label = |sum: f64| if sum < 1e6 { format!("{sum:.0}") } else { short(sum) };
         let ticks =
             sums.iter().step_by(sums.len().div_ceil(MOST_TICKS)).map(|&sum| (sum, label(sum)));
+        // A little further, to make room for the last label.
+        let high = high * (high / low).powf(0.02);
         Axis { low, high, logarithmic: true, ticks: ticks.collect() }
     }
 

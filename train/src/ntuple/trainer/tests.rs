@@ -272,3 +272,21 @@ fn interleaving_goes_with_every_ablation_but_with_no_own_copy() {
     let fault = Config::<NTupleSettings>::read(&file).unwrap().check().err().unwrap().to_string();
     assert!(fault.contains("learning.interleave") && fault.contains("own_copy"), "{fault}");
 }
+
+#[test]
+fn games_that_start_in_a_stage_open_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("starts.txt");
+    std::fs::write(&file, "512 0 0/0 0 0/0 0 2").unwrap();
+    let open_after = |episodes: u64| {
+        let (trainer, _) = trained(&format!(
+            "game.size = '3x3'
+            agent = {{ tuples = 'lines', stages = [512] }}
+            learning = {{ starts = '{}', starts_share = 1, promote_after = 5 }}
+            run.episodes = {episodes}",
+            file.display()
+        ));
+        trainer.network.open_stages()
+    };
+    assert_eq!([4, 5].map(open_after), [1, 2]);
+}
