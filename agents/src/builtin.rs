@@ -11,7 +11,7 @@ use g2048_tables::Endgames;
 use crate::Agent;
 use crate::baselines::Heuristic;
 use crate::compact::{CompactEvaluator, CompactNetwork};
-use crate::endgames::joined_if;
+use crate::endgames::{self, joined_if};
 use crate::formats::{NetworkFile, Source};
 use crate::ntuple::Network;
 use crate::search::{Options, Settings};
@@ -54,6 +54,20 @@ pub(crate) fn place(size: Size) -> Option<usize> {
 pub fn agent(
     model: Option<Arc<CompactNetwork>>,
     tables: Option<impl FnOnce() -> Arc<Endgames> + 'static>,
+    rules: Rules,
+    options: Options,
+) -> Box<dyn Agent> {
+    agent_with(
+        model,
+        tables.map(|tables| endgames::Source::Later(Box::new(tables))),
+        rules,
+        options,
+    )
+}
+
+pub(crate) fn agent_with(
+    model: Option<Arc<CompactNetwork>>,
+    tables: Option<endgames::Source>,
     rules: Rules,
     options: Options,
 ) -> Box<dyn Agent> {

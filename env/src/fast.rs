@@ -32,7 +32,7 @@
 //! assert_eq!(score, FirstLegal(rules).run::<Grid>());
 //! ```
 
-pub use crate::board::{Afterstates, Board, Shape};
+pub use crate::board::{Afterstates, Board, DigitCells, Shape};
 pub use crate::env::Paused;
 pub use crate::game::{Game, mix};
 pub use crate::packed::{BoardJob, CodePath};

@@ -162,6 +162,12 @@ impl Grid {
         self.ranks().iter().fold(0, |sum, &rank| sum.wrapping_add(tile_of(rank)))
     }
 
+    /// The points that make its tiles out of 2s. Unlike a score, a board that was set up has them.
+    #[inline]
+    pub fn points(&self) -> u64 {
+        self.ranks().iter().map(|&rank| u64::from(rank.saturating_sub(1)) << rank).sum()
+    }
+
     /// The numbers of the empty cells, in order.
     pub fn empty_cells(&self) -> impl Iterator<Item = usize> + '_ {
         (0..self.size.cells()).filter(|&cell| self.ranks[cell] == 0)
@@ -172,6 +178,7 @@ impl Grid {
     /// # Panics
     /// If the cell is not on the board, or the rank is above [`MAX_RANK`].
     #[must_use]
+    #[inline]
     pub fn with_rank(mut self, cell: usize, rank: u8) -> Grid {
         assert!(cell < self.size.cells() && rank <= MAX_RANK, "no such cell or rank");
         self.ranks[cell] = rank;

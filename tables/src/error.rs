@@ -21,6 +21,8 @@ pub enum TableError {
     NewerVersion(u32),
     #[error("the table is for version {0} of the rules; this g2048 plays up to version {latest}", latest = Rules::LATEST_VERSION)]
     OtherRules(u32),
+    #[error("it leads into the table of {0}, which is not with it")]
+    NoNext(String),
     #[error("the file cannot be read: {0}")]
     Io(io::Error),
 }

@@ -3,13 +3,12 @@
 use g2048_env::fast::{Board, Shape};
 use g2048_env::{Rules, tile_of};
 
-/// Where a board stands in a game.
+/// Where a board stands in a game. One that is neither is lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
-    Lost,
-    Won,
-    /// Play goes on. The key names the board within its layer.
-    Open(u64),
+pub struct Fate {
+    /// Play goes on.
+    pub is_open: bool,
+    pub is_won: bool,
 }
 
 /// How boards slide, and what appears on them.
@@ -82,13 +81,28 @@ impl<B: Board> Iterator for Spawned<'_, B> {
 pub trait Space: Sync {
     fn dynamics(&self) -> &Dynamics;
 
-    fn standing<B: Board>(&self, board: B) -> Standing;
+    /// A function that tells where a board stands. It holds what it needs, so a loop keeps that at hand.
+    fn judge<B: Board>(&self) -> impl Fn(B) -> Fate;
 
-    /// The board that a key was made from.
-    fn board<B: Board>(&self, layer: usize, key: u64) -> B;
+    /// Writes the keys of open boards. A key names a board within its layer.
+    fn keys<B: Board>(&self, boards: &[B], keys: &mut [u64]);
+
+    /// Appends the boards that keys were made from.
+    fn boards<B: Board>(&self, layer: usize, keys: &[u64], boards: &mut Vec<B>);
 
     /// The keys of a layer's states that need no earlier move to be listed.
-    fn starts(&self, layer: usize) -> Vec<u64>;
+    fn starts<B: Board>(&self, layer: usize) -> Vec<u64>;
+
+    /// What an afterstate that wins is worth.
+    fn prize<B: Board>(&self, _afterstate: B) -> f64 {
+        1.0
+    }
+
+    /// A new tile may lead to a state that has moves, all of them pruned. Such a state counts as this share
+    /// of what the afterstate's other states add up to.
+    fn trust(&self, _layer: usize) -> f64 {
+        0.0
+    }
 
     /// What a point of reward is worth.
     fn gain(&self) -> f64;

@@ -44,7 +44,8 @@ pub use positions::{Harvested, Positions};
 pub use review::{Analysis, Reviewed};
 pub use run::{
     Amount, Checkpoint, Config, EvaluationSection, GameSection, Keep, Method, NextEpisode, Outcome,
-    Round, Row, Run, RunSection, Saving, guard_model, learning_curve, read_metrics,
+    Round, Row, Run, RunSection, Saving, guard_model, guard_player, guard_tables, learning_curve,
+    read_metrics,
 };
 pub use sweep::{
     Factor, PlannedRun, Ranked, Sweep, SweepEvaluation, SweepJob, SweepPlan, SweepReport, SweepRun,

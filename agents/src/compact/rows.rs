@@ -32,6 +32,14 @@ fn has_row(board: &Grid, rank: u8) -> bool {
 }
 
 impl CompactNetwork {
+    /// The file of its row network, if that is the one to play the boards of a pattern.
+    #[cfg(not(target_family = "wasm"))]
+    pub(crate) fn rows_file_for(&self, pattern: g2048_tables::Pattern) -> Option<&[u8]> {
+        let held = |board: Grid, cell| board.with_rank(cell, LARGE);
+        let board = pattern.held_cells().fold(Grid::empty(pattern.size()), held);
+        self.rows_file().filter(|_| has_row(&board, LARGE))
+    }
+
     /// Its row network, if a game was played in rows. That should then judge all of the game, on one
     /// scale and without a taste for blocks.
     pub fn rows_for(&self, record: &Record) -> Option<&Arc<CompactNetwork>> {

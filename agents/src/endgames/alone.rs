@@ -5,11 +5,20 @@ use std::sync::Arc;
 use g2048_env::Direction;
 use g2048_tables::Endgames;
 
+use super::ladder::route;
 use super::{Chances, best_of};
 use crate::{Advice, Agent, Turn, Unit};
 
 /// On a board outside its tables it has no values, and makes the first legal move.
 pub(crate) struct Alone(pub Arc<Endgames>);
+
+impl Alone {
+    fn chances(&self, turn: &Turn) -> Option<Chances> {
+        let pruned = || route(&self.0, &turn.board, None).unwrap_or_else(|fault| panic!("{fault}"));
+        Chances::on(&self.0, &turn.board)
+            .or_else(|| Some(Chances { unit: Unit::Heuristic, ..Chances::of(pruned()?.outlook) }))
+    }
+}
 
 impl Agent for Alone {
     fn choose(&mut self, turn: &Turn) -> Direction {
@@ -17,12 +26,12 @@ impl Agent for Alone {
     }
 
     fn advise(&mut self, turn: &Turn) -> Advice {
-        let values = Chances::on(&self.0, &turn.board).map_or([None; 4], |chances| chances.values);
+        let values = self.chances(turn).map_or([None; 4], |chances| chances.values);
         let best = best_of(values).map(|best| best.0).or(turn.legal.iter().next());
         Advice { direction: best.unwrap_or(Direction::Up), values }
     }
 
     fn unit(&mut self, turn: &Turn) -> Option<Unit> {
-        Chances::on(&self.0, &turn.board).map(|chances| chances.unit)
+        self.chances(turn).map(|chances| chances.unit)
     }
 }

@@ -4,15 +4,15 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use g2048_env::{Direction, Grid, Rules, SpawnTable};
-use g2048_tables::Endgames;
+use g2048_tables::{Endgames, Outlook};
 
+use super::ladder::{next_step, overruled};
 use super::{Chances, best_of};
 use crate::search::{Budget, Settings};
 use crate::{Advice, Agent, Turn, Unit};
 
-/// A table counts any shift of its large tiles as a loss. Below this chance, search does better.
-const WORTH_FOLLOWING: f64 = 0.2;
-/// Except from this goal up, where even perfect play seldom wins and search never does.
+/// From this goal up a table is followed at any chance, since even perfect play seldom wins and search
+/// never does.
 const BEYOND_SEARCH: u64 = 2048;
 /// Moves this close to the best are left to search, which also sees past the goal. A wider margin adds
 /// up over an endgame's hundreds of moves.
@@ -24,13 +24,13 @@ const THRIFT: [u64; 3] = [8, 2, 1];
 /// game first [comes near](Endgames::is_near) them, and `search` makes an agent with given settings.
 ///
 /// Games are lost where there are many large tiles, so a node budget is spent in full only there.
-/// The agent panics on a damaged table, which [`Endgames::verify`] rules out.
+/// The agent panics on a damaged table, which [`Endgames::verify_for_play`] rules out.
 pub fn joined(
     tables: impl FnOnce() -> Arc<Endgames> + 'static,
     settings: Settings,
     search: impl Fn(Settings) -> Box<dyn Agent>,
 ) -> Box<dyn Agent> {
-    join(Box::new(tables), None, settings, &search)
+    join(Source::Later(Box::new(tables)), None, settings, &search)
 }
 
 fn join(
@@ -46,26 +46,47 @@ fn join(
         }
         _ => vec![search(settings)],
     };
-    Box::new(Joined { tables: LazyCell::new(tables), spawns, searches, asked: None })
+    let climbs_from_the_start =
+        matches!(&tables, Source::Open(tables) if tables.has_whole_ladder());
+    let tables = LazyCell::new(Box::new(|| tables.get()) as Later);
+    Box::new(Joined { tables, climbs_from_the_start, spawns, searches, asked: None })
 }
 
 /// [`joined`] for a game of these rules, or the search alone.
 pub(crate) fn joined_if(
-    tables: Option<impl FnOnce() -> Arc<Endgames> + 'static>,
+    tables: Option<Source>,
     rules: Rules,
     settings: Settings,
     search: impl Fn(Settings) -> Box<dyn Agent>,
 ) -> Box<dyn Agent> {
     match tables {
-        Some(tables) => join(Box::new(tables), Some(rules.spawn_table()), settings, &search),
+        Some(tables) => join(tables, Some(rules.spawn_table()), settings, &search),
         None => search(settings),
     }
 }
 
-type Source = Box<dyn FnOnce() -> Arc<Endgames>>;
+type Later = Box<dyn FnOnce() -> Arc<Endgames>>;
+
+/// Where an agent's tables come from.
+pub(crate) enum Source {
+    Open(Arc<Endgames>),
+    /// It is called when a game first comes near them.
+    Later(Later),
+}
+
+impl Source {
+    pub fn get(self) -> Arc<Endgames> {
+        match self {
+            Source::Open(tables) => tables,
+            Source::Later(open) => open(),
+        }
+    }
+}
 
 struct Joined {
-    tables: LazyCell<Arc<Endgames>, Source>,
+    tables: LazyCell<Arc<Endgames>, Later>,
+    /// Whether the tables are open already, and have a ladder that was not distilled.
+    climbs_from_the_start: bool,
     /// The game's new tiles, if they may be others than the tables were solved for.
     spawns: Option<SpawnTable>,
     /// From the shallowest.
@@ -85,14 +106,25 @@ impl Joined {
         self.searches[tier].as_mut()
     }
 
-    /// A table's chances, if they are to decide the move.
+    /// What the whole tables and the ladder say, where they are to decide the move. The ladder comes first.
+    fn verdicts(&self, board: &Grid) -> (Option<Chances>, Option<Direction>) {
+        let is_near = Endgames::is_near(board);
+        let ruling = is_near.then(|| self.ruling(board)).flatten();
+        let is_at_hand = is_near || self.climbs_from_the_start;
+        let step = is_at_hand.then(|| next_step(&self.tables, board, ruling.as_ref())).flatten();
+        // A whole table has nothing to say of a move that shifts its large tiles.
+        let covers =
+            |ruling: &Chances| step.is_none_or(|step| ruling.values[step.index()] > Some(0.0));
+        (ruling.filter(covers), step)
+    }
+
     fn ruling(&self, board: &Grid) -> Option<Chances> {
-        let chances = Endgames::is_near(board).then(|| Chances::on(&self.tables, board))??;
+        let chances = Chances::on(&self.tables, board)?;
         let tile = chances.unit.goal()?;
         // A table never merges large tiles, and two equal ones are waiting to be merged.
         let large = board.ranks().iter().map(|&rank| 1u64 << rank).filter(|&large| large >= tile);
         let are_distinct = large.clone().sum::<u64>() == large.fold(0, |set, large| set | large);
-        let least = if tile < BEYOND_SEARCH { WORTH_FOLLOWING } else { 0.0 };
+        let least = if tile < BEYOND_SEARCH { Outlook::WORTH_FOLLOWING } else { 0.0 };
         (are_distinct && best_of(chances.values)?.1 > least).then_some(chances)
     }
 
@@ -115,9 +147,10 @@ impl Joined {
 
 impl Agent for Joined {
     fn choose(&mut self, turn: &Turn) -> Direction {
-        match self.ruling(&turn.board) {
-            Some(chances) => self.follow(turn, &chances),
-            None => self.search(&turn.board).choose(turn),
+        match self.verdicts(&turn.board) {
+            (_, Some(step)) => step,
+            (Some(chances), _) => self.follow(turn, &chances),
+            _ => self.search(&turn.board).choose(turn),
         }
     }
 
@@ -126,16 +159,15 @@ impl Agent for Joined {
     }
 
     fn advise(&mut self, turn: &Turn) -> Advice {
-        match self.ruling(&turn.board) {
+        let (ruling, step) = self.verdicts(&turn.board);
+        self.asked = ruling.is_none().then(|| self.tier(&turn.board));
+        let advice = match ruling {
             Some(chances) => {
-                self.asked = None;
                 Advice { direction: self.follow(turn, &chances), values: chances.values }
             }
-            None => {
-                self.asked = Some(self.tier(&turn.board));
-                self.search(&turn.board).advise(turn)
-            }
-        }
+            None => self.search(&turn.board).advise(turn),
+        };
+        step.map_or(advice, |step| overruled(advice, step))
     }
 
     fn depth(&self) -> Option<u8> {
@@ -147,11 +179,16 @@ impl Agent for Joined {
     }
 
     fn unit(&mut self, turn: &Turn) -> Option<Unit> {
-        match self.ruling(&turn.board) {
+        match self.verdicts(&turn.board) {
             // Another game's chances still rank this one's moves.
-            Some(_) if self.is_another_game() => Some(Unit::Heuristic),
-            Some(chances) => Some(chances.unit),
-            None => self.search(&turn.board).unit(turn),
+            (Some(_), _) if self.is_another_game() => Some(Unit::Heuristic),
+            (Some(chances), Some(step))
+                if chances.values.iter().any(|&it| it > chances.values[step.index()]) =>
+            {
+                chances.unit.goal().map(|tile| Unit::ChanceAtLeast { tile })
+            }
+            (Some(chances), _) => Some(chances.unit),
+            (None, _) => self.search(&turn.board).unit(turn),
         }
     }
 }

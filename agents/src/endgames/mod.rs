@@ -27,27 +27,35 @@
 //! ```
 
 mod alone;
+#[cfg(not(target_family = "wasm"))]
+mod guide;
 mod joined;
+mod ladder;
 
 use g2048_env::{Direction, Grid};
 use g2048_tables::{Endgames, Outlook};
 
 pub(crate) use self::alone::Alone;
+#[cfg(not(target_family = "wasm"))]
+pub use self::guide::NetworkGuide;
 pub use self::joined::joined;
-pub(crate) use self::joined::joined_if;
+pub(crate) use self::joined::{Source, joined_if};
 use crate::Unit;
 
 /// The look-ups that may go into settling a board that a whole table lacks.
 const PATIENCE: u64 = 300_000;
-/// The same for a distilled table, which lacks most boards and so spends them all on every move.
-const DISTILLED_PATIENCE: u64 = 1500;
 
 /// What the tables say of a board, or why they cannot be read there.
-pub(crate) fn outlook(
-    tables: &Endgames,
-    board: &Grid,
-) -> Result<Option<Outlook>, g2048_tables::Unsound> {
-    tables.outlook(board, if tables.is_distilled() { DISTILLED_PATIENCE } else { PATIENCE })
+fn outlook(tables: &Endgames, board: &Grid) -> Result<Option<Outlook>, g2048_tables::Unsound> {
+    tables.outlook(board, PATIENCE)
+}
+
+/// Reads as much of the tables as advice on a board does, and says whether they hold it.
+pub(crate) fn hold(tables: &Endgames, board: &Grid) -> Result<bool, g2048_tables::Unsound> {
+    let outlook = outlook(tables, board)?;
+    ladder::route(tables, board, outlook.map(|outlook| outlook.goal))?;
+    let route = ladder::route(tables, board, None)?;
+    Ok(outlook.is_some() || route.is_some())
 }
 
 /// A table's chances, as an agent gives them.
@@ -59,17 +67,20 @@ struct Chances {
 
 impl Chances {
     fn on(tables: &Endgames, board: &Grid) -> Option<Chances> {
-        let found = outlook(tables, board).unwrap_or_else(|fault| panic!("{fault}"))?;
+        outlook(tables, board).unwrap_or_else(|fault| panic!("{fault}")).map(Chances::of)
+    }
+
+    fn of(found: Outlook) -> Chances {
         let is_exact = found.chances.iter().flatten().all(|chance| chance.exact().is_some());
         let tile = found.goal;
-        Some(Chances {
+        Chances {
             values: found.chances.map(|chance| chance.map(|chance| chance.least)),
-            unit: if is_exact && !tables.is_distilled() {
+            unit: if is_exact && !found.is_distilled {
                 Unit::Chance { tile }
             } else {
                 Unit::ChanceAtLeast { tile }
             },
-        })
+        }
     }
 }
 

@@ -38,6 +38,8 @@ pub enum PlayerError {
     OnlyEndgames(String),
     #[error("{0} holds no endgame tables")]
     NoTables(String),
+    #[error("{0} is for another game than the tables before it")]
+    UnlikeTables(String),
     #[error(transparent)]
     Unsound(#[from] Unsound),
     #[cfg(not(target_family = "wasm"))]

@@ -19,6 +19,7 @@ use self::kind::Kind;
 pub use self::spec::Spec;
 use self::tables::Tables;
 use crate::baselines::{Alternate, Corner, Random};
+use crate::endgames::Source;
 use crate::ntuple::Network;
 use crate::search::{Budget, Options};
 use crate::{Agent, Unit, builtin, policy};
@@ -62,7 +63,7 @@ impl Player {
             "minimax" => Kind::Minimax,
             "builtin" => Kind::Builtin,
             "master" => {
-                spec.tables.get_or_insert("built".to_owned());
+                spec.tables.get_or_insert("built+builtin".to_owned());
                 Kind::Builtin
             }
             _ if name.chars().all(char::is_alphanumeric) && !path.exists() => {
@@ -181,12 +182,12 @@ impl Player {
     pub fn tables_named(choice: &str, rules: Rules) -> Result<Option<Arc<Endgames>>, PlayerError> {
         let tables = Tables::open(choice)?;
         tables.verify()?;
-        Ok(tables.source(rules).map(|source| source()))
+        Ok(tables.source(rules).map(Source::get))
     }
 
     /// The endgame tables that it was joined to, unless they are the built-in ones.
     pub fn opened_tables(&self) -> Option<Arc<Endgames>> {
-        self.tables.source(self.tables.rules()?).map(|source| source())
+        self.tables.source(self.tables.rules()?).map(Source::get)
     }
 
     /// Whether the chances that it may give under these rules are solved, and not learned.

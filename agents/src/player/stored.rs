@@ -132,7 +132,10 @@ pub fn load(path: &Path) -> Result<Stored, LoadError> {
             let table = PatternTable::open(&model_path(path))?;
             return Ok(Stored::Endgames(Endgames::of(table, &path.display().to_string())));
         }
-        read(&mut reader, length)
+        Ok(match read(&mut reader, length)? {
+            Stored::Endgames(tables) => Stored::Endgames(tables.named(&path.display().to_string())),
+            model => model,
+        })
     })
 }
 

@@ -8,7 +8,8 @@ use g2048_tables::Endgames;
 
 use super::PlayerError;
 use super::stored::{self, Stored};
-use crate::{builtin, endgames};
+use crate::builtin;
+use crate::endgames::{self, Source};
 
 #[derive(Clone)]
 pub enum Tables {
@@ -19,21 +20,23 @@ pub enum Tables {
 }
 
 impl Tables {
-    /// Reads the value of the option `tables`.
+    /// Reads the value of the option `tables`, which may join several with `+`.
     pub fn open(choice: &str) -> Result<Tables, PlayerError> {
-        let opened = match choice {
-            "off" => return Ok(Tables::Off),
-            "builtin" => return Ok(Tables::Builtin),
-            #[cfg(not(target_family = "wasm"))]
-            "built" => g2048_tables::Folder::usual()?.open()?,
-            #[cfg(not(target_family = "wasm"))]
-            path if Path::new(path).is_dir() => g2048_tables::Folder::at(path).open()?,
-            path => match stored::load(Path::new(path))? {
-                Stored::Endgames(tables) => tables,
-                _ => return Err(PlayerError::NoTables(path.to_owned())),
-            },
-        };
-        Ok(Tables::Opened(opened.into()))
+        let parts: Vec<&str> =
+            if Path::new(choice).exists() { vec![choice] } else { choice.split('+').collect() };
+        let mut all = Endgames::default();
+        for &part in parts.iter().filter(|part| !["off", "builtin"].contains(part)) {
+            all = all.and(open_one(part)?).ok_or(PlayerError::UnlikeTables(part.to_owned()))?;
+        }
+        Ok(match (all.rules(), parts.contains(&"builtin")) {
+            (None, false) => Tables::Off,
+            (None, true) => Tables::Builtin,
+            (Some(_), false) => Tables::Opened(all.into()),
+            (Some(rules), true) => {
+                let with_builtin = all.clone().and(Endgames::clone(&builtin::endgames(rules)));
+                Tables::Opened(with_builtin.unwrap_or(all).into())
+            }
+        })
     }
 
     /// The only game that a player with them can play, if there is one.
@@ -47,22 +50,35 @@ impl Tables {
 
     /// Reads them whole, so that no look-up can fail.
     pub fn verify(&self) -> Result<(), PlayerError> {
-        Ok(self.opened().map_or(Ok(()), Endgames::verify)?)
+        Ok(self.opened().map_or(Ok(()), Endgames::verify_for_play)?)
     }
 
     /// Reads as much of them as advice on this board does. Says whether they hold it.
     pub fn hold(&self, board: &Grid) -> Result<bool, PlayerError> {
         let Some(tables) = self.opened() else { return Ok(false) };
-        Ok(endgames::outlook(tables, board)?.is_some())
+        Ok(endgames::hold(tables, board)?)
     }
 
     /// What gives an agent its tables for a game, if it has any.
-    pub fn source(&self, rules: Rules) -> Option<impl FnOnce() -> Arc<Endgames> + use<>> {
-        let opened = match self {
-            Tables::Off => return None,
-            Tables::Builtin => builtin::endgames_file(rules).map(|_| None)?,
-            Tables::Opened(tables) => Some(tables.clone()),
-        };
-        Some(move || opened.unwrap_or_else(|| builtin::endgames(rules)))
+    pub(crate) fn source(&self, rules: Rules) -> Option<Source> {
+        match self {
+            Tables::Off => None,
+            Tables::Builtin => builtin::endgames_file(rules)
+                .map(|_| Source::Later(Box::new(move || builtin::endgames(rules)))),
+            Tables::Opened(tables) => Some(Source::Open(tables.clone())),
+        }
     }
+}
+
+fn open_one(choice: &str) -> Result<Endgames, PlayerError> {
+    Ok(match choice {
+        #[cfg(not(target_family = "wasm"))]
+        "built" => g2048_tables::Folder::usual()?.open()?,
+        #[cfg(not(target_family = "wasm"))]
+        path if Path::new(path).is_dir() => g2048_tables::Folder::at(path).open()?,
+        path => match stored::load(Path::new(path))? {
+            Stored::Endgames(tables) => tables,
+            _ => return Err(PlayerError::NoTables(path.to_owned())),
+        },
+    })
 }

@@ -1,6 +1,6 @@
 //! What one move, and the tile after it, did to a game.
 
-use g2048_env::{Direction, Grid, Ply, tile_of};
+use g2048_env::{Direction, Grid, Ply};
 
 use super::Grade;
 use crate::{Answer, Unit};
@@ -47,16 +47,11 @@ fn judged(board: Grid, unit: Unit) -> Grid {
     if let Unit::DowngradedPoints { board } = unit { board } else { board }
 }
 
-/// The points that made a board's tiles out of 2s. Unlike a score, a set-up or downgraded board has them.
-fn points_in(board: &Grid) -> f64 {
-    board.ranks().iter().map(|&rank| tile_of(rank) as f64 * (f64::from(rank) - 1.0)).sum()
-}
-
 impl Setback {
     fn between(before: f64, after: f64, board: Grid, unit: Unit) -> Setback {
         let worth = match unit {
             Unit::Points | Unit::DowngradedPoints { .. } => {
-                points_in(&judged(board, unit)) + before.abs()
+                judged(board, unit).points() as f64 + before.abs()
             }
             Unit::Heuristic => before.abs().max(after.abs()),
             Unit::Chance { .. } | Unit::ChanceAtLeast { .. } => before,

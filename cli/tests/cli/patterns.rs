@@ -140,3 +140,48 @@ fn a_table_that_is_cut_short_while_in_use_is_named() {
     sandbox.write("rows.table", "");
     run.finish().ends(1, &["error: rows.table", "cut short"]);
 }
+
+#[test]
+fn a_chained_table_plays_together_with_the_one_that_it_leads_into() {
+    let sandbox = Sandbox::new();
+    let solve = |rest: &str| sandbox.run(&format!("solve --pattern 'XXXX/XXXX/{rest}"));
+    solve("XXT./....' --goal 32 --out next.table").ok();
+    solve("XX../....' --goal 16 --then next.table --out first.table").ok();
+    solve("X.../....' --goal 16 --then next.table --out x.table").refused(&["no win", "X X T ."]);
+    solve("XX../....' --goal 16 --then next.table --out next.table").refused(&["would replace"]);
+
+    let hint = "hint '4096 2048 1024 512/32768 64 128 256/8192 16384 8 8/0 0 0 2' --json --agent";
+    let both = sandbox.run(&format!("{hint} expectimax:tables=first.table+next.table")).json();
+    assert_eq!((&both["goal"], &both["move"]), (&json!(32), &json!("left")));
+    assert!((0.2..1.0).contains(&number(&both["moves"]["left"]["value"])), "{both}");
+    for line in [&format!("{hint} first.table")[..], "eval builtin:tables=first.table"] {
+        sandbox.run(line).refused(&["first.table", "leads into", "tables=A+B"]);
+    }
+}
+
+#[test]
+fn a_pruned_table_overrules_a_weak_search_and_no_move_is_rated_above_its_own() {
+    let sandbox = Sandbox::new();
+    let solve = "solve --pattern 'X../.../...' --goal 128 --slack 32";
+    sandbox.run(&format!("{solve} --keep 0 --out draft.table")).refused(&["--keep"]);
+    sandbox.run(&format!("{solve} --keep 1000 --out draft.table")).ok();
+    let facts =
+        sandbox.run(&format!("{solve} --keep 5000 --follow draft.table --out fine.table --json"));
+    assert_eq!(facts.json()["keep"], 5000);
+
+    let start = "'128 4 2/2 4 8/0 2 0'";
+    let rate = |agent: &str| {
+        let line = format!("eval {agent} --board {start} --stop-at 256 --games 1-100 --json");
+        number(&sandbox.run(&line).json()["agents"][0]["reach"]["256"]["rate"])
+    };
+    let (alone, joined) = ("expectimax:depth=1", "expectimax:depth=1,tables=fine.table");
+    assert!(rate(joined) > rate(alone) + 0.2, "{} against {}", rate(joined), rate(alone));
+
+    let hint = |agent: &str| sandbox.run(&format!("hint {start} --agent {agent} --json")).json();
+    let (own, advised) = (hint("fine.table"), hint(joined));
+    assert!(own["unit"] == "heuristic" && own["move"] == advised["move"], "{own} {advised}");
+    let values =
+        advised["moves"].as_object().unwrap().values().filter_map(|it| it["value"].as_f64());
+    let best = &advised["moves"][advised["move"].as_str().unwrap()]["value"];
+    assert_eq!(values.reduce(f64::max), best.as_f64());
+}

@@ -17,7 +17,7 @@ fn without_tables_master_names_the_command_that_builds_them() {
         sandbox.run(line).refused(&["no endgame tables", "`g2048 tables build`"]);
     }
     sandbox.run("tables verify --dir other").refused(&["g2048 tables build --dir 'other'"]);
-    sandbox.run("tables build huge").refused(&["small, default and large"]);
+    sandbox.run("tables build huge").refused(&["small, default and large", "snake and row"]);
     sandbox.run("tables remove small").refused(&["no small set"]);
     let listed = sandbox.run("tables list --json").json();
     assert_eq!((&listed["sets"], &listed["tables"][0]["state"]), (&json!([]), &json!("missing")));
@@ -50,6 +50,16 @@ fn a_set_is_built_played_distilled_mended_and_removed() {
     let played = sandbox.run("eval master:depth=2 --games 1-8 --stop-at 16384 --json").json();
     assert!(number(&played["agents"][0]["reach"]["16384"]["rate"]) >= 0.5);
 
+    // A table of one's own plays from the folder too.
+    sandbox.run("solve --pattern 'XXXX/XXXX/XX../....' --goal 32 --out tables/own.table").ok();
+    let own =
+        "hint '4096 2048 1024 512/32 64 128 256/8192 16384 8 8/16 0 0 2' --agent master --json";
+    assert_eq!(sandbox.run(own).json()["goal"], 32);
+    assert_names(&sandbox.run("tables list").ok().stdout, &["own.table"]);
+    sandbox.write("tables/own.table", "");
+    sandbox.run(&hint).refused(&["own.table", "solve it again"]);
+    fs::remove_file(sandbox.path("tables/own.table")).unwrap();
+
     sandbox.run("tables distil --out own.endgames --max-size 50kB --games 1-2").ok();
     assert!(sandbox.bytes("own.endgames").len() <= 50_000);
     sandbox.run("site --out www --endgames own.endgames").ok();
@@ -71,4 +81,16 @@ fn a_set_is_built_played_distilled_mended_and_removed() {
     sandbox.write("tables/mine.txt", "kept");
     sandbox.run("tables remove sample").ok();
     assert_eq!(sandbox.names("tables"), ["mine.txt"]);
+}
+
+#[test]
+fn a_table_of_ones_own_under_the_name_of_a_sets_plays_and_is_not_built_over() {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("tables")).unwrap();
+    let file = "tables/snake-512.table";
+    sandbox.run(&format!("solve --pattern 'XXXX/XXXX/XX../....' --goal 32 --out {file}")).ok();
+    sandbox.run("tables build snake").refused(&["snake-512.table holds the table of"]);
+    sandbox.run("tables remove snake").refused(&["no snake set"]);
+    let board = "'4096 2048 1024 512/32 64 128 256/8192 16384 8 8/16 0 0 2'";
+    assert_eq!(sandbox.run(&format!("hint {board} --agent master --json")).json()["goal"], 32);
 }

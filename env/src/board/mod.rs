@@ -1,10 +1,12 @@
 //! The small trait that every algorithm is written over, and its plain implementation.
 
+mod digits;
 mod layout;
 pub(crate) mod shuffles;
 
 use std::fmt::Debug;
 
+pub use self::digits::DigitCells;
 pub(crate) use self::layout::Lengths;
 pub use self::layout::{Lanes, LookupLayout};
 use self::shuffles::{NO_CELL, Shuffles};
@@ -160,14 +162,42 @@ pub trait Board: Sealed + Copy + Eq + Debug + Send + Sync + 'static {
     /// Bit `n` is set if cell `n` is empty.
     #[inline(always)]
     fn empty_mask(self, shape: &Shape) -> u64 {
+        !self.mask_from(1) & shape.all_cells
+    }
+
+    /// Bit `n` is set if cell `n` has this rank, which is not 0, or a higher one.
+    #[inline(always)]
+    fn mask_from(self, rank: u8) -> u64 {
         const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-        let mut mask = 0;
+        let (mut mask, lift) = (0, u64::from(128 - rank) * LOW_BITS);
         for (number, word) in self.bytes().as_chunks().0.iter().enumerate() {
-            // Ranks are below 128, so adding 127 sets the top bit of just the filled bytes.
-            let empty = (!(u64::from_le_bytes(*word) + 127 * LOW_BITS) >> 7) & LOW_BITS;
-            mask |= (empty.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * number);
+            // Ranks are below 128, so the sum sets the top bit of just the bytes that are high enough.
+            let high = ((u64::from_le_bytes(*word) + lift) >> 7) & LOW_BITS;
+            mask |= (high.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * number);
         }
-        mask & shape.all_cells
+        mask
+    }
+
+    /// The ranks of some cells as hexadecimal digits. A rank above 15 gives 15.
+    #[inline(always)]
+    fn digits(self, order: &DigitCells) -> u64 {
+        let mut digits = 0;
+        for &cell in order.cells[..order.count].iter().rev() {
+            digits = digits << 4 | u64::from(self.bytes()[usize::from(cell)].min(15));
+        }
+        digits
+    }
+
+    /// The inverse of [`Board::digits`]. A cell that gets a digit other than 0 has to be empty.
+    #[inline(always)]
+    fn with_digits(mut self, order: &DigitCells, mut digits: u64) -> Self {
+        for &cell in &order.cells[..order.count] {
+            if !digits.is_multiple_of(16) {
+                self = self.place(cell.into(), (digits % 16) as u8);
+            }
+            digits /= 16;
+        }
+        self
     }
 
     /// The sum of the distinct tiles on the board: bit `r` is set if rank `r` is present.

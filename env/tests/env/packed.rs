@@ -1,6 +1,6 @@
 //! Every code path against the plain board.
 
-use g2048_env::fast::{Board, BoardJob, CodePath, Game, Shape, mix};
+use g2048_env::fast::{Board, BoardJob, CodePath, DigitCells, Game, Shape, mix};
 use g2048_env::features::{Indexer, Lanes};
 use g2048_env::{Direction, Env, Grid, RankMap, Rules, Size, Symmetry, Tuples, features, tile_of};
 use proptest::prelude::*;
@@ -49,6 +49,15 @@ impl BoardJob for Agrees<'_> {
             if let Some(cell) = grid.empty_cells().last().map(|cell| cell as u32) {
                 assert_eq!(board.place(cell, 2).to_grid(&shape), grid.place(cell, 2));
             }
+            let high = (0..).zip(grid.ranks()).map(|(cell, &rank)| u64::from(rank >= 9) << cell);
+            assert_eq!(board.mask_from(9), high.sum::<u64>());
+            let cells = || (1..grid.ranks().len()).rev().take(16);
+            let order = DigitCells::new(cells()).unwrap();
+            let blank = Grid::empty(grid.size());
+            let kept = cells().fold(blank, |to, at| to.with_rank(at, grid.ranks()[at].min(15)));
+            let digits = board.digits(&order);
+            assert_eq!(digits, grid.digits(&order));
+            assert_eq!(B::from_grid(&blank).with_digits(&order, digits).to_grid(&shape), kept);
             assert_eq!(board.halve_above(9).to_grid(&shape), grid.halve_above(9));
         }
     }

@@ -1,9 +1,10 @@
 //! Where built tables live.
 //!
-//! A folder holds `NAME.table` files, and an empty `SET.set` for each set that was asked for. So a table
-//! that has gone missing is told apart from one that was never wanted.
+//! A folder holds `NAME.table` files, and for each set that was asked for a `SET.set` that names its
+//! tables. So a table that has gone missing is told apart from one that was never wanted.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fs, io};
 
 use super::{Endgames, Set, Source, Unsound};
@@ -84,7 +85,7 @@ impl Folder {
         self.path.join(format!("{set}.set"))
     }
 
-    /// The sets that were asked for, from the smallest. Players use the last.
+    /// The sets that were asked for.
     pub fn sets(&self) -> Vec<Set> {
         Set::ALL.iter().copied().filter(|&set| self.mark(set).exists()).collect()
     }
@@ -92,15 +93,54 @@ impl Folder {
     /// Records that a set is wanted, before it is built.
     pub fn add(&self, set: Set) -> io::Result<()> {
         fs::create_dir_all(&self.path)?;
-        fs::write(self.mark(set), "")
+        let names: String = set.tables().into_iter().map(|table| table.0 + "\n").collect();
+        fs::write(self.mark(set), names)
+    }
+
+    /// The tables of all sets that were asked for, each once, with the largest of them that has it.
+    pub fn wanted(&self) -> Vec<(Set, (String, Endgame))> {
+        let mut wanted: Vec<(Set, (String, Endgame))> = Vec::new();
+        for set in self.sets() {
+            let tables = self.tables_of(set);
+            wanted.retain(|earlier| !tables.contains(&earlier.1));
+            wanted.extend(tables.into_iter().map(|table| (set, table)));
+        }
+        wanted
+    }
+
+    /// The tables that a set had when it was asked for here. An empty mark is from before the ladder.
+    fn tables_of(&self, set: Set) -> Vec<(String, Endgame)> {
+        let mut tables = set.tables();
+        if self.mark(set).metadata().is_ok_and(|mark| mark.len() == 0) {
+            let largest = if set == Set::Small { 512 } else { 2048 };
+            tables.retain(|table| table.0.starts_with("block-") && table.1.goal() <= largest);
+        }
+        tables
+    }
+
+    /// The files of tables that no set here has: the user's own.
+    pub fn others(&self) -> Vec<PathBuf> {
+        let ours: Vec<PathBuf> =
+            self.wanted().iter().map(|(_, table)| self.file(&table.0)).collect();
+        let files =
+            fs::read_dir(&self.path).into_iter().flatten().flatten().map(|file| file.path());
+        let is_table = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "table");
+        let mut others: Vec<PathBuf> =
+            files.filter(|file| is_table(file) && !ours.contains(file)).collect();
+        others.sort();
+        others
     }
 
     /// Forgets a set and deletes those of its tables that no other set needs. Returns the bytes freed.
     pub fn remove(&self, set: Set) -> io::Result<u64> {
         let others = self.sets().into_iter().filter(|&other| other != set);
-        let needed: Vec<String> = others.flat_map(Set::tables).map(|table| table.0).collect();
+        let needed: Vec<String> =
+            others.flat_map(|other| self.tables_of(other)).map(|table| table.0).collect();
         let unneeded = set.tables().into_iter().filter(|table| !needed.contains(&table.0));
-        let files = unneeded.map(|(name, _)| self.file(&name));
+        let is_anothers = |(name, endgame): &(String, Endgame)| {
+            PatternTable::open(&self.file(name)).is_ok_and(|table| table.endgame() != endgame)
+        };
+        let files = unneeded.filter(|table| !is_anothers(table)).map(|(name, _)| self.file(&name));
         let mut freed = 0;
         for file in files.flat_map(|file| [building_path(&file), file]).chain([self.mark(set)]) {
             if let Ok(metadata) = file.symlink_metadata() {
@@ -123,23 +163,43 @@ impl Folder {
         }
     }
 
-    /// Opens the largest set that was asked for, all of it or none.
+    /// The tables of a set that come before one of its tables, which follows them if it is pruned.
+    pub fn before(&self, set: Set, name: &str) -> Result<Endgames, FolderError> {
+        let earlier = set.tables().into_iter().take_while(|table| table.0 != name);
+        Ok(Endgames::new(earlier.map(|table| self.source(set, &table)).collect::<Result<_, _>>()?))
+    }
+
+    fn source(
+        &self,
+        set: Set,
+        (table, endgame): &(String, Endgame),
+    ) -> Result<Arc<Source>, FolderError> {
+        let (path, command) = (self.file(table), self.command(set));
+        let (name, remedy) = (path.display().to_string(), format!("; `{command}` mends it"));
+        match self.state(table, endgame) {
+            State::Built(table) => Ok(Source::new(*table, name, remedy).into()),
+            State::Missing => Err(FolderError::Missing { path, command }),
+            State::HalfBuilt => Err(FolderError::HalfBuilt { path, command }),
+            State::Damaged(cause) => Err(Unsound { name, cause, remedy }.into()),
+        }
+    }
+
+    /// Opens every set that was asked for and every other table, all of them or none. A table of another
+    /// game than the first is left out.
     pub fn open(&self) -> Result<Endgames, FolderError> {
-        let set = self.sets().pop().ok_or_else(|| FolderError::Empty {
-            path: self.path.clone(),
-            command: self.command(Set::Default),
-        })?;
-        let source = |(table, endgame): (String, Endgame)| {
-            let (path, command) = (self.file(&table), self.command(set));
-            let (name, remedy) = (path.display().to_string(), format!("; `{command}` mends it"));
-            match self.state(&table, &endgame) {
-                State::Built(table) => Ok(Source { table: *table, name, remedy }),
-                State::Missing => Err(FolderError::Missing { path, command }),
-                State::HalfBuilt => Err(FolderError::HalfBuilt { path, command }),
-                State::Damaged(cause) => Err(Unsound { name, cause, remedy }.into()),
-            }
-        };
-        let tables = set.tables().into_iter().map(source).collect::<Result<_, _>>()?;
-        Ok(Endgames { tables, ..Endgames::default() })
+        let tables = self.wanted().into_iter().map(|(set, table)| self.source(set, &table));
+        let mut all = Endgames::new(tables.collect::<Result<_, _>>()?);
+        for path in self.others() {
+            let name = path.display().to_string();
+            let remedy = "; solve it again, or take it out of the folder".to_owned();
+            let own = match PatternTable::open(&path) {
+                Ok(table) => Endgames::new(vec![Source::new(table, name, remedy).into()]),
+                Err(cause) => return Err(Unsound { name, cause, remedy }.into()),
+            };
+            all = all.clone().and(own).unwrap_or(all);
+        }
+        let empty =
+            || FolderError::Empty { path: self.path.clone(), command: self.command(Set::Default) };
+        all.rules().map(|_| all).ok_or_else(empty)
     }
 }

@@ -1,37 +1,45 @@
 //! The tables that a player consults: those built in a folder, or those distilled into one small file.
 
+mod choice;
 mod distilled;
 #[cfg(not(target_family = "wasm"))]
 mod folder;
 #[cfg(not(target_family = "wasm"))]
 mod sets;
 
+use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use g2048_env::{Grid, Rules};
 
+pub use self::choice::{Outlook, Route};
 #[cfg(not(target_family = "wasm"))]
 pub use self::{
     distilled::DistilError,
     folder::{Folder, FolderError, State},
     sets::Set,
 };
-use crate::{Chance, PatternTable, TableError};
+use crate::{PatternTable, TableError};
 
-/// Pattern tables for one game. A board is looked up in the first that it fits.
-#[derive(Debug, Default)]
+/// Pattern tables for one game. Each board goes to the one that serves it best.
+#[derive(Clone, Debug, Default)]
 pub struct Endgames {
-    tables: Vec<Source>,
-    is_distilled: bool,
-    is_verified: AtomicBool,
+    tables: Vec<Arc<Source>>,
+    /// Those that no other supersedes.
+    playing: Vec<Arc<Source>>,
 }
 
 #[derive(Debug)]
 struct Source {
     table: PatternTable,
+    /// Its endgame, as a table that leads into it names it.
+    words: String,
     /// What a message calls it.
     name: String,
     remedy: String,
+    is_distilled: bool,
+    is_verified: AtomicBool,
 }
 
 /// A table that cannot be used.
@@ -43,42 +51,47 @@ pub struct Unsound {
     remedy: String,
 }
 
-/// What a table says of a board.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Outlook {
-    /// The tile that the chances are of.
-    pub goal: u64,
-    /// By direction number; `None` for an illegal move.
-    pub chances: [Option<Chance>; 4],
-}
-
 impl Source {
+    fn new(table: PatternTable, name: String, remedy: String) -> Source {
+        let words = table.endgame().to_string();
+        Source { table, words, name, remedy, is_distilled: false, is_verified: false.into() }
+    }
+
+    fn verify(&self) -> Result<(), Unsound> {
+        if !self.is_verified.load(Ordering::Relaxed) {
+            self.table.verify().map_err(|cause| self.blame(cause))?;
+            self.is_verified.store(true, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
     fn blame(&self, cause: TableError) -> Unsound {
         Unsound { name: self.name.clone(), cause, remedy: self.remedy.clone() }
     }
 }
 
 impl Endgames {
+    fn new(tables: Vec<Arc<Source>>) -> Endgames {
+        let plays = |one: &&Arc<Source>| !tables.iter().any(|other| other.supersedes(one));
+        Endgames { playing: tables.iter().filter(plays).cloned().collect(), tables }
+    }
+
     /// A single table, under the name that messages give it.
     pub fn of(table: PatternTable, name: &str) -> Endgames {
-        let remedy = "; solve it again".to_owned();
-        Endgames {
-            tables: vec![Source { table, name: name.to_owned(), remedy }],
-            ..Endgames::default()
-        }
+        Endgames::new(vec![
+            Source::new(table, name.to_owned(), "; solve it again".to_owned()).into(),
+        ])
     }
 
     /// These tables and then the `others`, unless they are for different games.
     pub fn and(mut self, others: Endgames) -> Option<Endgames> {
         let is_alike = self.rules().zip(others.rules()).is_none_or(|(one, other)| one == other);
         self.tables.extend(others.tables);
-        let is_distilled = self.is_distilled || others.is_distilled;
-        is_alike.then(|| Endgames { tables: self.tables, is_distilled, ..Endgames::default() })
+        is_alike.then(|| Endgames::new(self.tables))
     }
 
-    /// Whether a game has come to where a network is joined to tables: four tiles of 256 or more, or
-    /// three on up to 12 cells, or on up to 9 a 128. A page downloads its tables then.
+    /// Whether a game has come to where a network needs its distilled tables: a 4096, or four tiles of
+    /// 256 or more, or three on up to 12 cells, or on up to 9 a 128. A page downloads them then.
     pub fn is_near(board: &Grid) -> bool {
         let (needed, least) = match board.size().cells() {
             ..=9 => (1, 7),
@@ -86,16 +99,30 @@ impl Endgames {
             _ => (4, 8),
         };
         board.ranks().iter().filter(|&&rank| rank >= least).count() >= needed
+            || board.max_tile() >= 4096
     }
 
-    /// The tables, in the order in which they are consulted.
+    /// The tables.
     pub fn tables(&self) -> impl Iterator<Item = &PatternTable> {
         self.tables.iter().map(|source| &source.table)
     }
 
-    /// Whether the tables hold only the most visited boards, so that most look-ups miss.
+    /// The files that they were read from.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.tables.iter().map(|source| Path::new(&source.name)).filter(|path| path.is_file())
+    }
+
+    /// The same tables under the name that messages give them.
+    #[must_use]
+    pub fn named(mut self, name: &str) -> Endgames {
+        self.playing.clear();
+        self.tables.iter_mut().filter_map(Arc::get_mut).for_each(|one| one.name = name.to_owned());
+        Endgames::new(self.tables)
+    }
+
+    /// Whether all the tables hold only the most visited boards, so that most look-ups miss.
     pub fn is_distilled(&self) -> bool {
-        self.is_distilled
+        self.tables.iter().all(|source| source.is_distilled)
     }
 
     /// The game that they were solved for; `None` if there is no table.
@@ -103,24 +130,13 @@ impl Endgames {
         self.tables().next().map(|table| table.endgame().rules())
     }
 
-    /// Reads every table whole, once, and tests its checksums. After that, no look-up fails.
-    pub fn verify(&self) -> Result<(), Unsound> {
-        for source in self.tables.iter().filter(|_| !self.is_verified.load(Ordering::Relaxed)) {
-            source.table.verify().map_err(|cause| source.blame(cause))?;
-        }
-        self.is_verified.store(true, Ordering::Relaxed);
-        Ok(())
+    /// [`Endgames::verify`], and that each table that another leads into is here. After that, no look-up fails.
+    pub fn verify_for_play(&self) -> Result<(), Unsound> {
+        self.playing().try_for_each(|source| self.next_of(source).and_then(|_| source.verify()))
     }
 
-    /// [`PatternTable::chances`], from the first table that the board fits.
-    pub fn outlook(&self, board: &Grid, nodes: u64) -> Result<Option<Outlook>, Unsound> {
-        for source in &self.tables {
-            let chances =
-                source.table.chances(board, nodes).map_err(|cause| source.blame(cause))?;
-            if let Some(chances) = chances {
-                return Ok(Some(Outlook { goal: source.table.endgame().goal(), chances }));
-            }
-        }
-        Ok(None)
+    /// Reads every table but the drafts and extracts of others, once, and tests its checksums.
+    pub fn verify(&self) -> Result<(), Unsound> {
+        self.playing().try_for_each(|source| source.verify())
     }
 }

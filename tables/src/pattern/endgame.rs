@@ -1,41 +1,27 @@
-//! The rules of an endgame, and the keys of its boards.
-//!
-//! On a *masked* board, large tiles have ranks that differ within each row and column, so they slide
-//! and never merge. A key's digits are the shape's number and the free cells' ranks, but for the last,
-//! which follows from the layer's tile sum.
+//! The rules of an endgame.
 
 use std::fmt;
 
-use g2048_env::fast::Board;
-use g2048_env::{Grid, Rules, SpawnTable, Symmetry, rank_of, tile_of};
+use g2048_env::{Rules, SpawnTable, rank_of, tile_of};
 
 use super::Pattern;
-use crate::space::{Dynamics, Standing};
+use super::keys::Keys;
+use super::masked::MASKED;
 
-/// The lowest rank of a masked tile. Goals lie below it, so one bit tells the two kinds apart.
-const MASKED: u8 = 16;
 const MOST_SHAPES: usize = 64;
 
 /// An endgame: make the goal tile while the large tiles keep to some shapes.
 ///
 /// A move that takes them out of these shapes loses, and so does a board with no move.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Endgame {
     rules: Rules,
-    goal_rank: u8,
-    slack: Option<u64>,
-    shapes: Vec<Shape>,
-    pub(super) dynamics: Dynamics,
-}
-
-#[derive(Clone, Debug)]
-struct Shape {
-    pattern: Pattern,
-    /// The masked board with no free tile.
-    bare: Grid,
-    /// The free cells with their digits' worth, from the most to the last cell's 0.
-    digits: Vec<(usize, u64)>,
-    first_key: u64,
+    patterns: Vec<Pattern>,
+    pub(super) goal_rank: u8,
+    pub(super) slack: Option<u64>,
+    pub(super) keep: Option<u64>,
+    /// The endgame that a win leads into, in words, and its last goal.
+    pub(super) next: Option<(String, u64)>,
 }
 
 /// An endgame that cannot be solved.
@@ -51,6 +37,8 @@ pub enum EndgameError {
     Goal(u64),
     #[error("{0} free cells have far too many boards to solve for this goal")]
     TooLarge(usize),
+    #[error("no win of this endgame is a board of {0}")]
+    NoWayInto(String),
 }
 
 impl Endgame {
@@ -68,14 +56,11 @@ impl Endgame {
         }
         let goal_rank = rank_of(goal).filter(|&rank| rank < MASKED && goal > spawns.largest_tile());
         let goal_rank = goal_rank.ok_or(EndgameError::Goal(goal))?;
-        let free = first.free_cells().count();
-        let keys = u64::from(goal_rank).checked_pow(free as u32 - 1);
-        let keys = keys.filter(|&keys| keys < 1 << 52).ok_or(EndgameError::TooLarge(free))?;
-
-        let shape = |(number, &pattern)| Shape::new(pattern, goal_rank, number * keys);
         let rules = Rules::new(first.size()).with_spawn_table(spawns);
-        let shapes = (0..).zip(patterns).map(shape).collect();
-        Ok(Endgame { rules, goal_rank, slack: None, shapes, dynamics: Dynamics::new(rules) })
+        let patterns = patterns.to_vec();
+        let endgame = Endgame { rules, patterns, goal_rank, slack: None, keep: None, next: None };
+        let has_keys = Keys::ranked(&endgame).or_else(|| Keys::positional(&endgame)).is_some();
+        has_keys.then_some(endgame).ok_or(EndgameError::TooLarge(first.free_cells().count()))
     }
 
     /// The same endgame, which is also lost once the tiles that are no `X` sum to more than the goal
@@ -83,6 +68,40 @@ impl Endgame {
     #[must_use]
     pub fn with_slack(self, slack: u64) -> Endgame {
         Endgame { slack: Some(slack), ..self }
+    }
+
+    /// The same endgame, of which a table keeps only the afterstates that good play meets most: this
+    /// many for each tile sum, and more where the sum forces a crowded board. With fewer than ten cells
+    /// to spare the others count as lost, and with more as nearly as good as their neighbours. So its
+    /// chances are estimates, which err on the low side. A [`Build`](crate::Build) says what good play is.
+    #[must_use]
+    pub fn pruned(self, keep: u64) -> Endgame {
+        Endgame { keep: Some(keep), ..self }
+    }
+
+    /// The same endgame, in which a win is worth the chance that it has in the `next` one. A win that is
+    /// no board of that endgame is worth nothing.
+    pub fn leading_into(self, next: &Endgame) -> Result<Endgame, EndgameError> {
+        let made_is_large = u32::from(self.goal_rank >= next.goal_rank);
+        if self.rules != next.rules || self.large_tiles() + made_is_large != next.large_tiles() {
+            return Err(EndgameError::NoWayInto(next.to_string()));
+        }
+        Ok(Endgame { next: Some((next.to_string(), next.last_goal())), ..self })
+    }
+
+    /// The tile that its chances are of: its goal, or that of the last endgame that it leads into.
+    pub fn last_goal(&self) -> u64 {
+        self.next.as_ref().map_or(self.goal(), |next| next.1)
+    }
+
+    /// The endgame that it leads into, in words.
+    pub(crate) fn next(&self) -> Option<&str> {
+        self.next.as_ref().map(|next| &*next.0)
+    }
+
+    /// See [`Endgame::pruned`].
+    pub fn keep(&self) -> Option<u64> {
+        self.keep
     }
 
     /// The board's size and its new tiles.
@@ -102,86 +121,34 @@ impl Endgame {
 
     /// The shapes that the large tiles may have.
     pub fn patterns(&self) -> impl ExactSizeIterator<Item = Pattern> {
-        self.shapes.iter().map(|shape| shape.pattern)
+        self.patterns.iter().copied()
     }
 
     pub(super) fn free_count(&self) -> usize {
-        self.shapes[0].digits.len()
+        self.patterns[0].free_cells().count()
+    }
+
+    /// The number of `X` cells.
+    pub(crate) fn large_tiles(&self) -> u32 {
+        self.patterns[0].large.count_ones()
+    }
+
+    /// The tile on `T`, or 0.
+    pub(super) fn link_tile(&self) -> u64 {
+        self.patterns[0].link.map_or(0, |_| self.goal() / 2)
+    }
+
+    /// Whether the two differ at most in how they are pruned.
+    pub(crate) fn is_like(&self, other: &Endgame) -> bool {
+        let terms = |one: &Endgame| (one.goal_rank, one.slack, one.rules);
+        self.patterns == other.patterns && terms(self) == terms(other) && self.next == other.next
     }
 
     pub(super) fn layers(&self) -> usize {
         let fullest = self.free_count() as u64 * self.goal() / 2;
-        let needed = self.goal() / if self.shapes[0].pattern.link.is_some() { 2 } else { 1 };
+        let needed = self.goal() - self.link_tile();
         let most = self.slack.map_or(fullest, |slack| needed.saturating_add(slack).min(fullest));
         most as usize / 2 + 1
-    }
-
-    /// If a board is one of this endgame's: the symmetry that lays it on a pattern, that image masked,
-    /// and its layer.
-    pub(super) fn locate(&self, board: &Grid) -> Option<(Symmetry, Grid, usize)> {
-        let ranks = board.ranks();
-        let large = ranks.iter().filter(|&&rank| rank >= self.goal_rank).count() as u32;
-        if board.size() != self.rules.size() || large != self.shapes[0].pattern.large.count_ones() {
-            return None;
-        }
-        Symmetry::all(board.size()).find_map(|symmetry| {
-            let image = symmetry.apply(board);
-            let shape = self.shapes.iter().find(|shape| shape.fits(&image, self.goal_rank))?;
-            let free = || shape.digits.iter().map(|&(cell, _)| (cell, image.ranks()[cell]));
-            let masked =
-                free().fold(shape.bare, |board, (cell, rank)| board.place(cell as u32, rank));
-            let layer = free().map(|(_, rank)| tile_of(rank) as usize).sum::<usize>() / 2;
-            (layer < self.layers()).then_some((symmetry, masked, layer))
-        })
-    }
-
-    /// Where a masked board stands.
-    #[inline(always)]
-    pub(super) fn judge<B: Board>(&self, board: B) -> Standing {
-        const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-        let ranks = board.bytes();
-        let mut large = 0;
-        for (number, word) in ranks.as_chunks().0.iter().enumerate() {
-            let masked = u64::from_le_bytes(*word) >> MASKED.ilog2() & LOW_BITS;
-            large |= (masked.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (8 * number);
-        }
-        for shape in self.shapes.iter().filter(|shape| shape.pattern.large == large) {
-            if ranks.iter().fold(false, |won, &rank| won | (rank == self.goal_rank)) {
-                return Standing::Won;
-            }
-            if shape.pattern.link.is_none_or(|cell| ranks[cell] + 1 == self.goal_rank) {
-                let mut key = shape.first_key;
-                for &(cell, worth) in &shape.digits {
-                    key += worth * u64::from(ranks[cell]);
-                }
-                return Standing::Open(key);
-            }
-        }
-        Standing::Lost
-    }
-
-    /// The masked board that a key was made from.
-    #[cfg(not(target_family = "wasm"))]
-    #[inline(always)]
-    pub(super) fn board_of<B: Board>(&self, layer: usize, key: u64) -> B {
-        let shape = &self.shapes[self.shapes.partition_point(|shape| shape.first_key <= key) - 1];
-        let (mut board, mut key) = (B::from_grid(&shape.bare), key - shape.first_key);
-        let mut left = 2 * layer as u64;
-        for &(cell, worth) in &shape.digits {
-            let rank = key.checked_div(worth).unwrap_or((left | 1).ilog2().into());
-            board = board.place(cell as u32, rank as u8);
-            (key, left) = (key - rank * worth, left - tile_of(rank as u8));
-        }
-        board
-    }
-
-    /// In each shape, the key of the board with these ranks in its free cells.
-    #[cfg(not(target_family = "wasm"))]
-    pub(super) fn keys_of(&self, free: &[u8]) -> impl Iterator<Item = u64> {
-        self.shapes.iter().map(|shape| {
-            let digits = shape.digits.iter().zip(&*free);
-            shape.first_key + digits.map(|(digit, &rank)| digit.1 * u64::from(rank)).sum::<u64>()
-        })
     }
 }
 
@@ -189,47 +156,16 @@ impl fmt::Display for Endgame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let patterns: Vec<String> = self.patterns().map(|one| format!("`{one}`")).collect();
         write!(f, "{} with {} or more on each X", patterns.join(" or "), self.goal())?;
-        if self.shapes[0].pattern.link.is_some() {
-            write!(f, ", {} on T", self.goal() / 2)?;
+        if self.link_tile() > 0 {
+            write!(f, ", {} on T", self.link_tile())?;
         }
         write!(f, " and smaller tiles elsewhere")?;
-        match self.slack {
-            Some(_) => write!(f, " that sum to at most {}", 2 * (self.layers() - 1)),
-            None => Ok(()),
+        if self.slack.is_some() {
+            write!(f, " that sum to at most {}", 2 * (self.layers() - 1))?;
         }
-    }
-}
-
-impl PartialEq for Endgame {
-    fn eq(&self, other: &Endgame) -> bool {
-        let terms = |one: &Endgame| (one.rules, one.goal_rank, one.slack);
-        terms(self) == terms(other) && self.patterns().eq(other.patterns())
-    }
-}
-
-impl Shape {
-    fn new(pattern: Pattern, goal_rank: u8, first_key: u64) -> Shape {
-        let columns = pattern.size().columns();
-        let mut bare = Grid::empty(pattern.size());
-        for cell in pattern.held_cells() {
-            let masked = MASKED + ((cell / columns + cell % columns) % 8) as u8;
-            let rank = if pattern.link == Some(cell) { goal_rank - 1 } else { masked };
-            bare = bare.with_rank(cell, rank);
+        if let Some(keep) = self.keep {
+            write!(f, ", keeping {keep} boards a sum")?;
         }
-        let free = pattern.free_cells().count() as u32;
-        let worth = |place: u32| {
-            (free - 1).checked_sub(place + 1).map(|power| u64::from(goal_rank).pow(power))
-        };
-        let digits =
-            pattern.free_cells().zip((0..).map(|place| worth(place).unwrap_or(0))).collect();
-        Shape { pattern, bare, digits, first_key }
-    }
-
-    fn fits(&self, board: &Grid, goal_rank: u8) -> bool {
-        board.ranks().iter().enumerate().all(|(cell, &rank)| match self.pattern.symbol(cell) {
-            'X' => rank >= goal_rank,
-            'T' => rank + 1 == goal_rank,
-            _ => rank < goal_rank,
-        })
+        self.next.iter().try_for_each(|next| write!(f, ", and then {}", next.0))
     }
 }

@@ -3,6 +3,8 @@
 use g2048_env::tile_of;
 
 use super::Endgame;
+use super::crowding::limit;
+use crate::space::Dynamics;
 
 /// A layer of up to this many boards is listed whole.
 const WHOLE_LAYER: f64 = 300_000.0;
@@ -22,7 +24,8 @@ pub struct Estimate {
 impl Estimate {
     /// In a large layer, play reaches under this share of the boards as afterstates.
     const REACHED: f64 = 0.2;
-    const DISK_PER_AFTERSTATE: f64 = 4.3;
+    const DISK_PER_AFTERSTATE: f64 = 2.7;
+    const DISK_PER_PRUNED_AFTERSTATE: f64 = 5.0;
     /// For each afterstate of the largest layer, besides the layers that are kept.
     const WORKING_BYTES: f64 = 150.0;
     const BYTES_PER_KEPT_LAYER: f64 = 30.0;
@@ -31,12 +34,15 @@ impl Estimate {
     pub fn of(endgame: &Endgame) -> Estimate {
         let layers = afterstates_by_layer(endgame);
         let (total, largest) = (layers.iter().sum::<f64>(), layers.into_iter().fold(0.0, f64::max));
-        let kept = Estimate::BYTES_PER_KEPT_LAYER * endgame.dynamics.reach() as f64;
+        let kept = Estimate::BYTES_PER_KEPT_LAYER * Dynamics::new(endgame.rules()).reach() as f64;
+        let per_afterstate = match endgame.keep {
+            Some(_) => Estimate::DISK_PER_PRUNED_AFTERSTATE,
+            None => Estimate::DISK_PER_AFTERSTATE,
+        };
         Estimate {
             afterstates: total as u64,
             memory: (2e7 + largest * (Estimate::WORKING_BYTES + kept)) as u64,
-            disk: (1e3 + total * Estimate::DISK_PER_AFTERSTATE) as u64
-                + 64 * endgame.layers() as u64,
+            disk: (1e3 + total * per_afterstate) as u64 + 64 * endgame.layers() as u64,
         }
     }
 }
@@ -46,7 +52,8 @@ pub(super) fn afterstates_by_layer(endgame: &Endgame) -> Vec<f64> {
     let reached = |boards: f64| boards.min(WHOLE_LAYER).max(Estimate::REACHED * boards);
     let shapes = endgame.patterns().len() as f64;
     let counts = Counts::new(endgame);
-    (0..endgame.layers()).map(|layer| shapes * reached(counts.boards(layer))).collect()
+    let size = |layer| (shapes * reached(counts.boards(layer))).min(limit(endgame, layer));
+    (0..endgame.layers()).map(size).collect()
 }
 
 /// By number of cells and then by layer, the ways to fill that many cells.

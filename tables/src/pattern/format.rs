@@ -8,14 +8,16 @@ use std::ops::Range;
 use g2048_env::{Rules, SpawnTable};
 use serde::{Deserialize, Serialize};
 
-use super::layer::Scale;
+use super::keys::Keys;
+use super::masked::Masked;
+use super::scale::Scale;
 use super::{Endgame, Pattern};
 use crate::TableError;
 use crate::error::require;
 
 /// The first bytes of every pattern table, and the last of a finished one.
 pub const MAGIC: &[u8; 8] = b"G2048PAT";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The magic, the version and their checksum.
 pub const OPENING: usize = 16;
 /// A record's length and checksum.
@@ -31,6 +33,33 @@ struct Description {
     goal: u64,
     slack: Option<u64>,
     levels: u32,
+}
+
+/// What version 2 adds to the description.
+#[derive(Default, Serialize, Deserialize)]
+struct Additions {
+    keep: Option<u64>,
+    next: Option<(String, u64)>,
+    packing: Packing,
+}
+
+/// What a layer's first record holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Packing {
+    /// Its keys.
+    #[default]
+    Plain,
+    /// Its keys in zstd, which suits a table with most boards.
+    Compressed,
+    /// Its keys, and then for each a byte with its share of play, from which a build carries on.
+    WithShares,
+}
+
+/// What a file says before its layers.
+pub struct Head {
+    pub game: Masked,
+    pub scale: Scale,
+    pub packing: Packing,
 }
 
 /// Where a layer's two records start.
@@ -82,7 +111,7 @@ pub fn record(file: &[u8], start: u64) -> Result<Range<usize>, TableError> {
 
 /// What comes before the layers.
 #[cfg(not(target_family = "wasm"))]
-pub fn head(endgame: &Endgame, scale: Scale) -> Vec<u8> {
+pub fn head(endgame: &Endgame, scale: Scale, packing: Packing) -> Vec<u8> {
     let description = Description {
         rules_version: endgame.rules().version(),
         spawns: endgame.rules().spawn_table().to_string(),
@@ -91,17 +120,19 @@ pub fn head(endgame: &Endgame, scale: Scale) -> Vec<u8> {
         slack: endgame.slack(),
         levels: scale.levels,
     };
-    [opening(MAGIC), framed(&encode(&description))].concat()
+    let additions = Additions { keep: endgame.keep, next: endgame.next.clone(), packing };
+    [opening(MAGIC, VERSION), framed(&encode(&(description, additions)))].concat()
 }
 
 /// How every version of a file starts.
 #[cfg(not(target_family = "wasm"))]
-pub fn opening(magic: &[u8; 8]) -> Vec<u8> {
-    let version = VERSION.to_le_bytes();
+pub fn opening(magic: &[u8; 8], version: u32) -> Vec<u8> {
+    let version = version.to_le_bytes();
     [&magic[..], &version, &checksum(magic, &version)].concat()
 }
 
-pub fn check_opening(file: &[u8], magic: &[u8; 8]) -> Result<(), TableError> {
+/// The file's version, if it is no later than `latest`.
+pub fn check_opening(file: &[u8], magic: &[u8; 8], latest: u32) -> Result<u32, TableError> {
     if file.is_empty() {
         return Err(TableError::Empty);
     }
@@ -112,7 +143,7 @@ pub fn check_opening(file: &[u8], magic: &[u8; 8]) -> Result<(), TableError> {
     let (version, stored) = (&opening.as_chunks::<4>().0[0], &opening[4..]);
     require(checksum(magic, version) == stored, "its checksum does not match")?;
     match u32::from_le_bytes(*version) {
-        ..=VERSION => Ok(()),
+        known if known <= latest => Ok(known),
         newer => Err(TableError::NewerVersion(newer)),
     }
 }
@@ -124,27 +155,36 @@ pub fn tail(index: &[Entry], start: u64) -> Vec<u8> {
 }
 
 /// Reads a file's head, whether or not it is finished.
-pub fn described(file: &[u8]) -> Result<(Endgame, Scale), TableError> {
-    check_opening(file, MAGIC)?;
-    let description: Description = decode(&file[record(file, OPENING as u64)?])?;
+pub fn described(file: &[u8]) -> Result<Head, TableError> {
+    let is_first_version = check_opening(file, MAGIC, VERSION)? <= 1;
+    let head = &file[record(file, OPENING as u64)?];
+    let (description, Additions { keep, next, packing }): (Description, _) =
+        if is_first_version { (decode(head)?, Additions::default()) } else { decode(head)? };
     if description.rules_version > Rules::LATEST_VERSION {
         return Err(TableError::OtherRules(description.rules_version));
     }
-    let endgame = description.endgame().ok_or(TableError::Damaged("it describes no endgame"))?;
+    let game = description.endgame().and_then(|mut endgame| {
+        (endgame.slack, endgame.keep, endgame.next) = (description.slack, keep, next);
+        match is_first_version {
+            true => Some(Masked::new(&endgame, Keys::positional(&endgame)?)),
+            false => Some(Masked::latest(&endgame)),
+        }
+    });
+    let game = game.ok_or(TableError::Damaged("it describes no endgame"))?;
     require(description.levels > 0, "its chances have no scale")?;
-    Ok((endgame, Scale { levels: description.levels }))
+    Ok(Head { game, scale: Scale { levels: description.levels, is_first_version }, packing })
 }
 
 /// Reads a finished file's head and tail.
-pub fn read(file: &[u8]) -> Result<(Endgame, Scale, Vec<Entry>), TableError> {
-    check_opening(file, MAGIC)?;
+pub fn read(file: &[u8]) -> Result<(Head, Vec<Entry>), TableError> {
+    check_opening(file, MAGIC, VERSION)?;
     let before_magic = file[OPENING..].strip_suffix(MAGIC).ok_or(TableError::CutShort)?;
     let index_start = before_magic.last_chunk().ok_or(TableError::CutShort)?;
 
-    let (endgame, scale) = described(file)?;
+    let head = described(file)?;
     let index: Vec<Entry> = decode(&file[record(file, u64::from_le_bytes(*index_start))?])?;
-    require(index.len() == endgame.layers(), "its layers do not suit its endgame")?;
-    Ok((endgame, scale, index))
+    require(index.len() == head.game.layers, "its layers do not suit its endgame")?;
+    Ok((head, index))
 }
 
 impl Description {
@@ -152,10 +192,6 @@ impl Description {
         let patterns: Option<Vec<Pattern>> =
             self.patterns.iter().map(|one| one.parse().ok()).collect();
         let spawns: SpawnTable = self.spawns.parse().ok()?;
-        let endgame = Endgame::new(&patterns?, self.goal, spawns).ok()?;
-        Some(match self.slack {
-            Some(slack) => endgame.with_slack(slack),
-            None => endgame,
-        })
+        Endgame::new(&patterns?, self.goal, spawns).ok()
     }
 }

@@ -4,7 +4,9 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use super::format::{self, FRAME};
+use super::Endgame;
+use super::format::{self, FRAME, Head};
+use super::masked::Masked;
 use crate::TableError;
 
 /// No endgame takes as many bytes to describe.
@@ -26,9 +28,9 @@ pub struct Journal {
 }
 
 impl Journal {
-    /// Takes up the file if it starts with `head`, with at most `most` records. Only one whose own head
-    /// is damaged or cut short, and so can never be finished, is started anew.
-    pub fn open(out: &Path, head: &[u8], most: usize) -> io::Result<Journal> {
+    /// Takes up the file if it starts with `head`, less any tail. Only one that can never
+    /// be finished is started anew: its own head is damaged or cut short, or of an older format.
+    pub fn open(out: &Path, endgame: &Endgame, head: &[u8]) -> io::Result<Journal> {
         let path = building_path(out);
         let file =
             File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
@@ -41,7 +43,7 @@ impl Journal {
         let in_the_way =
             |cause| io::Error::other(format!("{} is in the way: {cause}", path.display()));
         match format::described(&found) {
-            Ok((other, _)) if !found.starts_with(head) => {
+            Ok(Head { game: Masked { endgame: other, .. }, .. }) if other != *endgame => {
                 let remedy = "finish that with its own settings, or delete it";
                 return Err(in_the_way(format!("it is an unfinished table of {other}; {remedy}")));
             }
@@ -51,7 +53,7 @@ impl Journal {
         let mut journal = Journal { file, path, records: Vec::new(), end: 0 };
         if found.starts_with(head) {
             journal.end = head.len() as u64;
-            while journal.records.len() < most
+            while journal.records.len() < 2 * endgame.layers()
                 && let Ok(contents) = journal.read_at(journal.end)
             {
                 journal.records.push(journal.end);

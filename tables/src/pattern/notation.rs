@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use g2048_env::{Size, SizeError};
+use g2048_env::{Size, SizeError, Symmetry};
 
 /// Text past this length is no pattern.
 const LONGEST: usize = 1000;
@@ -54,6 +54,14 @@ impl Pattern {
     /// The cells that are not free, row by row.
     pub fn held_cells(&self) -> impl Iterator<Item = usize> {
         (0..self.size.cells()).filter(|&cell| self.symbol(cell) != '.')
+    }
+
+    /// The pattern that a symmetry turns into this one.
+    pub(super) fn image(&self, symmetry: Symmetry) -> Pattern {
+        let cells = || 0..self.size.cells();
+        let large = cells().map(|cell| (self.large >> symmetry.cell(cell) & 1) << cell).sum();
+        let link = cells().find(|&cell| self.link == Some(symmetry.cell(cell)));
+        Pattern { large, link, ..*self }
     }
 
     pub(super) fn free_cells(&self) -> impl Iterator<Item = usize> {

@@ -4,11 +4,13 @@
 //! table has, so a short search bounds its chance from both sides, and often settles it.
 
 use g2048_env::fast::{Board, BoardJob, CodePath};
-use g2048_env::{Direction, Grid};
+use g2048_env::{Direction, Grid, tile_of};
 
 use super::PatternTable;
+use super::masked::{Masked, Reading};
+use super::stretch::{LAG, Stretch};
 use crate::TableError;
-use crate::space::{ByKey, Standing};
+use crate::space::{ByKey, Fate};
 
 /// A deeper search would be cut off by any budget that is worth waiting for.
 const DEEPEST: u8 = 32;
@@ -30,7 +32,12 @@ impl Chance {
         Chance { least: chance, most: chance }
     }
 
-    /// The chance, if it is known to six decimals.
+    /// The chance of the better of two choices.
+    fn or(self, other: Chance) -> Chance {
+        Chance { least: self.least.max(other.least), most: self.most.max(other.most) }
+    }
+
+    /// The chance, if its bounds agree.
     pub fn exact(&self) -> Option<f64> {
         (self.most - self.least < 1e-6).then_some(self.least)
     }
@@ -39,24 +46,88 @@ impl Chance {
 impl PatternTable {
     /// By direction number, the chance of the goal tile after each legal move. The board may be in any
     /// symmetry, and its large tiles are those of at least the goal. `None` if it is not in the
-    /// endgame. Unknown afterstates are searched, within `nodes` look-ups in all.
+    /// endgame. If it fits in several ways, each move has the best of its chances. Unknown afterstates
+    /// are searched, within `nodes` look-ups for each way. What a win is worth in an endgame that it
+    /// [leads into](super::Endgame::leading_into) is unknown here, and known to [`Endgames`](crate::Endgames).
     pub fn chances(
         &self,
         board: &Grid,
         nodes: u64,
     ) -> Result<Option<[Option<Chance>; 4]>, TableError> {
-        let Some((symmetry, masked, layer)) = self.endgame().locate(board) else { return Ok(None) };
-        let search = Search { table: self, masked, layer, nodes, seen: Vec::new() };
-        let chances = CodePath::current().run(board.size(), search)?;
-        // A move that only merges large tiles is none in the masked game, and it breaks the pattern.
-        let chance = |way| chances[symmetry.direction(way).index()].unwrap_or(Chance::known(0.0));
-        let legal = board.legal();
-        Ok(Some(Direction::ALL.map(|way| legal.contains(way).then(|| chance(way)))))
+        self.chances_before(None, board, nodes)
+    }
+
+    /// The same, given the table that it leads into.
+    pub(crate) fn chances_before(
+        &self,
+        next: Option<&PatternTable>,
+        board: &Grid,
+        nodes: u64,
+    ) -> Result<Option<[Option<Chance>; 4]>, TableError> {
+        let mut best = None::<[Option<Chance>; 4]>;
+        for Reading { symmetry, masked, layer } in self.game().readings(board) {
+            let search = Search { table: self, next, masked, layer, nodes, seen: Vec::new() };
+            let chances = CodePath::current().run(board.size(), search)?;
+            // A move that only merges large tiles is none in the masked game, and it breaks the pattern.
+            let chance = |way: Direction| {
+                let own = chances[symmetry.direction(way).index()].unwrap_or(Chance::known(0.0));
+                best.and_then(|best| best[way.index()]).map_or(own, |other| own.or(other))
+            };
+            let legal = board.legal();
+            best = Some(Direction::ALL.map(|way| legal.contains(way).then(|| chance(way))));
+        }
+        Ok(best)
+    }
+
+    /// The best chance that it has just after a board has made another `tile`; 1 if that is its goal or
+    /// more. The board's own chance divided by this is at most its chance of getting so far.
+    pub(crate) fn top_after(&self, board: &Grid, tile: u64) -> Result<f64, TableError> {
+        let (endgame, tiles) = (self.endgame(), board.ranks().iter().map(|&rank| tile_of(rank)));
+        let held: u64 = tiles.filter(|own| (tile..endgame.goal()).contains(own)).sum();
+        let layer = ((held + tile + LAG).saturating_sub(endgame.link_tile()) / 2) as usize;
+        if held + tile >= endgame.goal() || layer >= self.game().layers {
+            return Ok(1.0);
+        }
+        Ok(Some(self.top(layer)?).filter(|&top| top > 0.0).unwrap_or(1.0))
+    }
+
+    /// Whether [`PatternTable::top_after`] reads a layer, for a tile of 256 or more.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn is_milestone(&self, layer: usize) -> bool {
+        self.endgame().keep.is_some()
+            && (2 * layer as u64 + self.endgame().link_tile()) % 256 == LAG
+    }
+
+    /// A board as one of the first [stretch](super::stretch) that is like its own.
+    pub(crate) fn folded(&self, board: &Grid) -> Option<Grid> {
+        let stretch = Stretch::of_layer(self.game().readings(board).next()?.layer);
+        stretch.folds(board).then(|| stretch.fold(board, self.endgame().goal_rank))
+    }
+
+    /// The chance of a real afterstate, if the table lists it.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn listed(&self, afterstate: &Grid) -> Result<Option<f64>, TableError> {
+        let Some(reading) = self.game().readings(afterstate).next() else { return Ok(None) };
+        self.get(reading.layer, self.game().key(reading.masked))
+    }
+
+    /// What a win of an `earlier` endgame is worth in this one.
+    pub(super) fn prize<B: Board>(&self, earlier: &Masked, win: B) -> Result<Chance, TableError> {
+        let real =
+            earlier.unmasked(win, earlier.endgame.goal_rank.max(self.endgame().goal_rank) + 1);
+        let mut best = Chance::known(0.0);
+        for Reading { masked, layer, .. } in self.game().readings(&real) {
+            let mut search =
+                Search { table: self, next: None, masked, layer, nodes: 1000, seen: Vec::new() };
+            best = best.or(search.afterstate(B::from_grid(&masked), layer, 2)?);
+        }
+        Ok(best)
     }
 }
 
 struct Search<'a> {
     table: &'a PatternTable,
+    next: Option<&'a PatternTable>,
     masked: Grid,
     layer: usize,
     /// The look-ups that are left.
@@ -69,7 +140,7 @@ impl BoardJob for Search<'_> {
     type Output = Result<[Option<Chance>; 4], TableError>;
 
     fn run<B: Board>(mut self) -> Self::Output {
-        let moves = B::from_grid(&self.masked).afterstates(&self.table.endgame().dynamics.shape);
+        let moves = B::from_grid(&self.masked).afterstates(&self.table.game().dynamics.shape);
         let mut chances = [None::<Chance>; 4];
         for depth in 0..=DEEPEST {
             for way in moves.legal.iter().map(Direction::index) {
@@ -94,11 +165,22 @@ impl Search<'_> {
         layer: usize,
         depth: u8,
     ) -> Result<Chance, TableError> {
-        let key = match self.table.endgame().judge(board) {
-            Standing::Won => return Ok(Chance::known(1.0)),
-            Standing::Open(key) if layer < self.table.endgame().layers() => key,
-            _ => return Ok(Chance::known(0.0)),
-        };
+        let game = self.table.game();
+        let (fate, key) = B::tuned(
+            #[inline(always)]
+            || (game.judge()(board), game.key(board)),
+        );
+        match fate {
+            Fate { is_won: true, .. } if game.endgame.next.is_some() => {
+                return self.next.map_or(Ok(Chance::UNKNOWN), |next| next.prize(game, board));
+            }
+            Fate { is_won: true, .. } => return Ok(Chance::known(1.0)),
+            Fate { is_open, .. } if !is_open || layer >= game.layers => {
+                return Ok(Chance::known(0.0));
+            }
+            _ => {}
+        }
+        let listed = |least| Chance { least, most: game.endgame.keep.map_or(least, |_| 1.0) };
         let ahead = layer - self.layer;
         self.seen.resize_with(self.seen.len().max(ahead + 1), ByKey::default);
         let (mut searched, mut chance) = match self.seen[ahead].get(&key) {
@@ -106,11 +188,11 @@ impl Search<'_> {
             None => self
                 .table
                 .get(layer, key)?
-                .map_or((0, Chance::UNKNOWN), |chance| (DEEPEST, Chance::known(chance))),
+                .map_or((0, Chance::UNKNOWN), |chance| (DEEPEST, listed(chance))),
         };
         self.nodes = self.nodes.saturating_sub(1);
         if searched < depth && self.nodes > 0 {
-            chance = self.mean_over_spawns(board, layer, depth - 1)?;
+            chance = self.mean_over_spawns(game.masked_anew(board), layer, depth - 1)?;
             searched = if chance.least == chance.most { DEEPEST } else { depth };
         }
         self.seen[ahead].insert(key, (searched, chance));
@@ -123,7 +205,7 @@ impl Search<'_> {
         layer: usize,
         depth: u8,
     ) -> Result<Chance, TableError> {
-        let dynamics = &self.table.endgame().dynamics;
+        let dynamics = &self.table.game().dynamics;
         let mut mean = Chance::known(0.0);
         for (state, tile, probability) in dynamics.spawned(afterstate) {
             let moves = B::tuned(
@@ -133,10 +215,7 @@ impl Search<'_> {
             let mut best = Chance::known(0.0);
             for way in moves.legal.iter().map(Direction::index) {
                 let chance = self.afterstate(moves.boards[way], layer + tile.step, depth)?;
-                best = Chance {
-                    least: best.least.max(chance.least),
-                    most: best.most.max(chance.most),
-                };
+                best = best.or(chance);
             }
             mean.least += probability * best.least;
             mean.most += probability * best.most;

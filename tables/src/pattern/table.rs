@@ -1,28 +1,35 @@
 //! A solved endgame, read where it lies.
 
 use std::fmt;
+use std::io::Read;
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::Endgame;
-use super::format::{self, Entry};
-use super::layer::{Directory, Scale};
+use super::format::{self, Entry, Head, Packing};
+use super::layer::Directory;
+use super::masked::Masked;
+use super::scale::Chances;
 use crate::TableError;
 use crate::error::require;
+
+/// The most bytes that a key takes.
+const LONGEST_KEY: u64 = 10;
 
 /// For the afterstates of an endgame, the chance of making its goal tile under perfect play.
 ///
 /// Opening a table reads only its ends. Each layer's checksums are tested when it is first used.
 pub struct PatternTable {
     file: Box<dyn AsRef<[u8]> + Send + Sync>,
-    endgame: Endgame,
-    scale: Scale,
+    head: Head,
     index: Vec<Entry>,
     opened: Vec<OnceLock<Layer>>,
 }
 
 struct Layer {
+    /// Where its keys lie, unless they had to be unpacked.
     keys: Range<usize>,
+    unpacked: Option<Vec<u8>>,
     chances: Range<usize>,
     directory: Directory,
 }
@@ -46,14 +53,18 @@ impl PatternTable {
     pub fn from_bytes(
         file: impl AsRef<[u8]> + Send + Sync + 'static,
     ) -> Result<PatternTable, TableError> {
-        let (endgame, scale, index) = format::read(file.as_ref())?;
+        let (head, index) = format::read(file.as_ref())?;
         let opened = index.iter().map(|_| OnceLock::new()).collect();
-        Ok(PatternTable { file: Box::new(file), endgame, scale, index, opened })
+        Ok(PatternTable { file: Box::new(file), head, index, opened })
     }
 
     /// The endgame that was solved.
     pub fn endgame(&self) -> &Endgame {
-        &self.endgame
+        &self.head.game.endgame
+    }
+
+    pub(super) fn game(&self) -> &Masked {
+        &self.head.game
     }
 
     /// The boards that it holds.
@@ -71,46 +82,90 @@ impl PatternTable {
         self.index.iter().try_for_each(|entry| self.records(entry).map(drop))
     }
 
-    fn file(&self) -> &[u8] {
+    pub(crate) fn file(&self) -> &[u8] {
         (*self.file).as_ref()
     }
 
     fn records(&self, entry: &Entry) -> Result<[Range<usize>; 2], TableError> {
         let keys = format::record(self.file(), entry.keys)?;
         let chances = format::record(self.file(), entry.chances)?;
-        let bytes = entry.count.checked_mul(self.scale.width() as u64);
-        require(bytes == Some(chances.len() as u64), "its layers do not add up")?;
+        let read = |count| self.head.scale.read(&self.file()[chances.clone()], count);
+        let is_sound = usize::try_from(entry.count).ok().and_then(read).is_some();
+        require(is_sound, "its layers do not add up")?;
         Ok([keys, chances])
+    }
+
+    /// A layer's packed keys, their directory, and their chances.
+    #[inline]
+    fn layer(&self, layer: usize) -> Result<(&[u8], &Directory, Chances<'_>), TableError> {
+        let opened = match self.opened[layer].get() {
+            Some(opened) => opened,
+            None => self.open_layer(layer)?,
+        };
+        let (file, count) = (self.file(), opened.directory.count);
+        let keys = opened.unpacked.as_deref().unwrap_or_else(|| &file[opened.keys.clone()]);
+        let chances = self.head.scale.read(&file[opened.chances.clone()], count);
+        Ok((
+            keys,
+            &opened.directory,
+            chances.ok_or(TableError::Damaged("its layers do not add up"))?,
+        ))
     }
 
     /// An afterstate's chance, or `None` if the table does not hold it.
     #[inline]
     pub(super) fn get(&self, layer: usize, key: u64) -> Result<Option<f64>, TableError> {
-        let opened = match self.opened[layer].get() {
-            Some(opened) => opened,
-            None => self.open_layer(layer)?,
-        };
-        let (file, count) = (self.file(), self.index[layer].count as usize);
-        let place = opened.directory.find(&file[opened.keys.clone()], key);
-        let chance = |place| self.scale.chance(&file[opened.chances.clone()], count, place);
-        Ok(place.filter(|&place| place < count).map(chance))
+        let (keys, directory, chances) = self.layer(layer)?;
+        Ok(directory.find(keys, key).map(|place| chances.at(place)))
+    }
+
+    /// No chance in a layer is higher.
+    pub(super) fn top(&self, layer: usize) -> Result<f64, TableError> {
+        Ok(self.layer(layer)?.2.top)
+    }
+
+    /// All the chances of a layer.
+    #[cfg(not(target_family = "wasm"))]
+    pub(super) fn values(&self, layer: usize) -> Result<crate::solver::Values, TableError> {
+        let (keys, _, chances) = self.layer(layer)?;
+        let keys: Vec<u64> = super::layer::Gaps::new(keys).collect();
+        Ok(crate::solver::Values::new(&keys, chances.all()))
     }
 
     #[cold]
     fn open_layer(&self, layer: usize) -> Result<&Layer, TableError> {
-        let [keys, chances] = self.records(&self.index[layer])?;
-        let directory = Directory::new(&self.file()[keys.clone()]);
-        Ok(self.opened[layer].get_or_init(|| Layer { keys, chances, directory }))
+        let (count, mut unpacked) = (self.index[layer].count, None);
+        let [mut keys, chances] = self.records(&self.index[layer])?;
+        match self.head.packing {
+            Packing::Plain => {}
+            Packing::WithShares => {
+                keys.end = keys.start + keys.len().saturating_sub(count as usize)
+            }
+            Packing::Compressed => {
+                let bytes = unpack(&self.file()[keys.clone()], LONGEST_KEY * count);
+                unpacked = Some(bytes.ok_or(TableError::Damaged("a layer does not unpack"))?);
+            }
+        }
+        let directory = Directory::new(unpacked.as_deref().unwrap_or(&self.file()[keys.clone()]));
+        Ok(self.opened[layer].get_or_init(|| Layer { keys, unpacked, chances, directory }))
     }
+}
+
+/// The first `limit` bytes that zstd unpacks to.
+pub(crate) fn unpack(packed: &[u8], limit: u64) -> Option<Vec<u8>> {
+    let (decoder, mut bytes) = (ruzstd::decoding::StreamingDecoder::new(packed).ok()?, Vec::new());
+    decoder.take(limit).read_to_end(&mut bytes).ok()?;
+    bytes.shrink_to_fit();
+    Some(bytes)
 }
 
 /// Leaves out the millions of entries.
 impl fmt::Debug for PatternTable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let patterns: Vec<String> = self.endgame.patterns().map(|one| one.to_string()).collect();
+        let patterns: Vec<String> = self.endgame().patterns().map(|one| one.to_string()).collect();
         f.debug_struct("PatternTable")
             .field("patterns", &patterns)
-            .field("goal", &self.endgame.goal())
+            .field("goal", &self.endgame().goal())
             .finish_non_exhaustive()
     }
 }

@@ -3,8 +3,11 @@
 use g2048_env::fast::Board;
 use rayon::prelude::*;
 
-use super::CHUNK;
-use crate::space::{ByKey, Space, Standing};
+use super::{CHUNK, Moves, PARENTS, STATES, Spawns};
+use crate::space::{ByKey, Space};
+
+/// Larger tasks repeat fewer words, and smaller ones keep their sets in the cache.
+const TASK: usize = 16 * CHUNK;
 
 /// The number of a layer's states, and the rising keys of its afterstates. `earlier` gives the
 /// afterstates of a layer that is one spawn before it.
@@ -13,40 +16,40 @@ pub fn list_layer<'a, B: Board>(
     layer: usize,
     earlier: impl Fn(usize) -> &'a [u64],
 ) -> (u64, Vec<u64>) {
-    let dynamics = space.dynamics();
     let mut starts = KeySet::default();
-    space.starts(layer).into_iter().for_each(|key| starts.insert(Standing::Open(key)));
+    starts.extend(&space.starts::<B>(layer));
     let mut parts = vec![starts];
-    for tile in dynamics.spawns.iter().filter(|tile| tile.step <= layer) {
-        parts.extend(gather(
-            space,
-            layer - tile.step,
-            earlier(layer - tile.step),
-            #[inline(always)]
-            |afterstate: B, states| {
-                let mut empty = afterstate.empty_mask(&dynamics.shape);
-                while empty != 0 {
-                    let state = afterstate.place(empty.trailing_zeros(), tile.rank);
-                    states.insert(space.standing(state));
-                    empty &= empty - 1;
-                }
-            },
-        ));
+    for tile in space.dynamics().spawns.iter().filter(|tile| tile.step <= layer) {
+        let before = layer - tile.step;
+        parts.par_extend(earlier(before).par_chunks(TASK).map(|keys| {
+            let (mut spawns, mut found) = (Spawns::<B>::new(), vec![0; STATES]);
+            KeySet::gathered::<B>(
+                keys,
+                #[inline(always)]
+                |keys, set| {
+                    spawns.list(space, before, keys);
+                    let states = spawns.states(tile.rank);
+                    space.keys(states, &mut found[..states.len()]);
+                    set.extend(&found[..states.len()]);
+                },
+            )
+        }));
     }
     let states = union(parts);
-    let parts = gather(
-        space,
-        layer,
-        &states,
-        #[inline(always)]
-        |state: B, afterstates| {
-            let moves = state.afterstates(&dynamics.shape);
-            for direction in moves.legal.iter() {
-                afterstates.insert(space.standing(moves.boards[direction.index()]));
-            }
-        },
-    );
-    (states.len() as u64, union(parts))
+    let parts = states.par_chunks(TASK).map(|keys| {
+        let (mut states, mut moves) = (Vec::<B>::new(), Moves::new(space, PARENTS));
+        KeySet::gathered::<B>(
+            keys,
+            #[inline(always)]
+            |keys, set| {
+                states.clear();
+                space.boards(layer, keys, &mut states);
+                moves.list(space, &states);
+                set.extend(moves.keys());
+            },
+        )
+    });
+    (states.len() as u64, union(parts.collect()))
 }
 
 /// Keys as bits, 64 neighbours to a word. That takes far less memory than a list with repeats.
@@ -54,49 +57,47 @@ pub fn list_layer<'a, B: Board>(
 struct KeySet(ByKey<u64>);
 
 impl KeySet {
+    /// What follows from some keys, a batch at a time.
     #[inline(always)]
-    fn insert(&mut self, standing: Standing) {
-        if let Standing::Open(key) = standing {
-            *self.0.entry(key / 64).or_default() |= 1 << (key % 64);
-        }
-    }
-}
-
-/// What follows from the boards of some keys, worked out in parallel.
-fn gather<B: Board>(
-    space: &impl Space,
-    layer: usize,
-    keys: &[u64],
-    follow: impl Fn(B, &mut KeySet) + Sync,
-) -> Vec<KeySet> {
-    // Larger tasks repeat fewer words, and smaller ones keep their sets in the cache.
-    let tasks = keys.par_chunks(16 * CHUNK).map(|keys| {
-        let mut found = KeySet(ByKey::with_capacity_and_hasher(keys.len(), Default::default()));
+    fn gathered<B: Board>(keys: &[u64], mut follow: impl FnMut(&[u64], &mut KeySet)) -> KeySet {
+        let mut set = KeySet(ByKey::with_capacity_and_hasher(keys.len() / 2, Default::default()));
         B::tuned(
             #[inline(always)]
             || {
-                for &key in keys {
-                    follow(space.board(layer, key), &mut found);
+                for keys in keys.chunks(PARENTS) {
+                    follow(keys, &mut set);
                 }
             },
         );
-        found
-    });
-    tasks.collect()
+        set
+    }
+
+    #[inline(always)]
+    fn extend(&mut self, keys: &[u64]) {
+        for key in keys {
+            // Most keys fall in a word that is there, and `entry` is not inlined.
+            match self.0.get_mut(&(key / 64)) {
+                Some(bits) => *bits |= 1 << (key % 64),
+                None => _ = self.0.insert(key / 64, 1 << (key % 64)),
+            }
+        }
+    }
 }
 
 /// The keys of several sets, rising.
 fn union(sets: Vec<KeySet>) -> Vec<u64> {
     let mut words: Vec<(u64, u64)> = sets.into_par_iter().flat_map_iter(|set| set.0).collect();
     words.par_sort_unstable_by_key(|word| word.0);
-    let mut keys = Vec::new();
-    for same in words.chunk_by(|a, b| a.0 == b.0) {
-        let mut bits = same.iter().fold(0, |bits, word| bits | word.1);
+    words.dedup_by(|later, first| {
+        first.1 |= if later.0 == first.0 { later.1 } else { 0 };
+        later.0 == first.0
+    });
+    let mut keys = Vec::with_capacity(words.iter().map(|word| word.1.count_ones() as usize).sum());
+    for (word, mut bits) in words {
         while bits != 0 {
-            keys.push(64 * same[0].0 + u64::from(bits.trailing_zeros()));
+            keys.push(64 * word + u64::from(bits.trailing_zeros()));
             bits &= bits - 1;
         }
     }
-    // A copy, since shrinking in place would leave the heap full of holes.
-    keys.as_slice().to_vec()
+    keys
 }

@@ -5,11 +5,13 @@
 //! a backward pass values them from the last layer to the first. The caller keeps the layers.
 
 mod backward;
+mod batch;
 mod forward;
 
 use std::ops::ControlFlow;
 
-pub(crate) use backward::{Ahead, Values, best_move, value_layer};
+pub(crate) use backward::{Ahead, Values, best_move, largest, value_layer};
+pub(crate) use batch::{Moves, PARENTS, STATES, Spawns};
 pub(crate) use forward::list_layer;
 
 /// The boards in one parallel task. Each board's result is its own, so this changes no value.

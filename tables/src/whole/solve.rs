@@ -118,8 +118,8 @@ impl Job<'_> {
             });
             let values = Values::new(&keys, values);
             for opening in self.game.openings_in(layer) {
-                let board: B = self.game.board(layer, opening.key);
-                fresh_game += opening.probability * best_move(&self.game, board, Some(&values));
+                let value = best_move::<B>(&self.game, layer, opening.key, &values);
+                fresh_game += opening.probability * value;
             }
             ahead.push(&self.game, values);
             self.report(Pass::Backward, layers.len(), total)?;

@@ -5,7 +5,7 @@ use g2048_env::{Grid, Rules, tile_of};
 
 use super::keys::{Keys, layer_of};
 use crate::Goal;
-use crate::space::{Dynamics, Space, Standing};
+use crate::space::{Dynamics, Fate, Space};
 
 /// One way for a game to start.
 pub struct Opening {
@@ -49,24 +49,34 @@ impl Space for WholeGame {
 
     /// A game goes on after its goal.
     #[inline(always)]
-    fn standing<B: Board>(&self, board: B) -> Standing {
-        Standing::Open(self.keys.of(board.bytes()).into())
+    fn judge<B: Board>(&self) -> impl Fn(B) -> Fate {
+        |_| Fate { is_open: true, is_won: false }
     }
 
     #[inline(always)]
-    fn board<B: Board>(&self, layer: usize, key: u64) -> B {
-        let mut board = B::from_grid(&self.blank);
-        let mut last_tile = 2 * layer as u64;
-        // Cells that a smaller board lacks have rank 0, and placing that changes nothing.
-        for cell in 0..u32::BITS / 4 {
-            let rank = (key >> (4 * cell) & 0xF) as u8;
-            board = board.place(cell, rank);
-            last_tile -= tile_of(rank);
+    fn keys<B: Board>(&self, boards: &[B], keys: &mut [u64]) {
+        for (key, board) in keys.iter_mut().zip(boards) {
+            *key = self.keys.of(board.bytes()).into();
         }
-        board.place(self.blank.size().cells() as u32 - 1, (last_tile | 1).ilog2() as u8)
     }
 
-    fn starts(&self, layer: usize) -> Vec<u64> {
+    #[inline(always)]
+    fn boards<B: Board>(&self, layer: usize, keys: &[u64], boards: &mut Vec<B>) {
+        for key in keys {
+            let mut board = B::from_grid(&self.blank);
+            let mut last_tile = 2 * layer as u64;
+            // Cells that a smaller board lacks have rank 0, and placing that changes nothing.
+            for cell in 0..u32::BITS / 4 {
+                let rank = (key >> (4 * cell) & 0xF) as u8;
+                board = board.place(cell, rank);
+                last_tile -= tile_of(rank);
+            }
+            let last_cell = self.blank.size().cells() as u32 - 1;
+            boards.push(board.place(last_cell, (last_tile | 1).ilog2() as u8));
+        }
+    }
+
+    fn starts<B: Board>(&self, layer: usize) -> Vec<u64> {
         self.openings_in(layer).map(|opening| opening.key).collect()
     }
 

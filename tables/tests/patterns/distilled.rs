@@ -1,9 +1,9 @@
 //! Distilled tables.
 
 use g2048_env::{Direction, Grid};
-use g2048_tables::{DistilError, Endgames};
+use g2048_tables::{DistilError, Endgames, PatternTable};
 
-use crate::{best_chance, endgame, solved, win_rate};
+use crate::{best_chance, endgame, joined, solved, win_rate};
 
 const VERSION_1: &[u8] = include_bytes!("../data/corner-16-v1.endgames");
 
@@ -58,4 +58,24 @@ fn a_version_1_file_opens_and_any_damage_to_it_is_refused() {
 fn best_least(tables: &Endgames, board: &Grid) -> f64 {
     let chances = tables.outlook(board, 0).unwrap().unwrap().chances;
     chances.iter().flatten().map(|chance| chance.least).fold(0.0, f64::max)
+}
+
+#[test]
+fn an_extract_is_carried_into_a_larger_one_as_it_is() {
+    let board = "32 64 32/64 32 2/0 0 2".parse().unwrap();
+    let (old, entry) =
+        (Endgames::read(VERSION_1).unwrap(), "32 64 32/64 2 0/0 0 2".parse().unwrap());
+    let both = old.clone().and(joined([solved(&endgame("XXX/X../...", 32, ""))])).unwrap();
+    let larger = Endgames::read(&both.distil(&[entry], 100_000).unwrap()).unwrap();
+    assert_eq!(best_least(&larger, &board), best_least(&old, &board));
+    assert!(best_least(&larger, &entry) > 0.1);
+}
+
+#[test]
+fn a_version_1_table_is_distilled() {
+    let table =
+        PatternTable::from_bytes(&include_bytes!("../data/corner-16-v1.table")[..]).unwrap();
+    let (whole, board) = (joined([table]), "32 64 32/64 32 2/0 0 2".parse().unwrap());
+    let extract = Endgames::read(&whole.distil(&[board], 100_000).unwrap()).unwrap();
+    assert!((best_least(&extract, &board) - best_least(&whole, &board)).abs() < 0.001);
 }

@@ -8,6 +8,7 @@ use g2048_tables::{BuildError, Endgame, Estimate, PatternTable, TableError, buil
 use crate::{best_chance, endgame, file_of};
 
 const VERSION_1: &[u8] = include_bytes!("../data/corner-16-v1.table");
+const VERSION_2: &[u8] = include_bytes!("../data/corner-16-v2.table");
 
 fn corner() -> Endgame {
     endgame("XXX/X../...", 32, "")
@@ -18,33 +19,50 @@ fn verified(file: Vec<u8>) -> Result<(), TableError> {
 }
 
 #[test]
-fn a_version_1_file_opens() {
-    let table = PatternTable::from_bytes(VERSION_1).unwrap();
+fn files_of_each_version_open() {
     let today = PatternTable::from_bytes(file_of(&endgame("XXX/XX./...", 16, ""))).unwrap();
-    assert_eq!(table.endgame(), today.endgame());
     let board = "32 64 32/64 32 2/0 0 2".parse().unwrap();
-    assert!(best_chance(&table, &board) > 0.0);
-    assert_eq!(best_chance(&table, &board), best_chance(&today, &board));
+    for file in [VERSION_1, VERSION_2] {
+        let table = PatternTable::from_bytes(file).unwrap();
+        assert_eq!(table.endgame(), today.endgame());
+        let chance = best_chance(&table, &board);
+        // Version 1 keeps six more bits of a chance.
+        assert!(chance > 0.01 && (chance - best_chance(&today, &board)).abs() < 4e-6);
+    }
 }
 
 #[test]
 fn every_flipped_bit_and_every_cut_is_refused() {
-    for place in 0..VERSION_1.len() {
-        let mut flipped = VERSION_1.to_vec();
-        flipped[place] ^= 1 << (place % 8);
-        assert!(verified(flipped).is_err(), "a bit of byte {place}");
-        let cut = verified(VERSION_1[..place].to_vec());
-        assert!(matches!(cut, Err(TableError::CutShort | TableError::Empty)), "{place}: {cut:?}");
+    for file in [VERSION_1, VERSION_2] {
+        for place in 0..file.len() {
+            let mut flipped = file.to_vec();
+            flipped[place] ^= 1 << (place % 8);
+            assert!(verified(flipped).is_err(), "a bit of byte {place}");
+            let cut = verified(file[..place].to_vec());
+            assert!(
+                matches!(cut, Err(TableError::CutShort | TableError::Empty)),
+                "{place}: {cut:?}"
+            );
+        }
     }
+}
+
+#[test]
+fn a_build_that_version_1_left_unfinished_starts_anew() {
+    let (folder, endgame) = (tempfile::tempdir().unwrap(), endgame("XXX/XX./...", 16, ""));
+    let path = folder.path().join("t.table");
+    fs::write(building_path(&path), &VERSION_1[..VERSION_1.len() / 2]).unwrap();
+    build(&endgame, &path, &mut |_| ControlFlow::Continue(())).unwrap();
+    assert!(fs::read(&path).unwrap() == file_of(&endgame));
 }
 
 #[test]
 fn a_newer_file_is_named_as_such() {
     let mut file = VERSION_1.to_vec();
-    file[8] = 2;
+    file[8] = 3;
     let checksum = crc32fast::hash(&file[..12]);
     file[12..16].copy_from_slice(&checksum.to_le_bytes());
-    assert!(matches!(verified(file), Err(TableError::NewerVersion(2))));
+    assert!(matches!(verified(file), Err(TableError::NewerVersion(3))));
 }
 
 #[test]

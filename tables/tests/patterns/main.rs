@@ -1,13 +1,16 @@
 //! Pattern tables against a plain recursive solver and against play, and their files.
 
+mod chained;
+mod choice;
 mod distilled;
 mod files;
 mod oracle;
+mod pruned;
 
 use std::ops::ControlFlow;
 
 use g2048_env::{Direction, Grid, SpawnTable};
-use g2048_tables::{Endgame, PatternTable, build};
+use g2048_tables::{Build, Endgame, Endgames, PatternTable};
 use rand_core::Rng;
 use rand_pcg::Pcg32;
 
@@ -18,14 +21,23 @@ fn endgame(patterns: &str, goal: u64, spawns: &str) -> Endgame {
 }
 
 fn file_of(endgame: &Endgame) -> Vec<u8> {
+    file_with(Build::default(), endgame)
+}
+
+fn file_with(build: Build, endgame: &Endgame) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("t.table");
-    build(endgame, &path, &mut |_| ControlFlow::Continue(())).unwrap();
+    build.run(endgame, &path, &mut |_| ControlFlow::Continue(())).unwrap();
     std::fs::read(path).unwrap()
 }
 
 fn solved(endgame: &Endgame) -> PatternTable {
     PatternTable::from_bytes(file_of(endgame)).unwrap()
+}
+
+fn joined(tables: impl IntoIterator<Item = PatternTable>) -> Endgames {
+    let add = |all: Endgames, table| all.and(Endgames::of(table, "a table")).unwrap();
+    tables.into_iter().fold(Endgames::default(), add)
 }
 
 /// Plays the move with the best known chance until the goal tile is made or the endgame is lost.

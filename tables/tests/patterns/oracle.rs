@@ -9,19 +9,21 @@ use rand_pcg::Pcg32;
 
 use crate::{endgame, solved};
 
-struct Oracle {
+pub struct Oracle {
     shapes: Vec<Vec<char>>,
     goal: u8,
     slack: Option<u64>,
     spawns: Vec<(u8, f64)>,
     known: HashMap<Grid, f64>,
+    /// The endgame that a win leads into.
+    pub next: Option<Box<Oracle>>,
 }
 
 /// Large tiles start here, and all differ, so that they never merge.
 const LARGE: u8 = 12;
 
 impl Oracle {
-    fn new(endgame: &Endgame) -> Oracle {
+    pub fn new(endgame: &Endgame) -> Oracle {
         let cells = |text: String| text.chars().filter(|cell| "XT.".contains(*cell)).collect();
         Oracle {
             shapes: endgame.patterns().map(|pattern| cells(pattern.to_string())).collect(),
@@ -29,6 +31,7 @@ impl Oracle {
             slack: endgame.slack(),
             spawns: endgame.rules().spawn_table().ranks().collect(),
             known: HashMap::new(),
+            next: None,
         }
     }
 
@@ -53,7 +56,11 @@ impl Oracle {
             .iter()
             .filter(|shape| cells(shape).all(|(symbol, rank)| (symbol == 'X') == (rank >= LARGE)));
         if board.ranks().contains(&self.goal) {
-            return f64::from(kept.next().is_some());
+            let is_won = kept.next().is_some();
+            return match &mut self.next {
+                Some(next) if is_won => next.entered(board),
+                _ => f64::from(is_won),
+            };
         }
         let has_link = |shape| cells(shape).all(|cell| cell.0 != 'T' || cell.1 + 1 == self.goal);
         if !kept.any(has_link) || self.is_too_full(&board) {
@@ -76,11 +83,38 @@ impl Oracle {
         mean
     }
 
+    /// The best chance of an afterstate on which an earlier endgame was won.
+    fn entered(&mut self, mut board: Grid) -> f64 {
+        for (cell, rank) in board.ranks().to_vec().into_iter().enumerate() {
+            if (self.goal..LARGE).contains(&rank) {
+                board = board.with_rank(cell, 40);
+            }
+        }
+        let images = Symmetry::all(board.size()).map(|one| one.apply(&board));
+        let images: Vec<Grid> = images.filter(|image| self.fits(image)).collect();
+        images.into_iter().map(|image| self.afterstate(image)).fold(0.0, f64::max)
+    }
+
+    /// Each move's best chance over the ways in which a board fits.
+    pub fn chances(&mut self, board: Grid) -> [Option<f64>; 4] {
+        let mut best = [None::<f64>; 4];
+        for one in Symmetry::all(board.size()) {
+            if self.fits(&one.apply(&board)) {
+                let values = self.moves(one.apply(&board));
+                best = Direction::ALL.map(|way| {
+                    let value = values[one.direction(way).index()]?;
+                    Some(best[way.index()].map_or(value, |other| other.max(value)))
+                });
+            }
+        }
+        best
+    }
+
     fn moves(&mut self, board: Grid) -> [Option<f64>; 4] {
         Direction::ALL.map(|way| board.slide(way).map(|slide| self.afterstate(slide.afterstate)))
     }
 
-    fn random_board(&self, endgame: &Endgame, random: &mut Pcg32) -> Grid {
+    pub fn random_board(&self, endgame: &Endgame, random: &mut Pcg32) -> Grid {
         let shape = &self.shapes[random.next_u32() as usize % self.shapes.len()];
         let blank = Grid::empty(endgame.rules().size());
         shape.iter().enumerate().fold(blank, |board, (cell, symbol)| match symbol {
@@ -89,6 +123,13 @@ impl Oracle {
             _ => board.with_rank(cell, (random.next_u32() % u32::from(self.goal)) as u8),
         })
     }
+}
+
+pub fn agree(found: [Option<f64>; 4], expected: [Option<f64>; 4]) -> bool {
+    found.iter().zip(expected).all(|pair| match pair {
+        (Some(found), Some(expected)) => (found - expected).abs() < 1e-5,
+        (found, expected) => *found == expected,
+    })
 }
 
 fn small_endgames() -> Vec<Endgame> {
@@ -102,6 +143,14 @@ fn small_endgames() -> Vec<Endgame> {
         endgame("XXXX/X.../X...+XXXX/.X../X...", 16, ""),
         endgame("XXXX/XXXX/XX../X...", 32, ""),
         endgame("XXXXX/XXXXX/XXXXX/XXXX./X....", 16, ""),
+        endgame("XXX/XT./X..", 16, ""),
+        endgame("XXX/X.X/...+XXX/XX./...+XXX/.XX/...+XX./XXX/...", 16, ""),
+        // More than sixteen cells can change.
+        endgame(
+            "XXXXX/XXXXX/XXXXX/XXXX./X....+....X/.XXXX/XXXXX/XXXXX/XXXXX+XXXXX/XXXXX/X.XXX/...XX/.XXXX+XXXXX/XXX../XXX../XXXXX/XXXX.",
+            16,
+            "",
+        ),
     ]
 }
 
@@ -112,27 +161,14 @@ fn a_recursive_solver_agrees_on_random_boards_in_every_symmetry() {
         let (table, mut oracle, mut uncertain) = (solved(&endgame), Oracle::new(&endgame), 0);
         for _ in 0..300 {
             let board = oracle.random_board(&endgame, &mut random);
-            // A board may fit in more than one way, and the table then has to keep to one of them.
-            let fits = |one: &Symmetry| oracle.fits(&one.apply(&board));
-            let readings: Vec<Symmetry> = Symmetry::all(board.size()).filter(fits).collect();
-            let as_read = |one: &Symmetry| {
-                let values = oracle.moves(one.apply(&board));
-                Direction::ALL.map(|way| values[one.direction(way).index()])
-            };
-            let expected: Vec<[Option<f64>; 4]> = readings.iter().map(as_read).collect();
+            let expected = oracle.chances(board);
             for symmetry in Symmetry::all(board.size()) {
                 let found = table.chances(&symmetry.apply(&board), 0).unwrap();
                 assert_eq!(found.is_none(), oracle.is_too_full(&board), "{board}");
                 let Some(found) = found else { continue };
                 let found = Direction::ALL
                     .map(|way| Some(found[symmetry.direction(way).index()]?.exact().unwrap()));
-                let agrees = |expected: &[Option<f64>; 4]| {
-                    found.iter().zip(expected).all(|pair| match pair {
-                        (Some(found), Some(expected)) => (found - expected).abs() < 1e-5,
-                        (found, expected) => found == expected,
-                    })
-                };
-                assert!(expected.iter().any(agrees), "{found:?}, {expected:?} on\n{board}");
+                assert!(agree(found, expected), "{found:?}, {expected:?} on\n{board}");
                 uncertain +=
                     found.iter().flatten().filter(|it| (0.001..0.999).contains(*it)).count();
             }

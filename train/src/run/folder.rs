@@ -3,9 +3,11 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
+use g2048_agents::Player;
 pub use g2048_agents::stored::RUN_MODEL as MODEL;
 use g2048_agents::stored::model_path;
 use g2048_files::{OverwriteGuard, at};
+use g2048_tables::Endgames;
 
 use crate::TrainError;
 
@@ -40,6 +42,17 @@ pub fn guard_model(guard: &mut OverwriteGuard, model: &Path) {
     if model.with_file_name(MODEL).exists() && model.with_file_name(CONFIG).exists() {
         FILES.iter().for_each(|name| guard.read("the run's file", model.with_file_name(name)));
     }
+}
+
+/// Names a player's model and endgame tables as inputs.
+pub fn guard_player(guard: &mut OverwriteGuard, player: &Player) {
+    player.path().into_iter().for_each(|model| guard_model(guard, model));
+    player.opened_tables().iter().for_each(|tables| guard_tables(guard, tables));
+}
+
+/// Names the files of endgame tables as inputs.
+pub fn guard_tables(guard: &mut OverwriteGuard, tables: &Endgames) {
+    tables.files().for_each(|file| guard.read("the table", file));
 }
 
 /// A folder that this process has to itself.

@@ -21,7 +21,7 @@ pub(crate) use amount::Mark;
 pub use checkpoint::{Checkpoint, Saving};
 pub(crate) use config::unless_zero;
 pub use config::{Config, EvaluationSection, GameSection, Keep, RunSection};
-pub use folder::guard_model;
+pub use folder::{guard_model, guard_player, guard_tables};
 pub use method::Method;
 pub(crate) use metrics::game_means;
 pub use metrics::{Row, learning_curve, read_metrics};

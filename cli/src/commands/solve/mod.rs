@@ -1,6 +1,7 @@
 //! `g2048 solve`.
 
 pub mod pattern;
+pub mod sources;
 mod whole;
 
 use std::path::PathBuf;
@@ -26,6 +27,8 @@ pub struct Arguments {
     /// Count the endgame as lost once its small tiles sum to this much more than the goal
     #[arg(long, value_name = "N", requires = "pattern")]
     slack: Option<u64>,
+    #[command(flatten)]
+    sources: sources::SourceFlags,
     /// Save the table, which is then an agent
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -42,7 +45,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments, json: bool) -> Outcome {
-    let Arguments { size, pattern, goal, slack, out, four_probability, spawns, threads } =
+    let Arguments { size, pattern, goal, slack, sources, out, four_probability, spawns, threads } =
         arguments;
     let rules = Rules::new(size.unwrap_or_default());
     let rules = rules.with_new_tiles(four_probability, spawns).map_err(Failure::input)?;
@@ -61,5 +64,6 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     if let Some(slack) = slack {
         endgame = endgame.with_slack(slack);
     }
-    pool.install(|| pattern::run(&endgame, out, json))
+    let (endgame, sources) = sources.open(endgame, out)?;
+    pool.install(|| pattern::run(&endgame, &sources, out, json))
 }

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use g2048_agents::stored::{self, Stored};
 use g2048_agents::{Player, Turn};
 use g2048_env::{Env, Grid};
 use g2048_eval::GameRange;
@@ -15,6 +14,7 @@ use g2048_tables::{Endgames, Folder};
 use rayon::prelude::*;
 use serde_json::json;
 
+use crate::commands::solve::sources::open_tables;
 use crate::commands::{byte_count, open_player};
 use crate::failure::{Failure, Outcome};
 use crate::output::{bytes, say, say_json};
@@ -22,7 +22,7 @@ use crate::watch::Watch;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Tables from `solve --pattern` [default: the built set]
+    /// Tables from `solve --pattern`, and extracts to carry over as they are [default: the built tables]
     #[arg(value_name = "TABLE")]
     sources: Vec<PathBuf>,
     /// The file to write, such as 4x4.endgames
@@ -37,36 +37,29 @@ pub struct Arguments {
     /// How many of those games, from number 1000001; or their numbers
     #[arg(long, value_name = "N|FIRST-LAST", default_value = "200")]
     games: GameRange,
-}
-
-fn open(paths: &[PathBuf]) -> Outcome<Endgames> {
-    paths.iter().try_fold(Endgames::default(), |earlier, path| {
-        let refusal = |cause| Failure::input(format!("{}: {cause}", path.display()));
-        match stored::load(path).map_err(Failure::input)? {
-            Stored::Endgames(table) => earlier
-                .and(table)
-                .ok_or_else(|| refusal("it is for another game than the tables before it")),
-            _ => Err(refusal("it is not from `g2048 solve --pattern`")),
-        }
-    })
+    /// In place of games, a position set of the boards on which play comes in
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["agent", "games"])]
+    starts: Option<PathBuf>,
 }
 
 pub fn run(folder: &Folder, arguments: Arguments, json: bool) -> Outcome {
-    let Arguments { sources, out, max_size, agent, games } = arguments;
+    let Arguments { sources, out, max_size, agent, games, starts } = arguments;
     // Past the games that figures are reported on.
     let games = games.counted_from(1_000_001);
     let tables = Arc::new(if sources.is_empty() {
         folder.open().map_err(Failure::input)?
     } else {
-        open(&sources)?
+        open_tables(&sources)?
     });
+    tables.verify_for_play().map_err(Failure::input)?;
     let player = open_player(&agent)?.joined_to(tables.clone()).map_err(Failure::input)?;
     let mut guard = OverwriteGuard::default();
-    player.path().into_iter().for_each(|model| g2048_train::guard_model(&mut guard, model));
+    g2048_train::guard_player(&mut guard, &player);
     for (name, _) in folder.sets().into_iter().flat_map(|set| set.tables()) {
         guard.read("the table", folder.file(&name));
     }
-    sources.iter().for_each(|path| guard.read("the table", path));
+    folder.others().iter().for_each(|path| guard.read("the table", path));
+    starts.iter().for_each(|path| guard.read("--starts", path));
     let file = guard.create("--out", &out).map_err(Failure::input)?;
 
     let (watch, done) = (Watch::new()?, AtomicU64::new(0));
@@ -78,7 +71,10 @@ pub fn run(folder: &Folder, arguments: Arguments, json: bool) -> Outcome {
         );
         entries(&player, &tables, game, &watch)
     });
-    let entries = played.collect::<Outcome<Vec<_>>>()?.concat();
+    let entries = match starts.map(|path| g2048_files::read_positions(&path, &Default::default())) {
+        Some(starts) => starts.map_err(Failure::input)?.boards().to_vec(),
+        None => played.collect::<Outcome<Vec<_>>>()?.concat(),
+    };
     watch.finish();
 
     let distilled = tables.distil(&entries, max_size).map_err(Failure::input)?;
@@ -106,7 +102,9 @@ fn entries(player: &Player, tables: &Endgames, game: u64, watch: &Watch) -> Outc
             return Err(Failure::Interrupted);
         }
         let outlook = tables.outlook(&turn.board, 0).map_err(Failure::input)?;
-        let goal = outlook.map(|outlook| outlook.goal);
+        let route = tables.route(&turn.board, 256, 0).map_err(Failure::input)?;
+        let route = route.filter(|route| route.footing > 0.5).map(|route| route.outlook);
+        let goal = outlook.or(route).map(|outlook| outlook.goal);
         if goal.is_some() && goal != last_goal {
             entries.push(turn.board);
         }

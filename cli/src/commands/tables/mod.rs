@@ -9,8 +9,9 @@ use g2048_files::at;
 use g2048_tables::{Folder, Set};
 use serde_json::json;
 
-use self::survey::{Depth, Survey};
-use super::solve::pattern::{announce, build_all};
+use self::survey::{Depth, Row, Survey};
+use super::solve::pattern::{Builds, announce, check_no_other_table};
+use super::solve::sources::{Sources, guide};
 use crate::failure::{Failure, Outcome};
 use crate::output::{bytes, note, program, quoted, say, say_json};
 
@@ -31,7 +32,7 @@ pub struct Arguments {
 enum Action {
     /// Build a set, or finish or mend it
     Build {
-        /// sample, small, default or large
+        /// sample, small, default or large; or snake or row
         #[arg(default_value = "default")]
         set: Set,
     },
@@ -41,7 +42,7 @@ enum Action {
     Verify,
     /// Delete a set, but for the tables that another set here needs
     Remove {
-        /// sample, small, default or large
+        /// sample, small, default or large; or snake or row
         set: Set,
     },
     /// Cut the tables down to one file that a page can download
@@ -54,10 +55,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let folder = folder.map_err(Failure::input)?;
     g2048_eval::thread_pool(arguments.threads.unwrap_or(0))?.install(|| match arguments.action {
         Action::Build { set } => build(&folder, set, json),
-        Action::List if folder.sets() == [Set::Sample] => {
-            Survey::of(&folder, Set::Sample, Depth::Ends).print(json)
-        }
-        Action::List => Survey::of(&folder, Set::Large, Depth::Ends).print(json),
+        Action::List => Survey::of_all(&folder).print(json),
         Action::Verify => verify(&folder, json),
         Action::Remove { set } => remove(&folder, set, json),
         Action::Distil(arguments) => distil::run(&folder, arguments, json),
@@ -69,6 +67,7 @@ fn build(folder: &Folder, set: Set, json: bool) -> Outcome {
     std::fs::create_dir_all(folder.path()).map_err(unwritable)?;
     let survey = Survey::of(folder, set, Depth::Whole);
     let wanted: Vec<_> = survey.unbuilt().map(|row| (&row.endgame, row.file.as_path())).collect();
+    wanted.iter().try_for_each(|(endgame, file)| check_no_other_table(endgame, file))?;
     for (row, fault) in survey.unbuilt().filter_map(|row| Some((row, row.damage()?))) {
         note(format!("{}: {fault}; building it again", row.file.display()));
     }
@@ -76,7 +75,18 @@ fn build(folder: &Folder, set: Set, json: bool) -> Outcome {
         announce(&wanted)?;
     }
     folder.add(set).map_err(unwritable)?;
-    build_all(&wanted)?;
+    let mut builds = Builds::new(&wanted.iter().map(|table| table.0).collect::<Vec<_>>())?;
+    let mut sources = Sources::default();
+    for row in survey.unbuilt() {
+        if row.endgame.keep().is_some() {
+            sources.tables = folder.before(set, &row.name).map_err(Failure::job)?;
+            if sources.guide.is_none() {
+                sources.guide = guide(None, &row.endgame)?;
+            }
+        }
+        builds.run(&row.endgame, &sources, &row.file)?;
+    }
+    drop(builds);
 
     Survey::of(folder, set, Depth::Ends).print(json)?;
     if json {
@@ -89,15 +99,21 @@ fn build(folder: &Folder, set: Set, json: bool) -> Outcome {
 }
 
 fn verify(folder: &Folder, json: bool) -> Outcome {
-    if let Some(set) = folder.sets().pop() {
-        let survey = Survey::of(folder, set, Depth::Whole);
+    if !folder.sets().is_empty() {
+        let survey = Survey::of_wanted(folder);
         survey.print(json)?;
-        let names: Vec<_> = survey.unbuilt().map(|row| row.file.display().to_string()).collect();
-        if !names.is_empty() {
-            let (names, command) = (names.join(", "), folder.command(set));
-            return Err(Failure::job(format!("not sound: {names}; `{command}` mends that")));
+        let fault =
+            |row: &Row| format!("{} (`{}` mends it)", row.file.display(), folder.command(row.set));
+        let faults: Vec<String> = survey.unbuilt().map(fault).collect();
+        if !faults.is_empty() {
+            return Err(Failure::job(format!("not sound: {}", faults.join(", "))));
         }
     }
+    let own = super::solve::sources::open_tables;
+    folder
+        .others()
+        .into_iter()
+        .try_for_each(|path| own(&[path])?.verify().map_err(Failure::job))?;
     folder.open().map(drop).map_err(Failure::input)
 }
 

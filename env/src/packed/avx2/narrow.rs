@@ -5,7 +5,7 @@ use std::mem::transmute;
 
 use super::{from_byte, indices, load, nth_bit, tiles, with_features};
 use crate::board::shuffles::Shuffles;
-use crate::board::{Afterstates, Board, Lanes, LookupLayout, Sealed, Shape};
+use crate::board::{Afterstates, Board, DigitCells, Lanes, LookupLayout, Sealed, Shape};
 use crate::{Grid, tile_of};
 
 #[derive(Clone, Copy, Debug)]
@@ -149,6 +149,35 @@ impl Board for Packed {
         // SAFETY: AVX2 is present.
         let zeros = unsafe { _mm_movemask_epi8(_mm_cmpeq_epi8(self.0, _mm_setzero_si128())) };
         zeros as u64 & shape.all_cells
+    }
+
+    #[inline(always)]
+    fn mask_from(self, rank: u8) -> u64 {
+        // SAFETY: AVX2 is present.
+        unsafe { _mm_movemask_epi8(_mm_cmpgt_epi8(self.0, _mm_set1_epi8(rank as i8 - 1))) as u64 }
+    }
+
+    #[inline(always)]
+    fn digits(self, order: &DigitCells) -> u64 {
+        // SAFETY: AVX2 is present, and any sixteen bytes are a valid vector.
+        unsafe {
+            let ranks = _mm_shuffle_epi8(self.0, transmute::<[u8; 16], __m128i>(order.cells));
+            let ranks = _mm_min_epu8(ranks, _mm_set1_epi8(15));
+            let pairs = _mm_maddubs_epi16(ranks, _mm_set1_epi16(0x1001));
+            _mm_cvtsi128_si64(_mm_packus_epi16(pairs, pairs)) as u64
+        }
+    }
+
+    #[inline(always)]
+    fn with_digits(self, order: &DigitCells, digits: u64) -> Packed {
+        // SAFETY: AVX2 is present, and any sixteen bytes are a valid vector.
+        unsafe {
+            let pairs = _mm_cvtsi64_si128(digits as i64);
+            let ranks = _mm_unpacklo_epi8(pairs, _mm_srli_epi64::<4>(pairs));
+            let ranks = _mm_and_si128(ranks, _mm_set1_epi8(15));
+            let places = transmute::<[u8; 16], __m128i>(order.places);
+            Packed(_mm_or_si128(self.0, _mm_shuffle_epi8(ranks, places)))
+        }
     }
 
     #[inline(always)]
