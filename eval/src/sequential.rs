@@ -123,7 +123,10 @@ impl SequentialTest {
             _ => Finding::Undecided,
         };
         let ahead = (verdict == Finding::Ahead).then_some(usize::from(mean < 0.0));
-        let lead = Estimate::new(mean, [mean - half, mean + half]);
+        let half = if games < FEWEST_GAMES { f64::NAN } else { half };
+        let most = if self.merit == Merit::Score { f64::INFINITY } else { 1.0 };
+        let lead =
+            Estimate::new(mean, [mean - half, mean + half].map(|end| end.clamp(-most, most)));
         Decision { verdict, ahead, games, margin: self.margin, lead }
     }
 

@@ -120,7 +120,8 @@ impl Reading {
         self.cut(record.map_err(|error| source.blame(error))?, source)
     }
 
-    /// Every game of a source, unless one is picked, each with what a report calls it.
+    /// Every game of a source, unless one is picked, each with what a report calls it. Among
+    /// games with moves, one that has none is left out.
     pub fn games(&self, source: &Source) -> Result<Vec<(String, Opened)>, String> {
         if self.pick.is_some() {
             return Ok(vec![(source.title(), self.only(source)?)]);
@@ -139,7 +140,12 @@ impl Reading {
                     .map_err(|cause| format!("{name}: {cause}")),
             }
         };
-        (1..).zip(records).map(game).collect()
+        let mut games: Vec<_> = (1..).zip(records).map(game).collect::<Result<_, String>>()?;
+        let has_moves = |(_, game): &(String, Opened)| game.record.env().moves() > 0;
+        if games.iter().any(has_moves) {
+            games.retain(has_moves);
+        }
+        Ok(games)
     }
 
     fn cut(&self, record: Record, source: &Source) -> Result<Opened, String> {

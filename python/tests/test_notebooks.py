@@ -53,6 +53,9 @@ def test_sweeps_evaluations_figures_and_exports_are_the_commands():
     swept = g2048.sweep(config, "grid", set=lambdas, table="sweep.tex")
     assert swept == command("sweep", "tiny.toml", "--out", "grid", "--resume")
     report = g2048.evaluate("grid", "grid:depth=2", games="1-9", table=["ours.md"])
+    # Only Python's report has rows for a data frame. One that pools seeds has no stages.
+    assert len(report.pop("game_rows")) == 4 * 2 * 9
+    assert report.pop("stage_rows") == []
     assert report == command(
         "eval", "grid", "grid:depth=2", "--games", "1-9", "--table", "theirs.md"
     )

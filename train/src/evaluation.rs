@@ -19,7 +19,7 @@ use g2048_files::config::ConfigFile;
 use g2048_files::{AtomicFile, OverwriteGuard};
 use serde_json::{Value, json};
 
-use crate::{JobError, SweepEvaluation, guard_model, learning_curve};
+use crate::{JobError, SweepEvaluation, guard_player, guard_tables, learning_curve};
 
 /// The files that an evaluation writes.
 #[derive(Clone, Debug, Default)]
@@ -186,7 +186,8 @@ impl Evaluation {
 
 /// Names the files that some games were prepared from as a job's inputs.
 pub fn guard_inputs(guard: &mut OverwriteGuard, prepared: &Prepared) {
-    prepared.players.iter().filter_map(Player::path).for_each(|model| guard_model(guard, model));
+    prepared.players.iter().for_each(|player| guard_player(guard, player));
+    prepared.plan.tables.iter().for_each(|tables| guard_tables(guard, tables));
     prepared.inputs.iter().for_each(|(role, file)| guard.read(role, file));
 }
 

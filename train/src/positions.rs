@@ -72,6 +72,11 @@ impl Positions {
                 })?),
             }
         }
+        if records.is_empty() && (reading.pick.is_some() || reading.at.is_some()) {
+            let cause =
+                "the setting `pick` and the setting `at` are for records, and these are all agents";
+            return Err(JobError::refused(cause));
+        }
         let agents = prepare(players, request)?;
         let mut size = agents.as_ref().map(|agents| agents.plan.rules.size());
         let mut guard = OverwriteGuard::default();

@@ -12,7 +12,7 @@ use g2048_files::{AtomicFile, Opened, OverwriteGuard};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::{JobError, guard_model};
+use crate::{JobError, guard_player, guard_tables};
 
 /// How games are reviewed: the settings of `g2048 analyse`.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -85,7 +85,9 @@ impl Analysis {
             check_size(name, record, &mut size)?;
             Review::new(record, self.last).map_err(|error| blame(name, &error))?;
         }
-        let (mut habits, page) = (self.habits(games, player)?, self.page(games, player)?);
+        let mut guard = OverwriteGuard::default();
+        let mut habits = self.habits(games, player, &mut guard)?;
+        let page = self.page(games, player, guard)?;
         let mut single = None;
         for (done, (name, Opened { record, .. })) in (0..).zip(games) {
             let mut review = Review::new(record, self.last).map_err(|error| blame(name, &error))?;
@@ -112,12 +114,18 @@ impl Analysis {
         Ok(Reviewed { single, all, unwritten: written.err() })
     }
 
-    fn habits(&self, games: &[(String, Opened)], player: &Player) -> Result<Habits, JobError> {
+    fn habits(
+        &self,
+        games: &[(String, Opened)],
+        player: &Player,
+        guard: &mut OverwriteGuard,
+    ) -> Result<Habits, JobError> {
         let rules_of = |(_, game): &(String, Opened)| *game.record.env().rules();
         let rules =
             games.first().map(rules_of).ok_or(JobError::refused("there is no game to review"))?;
         let tables = measuring_tables(self.tables.as_deref(), std::slice::from_ref(player), rules);
         let tables = tables.map_err(JobError::Refused)?;
+        tables.iter().for_each(|tables| guard_tables(guard, tables));
         if let Some((name, _)) =
             games.iter().find(|game| tables.is_some() && rules_of(game) != rules)
         {
@@ -129,12 +137,15 @@ impl Analysis {
         Ok(Habits::new(stages.map_err(JobError::Refused)?, tables))
     }
 
-    fn page(&self, games: &[(String, Opened)], player: &Player) -> io::Result<Option<AtomicFile>> {
-        let mut guard = OverwriteGuard::default();
+    fn page(
+        &self,
+        games: &[(String, Opened)],
+        player: &Player,
+        mut guard: OverwriteGuard,
+    ) -> io::Result<Option<AtomicFile>> {
         let files = games.iter().filter_map(|(_, game)| game.file.as_ref());
         files.for_each(|file| guard.read("the record", file));
-        self.tables.iter().for_each(|tables| guard.read("the tables", tables));
-        player.path().into_iter().for_each(|model| guard_model(&mut guard, model));
+        guard_player(&mut guard, player);
         self.html.as_ref().map(|path| guard.create("the setting `html`", path)).transpose()
     }
 }

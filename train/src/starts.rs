@@ -28,6 +28,7 @@ pub fn read(
     share: Option<f64>,
     size: Size,
 ) -> Result<Option<(Starts, f64)>, Fault> {
+    let file = file.filter(|_| share != Some(0.0));
     let mut options = Options::default();
     options.size = Some(size);
     let starts = file.map(|file| read_positions(file, &options)).transpose().map_err(|cause| {

@@ -171,3 +171,51 @@ fn any_agent_is_measured_against_named_tables_and_an_evaluation_is_plotted() {
     assert_names(&sandbox.text("stages.svg"), &["random", "tile sum", "100%"]);
     sandbox.run("plot report.json --y alpha --out stages.svg").refused(&["--y"]);
 }
+
+#[test]
+fn no_output_replaces_an_endgame_table() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("own")).unwrap();
+    sandbox.run("solve --pattern XXXX/.... --goal 16 --out own/row.table").ok();
+    sandbox.write("set.txt", "512 256 128 64/2 0 0 2\n");
+    sandbox
+        .run("tables distil own/row.table --starts set.txt --agent expectimax --out x")
+        .refused(&["--starts"]);
+    sandbox.run("tables distil own/row.table --starts set.txt --out row.endgames").ok();
+    let record = "'?size=2x4&game=1#moves=RLRL'";
+    for line in [
+        "eval corner --size 2x4 --tables own --csv own/row.table".to_owned(),
+        "eval expectimax:tables=row.endgames --csv row.endgames".to_owned(),
+        "positions expectimax:tables=own --out own/row.table".to_owned(),
+        format!("analyse {record} --agent expectimax:tables=own --html own/row.table"),
+        format!("analyse {record} --agent expectimax --tables own --html own/row.table"),
+    ] {
+        sandbox.run(&line).refused(&["would replace the table"]);
+    }
+}
+
+#[test]
+fn a_report_says_what_was_not_played() {
+    let sandbox = Sandbox::new();
+    sandbox.write("set.txt", SET);
+    sandbox.run("eval corner --starts set.txt --stop-at 128").refused(&["board 2", "--stop-at"]);
+    sandbox.run("positions corner --at 4 --out p.txt").refused(&["--at", "are for records"]);
+    let few = sandbox.run("eval corner --starts set.txt --games 2").ok();
+    assert_names(&few.stdout, &["from 2 of 3 positions"]);
+    let cut = sandbox.run("eval random --size 3x3 --games 200 --max-moves 25 --stages 1000").ok();
+    assert_names(&cut.stdout, &["of them cut short"]);
+
+    let line = "eval expectimax:depth=2 random --size 3x3 --stop-at 64 --until-decided";
+    let early = sandbox.run(&format!("{line} --games 30")).ok().stdout;
+    assert!(early.contains("Undecided") && !early.contains("ahead\n"), "{early}");
+}
+
+#[test]
+fn a_game_without_a_move_is_left_out_of_several() {
+    let sandbox = Sandbox::new();
+    let links =
+        ["1#moves=RLRL", "2#moves=", "3#moves=RLRL"].map(|end| format!("?size=3x3&game={end}\n"));
+    sandbox.write("games.txt", links.concat());
+    let reviewed = sandbox.run("analyse games.txt --agent expectimax --json").json();
+    assert_eq!(list(&reviewed["games"]).len(), 2);
+}

@@ -11,6 +11,8 @@ pub(super) struct Context<'a> {
     pub spawns: Option<SpawnTable>,
     /// Which of several games is meant, from 1.
     pub pick: Option<usize>,
+    /// Every game of a log is kept, and not only the one that is meant.
+    pub keeps_all: bool,
 }
 
 impl Context<'_> {

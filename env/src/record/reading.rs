@@ -1,5 +1,6 @@
 //! Finds the games in a text, and hands the one that is meant to its reader.
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
 use super::context::Context;
@@ -104,6 +105,54 @@ fn read(text: &str, context: Context) -> Result<Record, RecordError> {
     }
 }
 
+/// The games of a text that has several, each chosen as [`read`] chooses it.
+fn read_all(text: &str, context: Context) -> Vec<Result<Record, RecordError>> {
+    let (mut whole, mut length) = (Vec::new(), 0);
+    let is_json = find_whole(text, &mut |reader, text| {
+        length += text.len();
+        whole.push(reader(text, context));
+    });
+    let mut log = log::read(text, Context { keeps_all: true, ..context });
+    if log.each.is_empty() || !whole.is_empty() && log.links <= usize::from(is_json) {
+        return whole;
+    }
+    let is_a_detail = is_json && 2 * length < text.len();
+    for (logged, written) in log.each.iter_mut().zip(whole) {
+        if !is_a_detail && written.as_ref().is_ok_and(|record| !record.moves.is_empty()) {
+            *logged = written;
+        }
+    }
+    log.each
+}
+
+/// The text without a byte-order mark, and with newlines where it has only carriage returns.
+fn tidied(text: &str) -> Result<Cow<'_, str>, RecordError> {
+    if text.len() > Record::MAX_BYTES {
+        return Err(RecordError::TooLong);
+    }
+    match text.trim_start_matches('\u{feff}') {
+        text if text.trim().is_empty() => Err(RecordError::Empty),
+        text if !text.trim_end().contains('\n') && text.contains('\r') => {
+            Ok(text.replace('\r', "\n").into())
+        }
+        text => Ok(text.into()),
+    }
+}
+
+/// Refuses a game of another size or other new tiles than were asked for.
+fn checked(record: Record, context: Context) -> Result<Record, RecordError> {
+    let (size, found) = (record.env.rules().size(), record.env.rules().spawn_table());
+    match (context.notation.size, context.spawns) {
+        (Some(expected), _) if expected != size => {
+            Err(GridError::OtherSize { found: size, expected }.into())
+        }
+        (_, Some(expected)) if expected != found => {
+            Err(RecordError::OtherSpawns { found: found.into(), expected: expected.into() })
+        }
+        _ => Ok(record),
+    }
+}
+
 impl Record {
     /// The longest text that [`Record::read`] takes.
     pub const MAX_BYTES: usize = error::MAX_BYTES;
@@ -135,49 +184,23 @@ impl Record {
         spawns: Option<SpawnTable>,
         pick: Option<usize>,
     ) -> Result<Record, RecordError> {
-        if text.len() > Record::MAX_BYTES {
-            return Err(RecordError::TooLong);
-        }
-        let text = text.trim_start_matches('\u{feff}');
-        if text.trim().is_empty() {
-            return Err(RecordError::Empty);
-        }
-        let with_newlines = (!text.trim_end().contains('\n') && text.contains('\r'))
-            .then(|| text.replace('\r', "\n"));
-        let context = Context { notation: options, spawns, pick };
-        let record = read(with_newlines.as_deref().unwrap_or(text), context)?;
-
-        let (size, found) = (record.env.rules().size(), record.env.rules().spawn_table());
-        match (options.size, spawns) {
-            (Some(expected), _) if expected != size => {
-                Err(GridError::OtherSize { found: size, expected }.into())
-            }
-            (_, Some(expected)) if expected != found => {
-                Err(RecordError::OtherSpawns { found: found.into(), expected: expected.into() })
-            }
-            _ => Ok(record),
-        }
+        let context = Context { notation: options, spawns, pick, keeps_all: false };
+        checked(read(&tidied(text)?, context)?, context)
     }
 
     /// Every game of a text, as [`Record::read_picking`] gives each.
-    pub fn read_each<'a>(
-        text: &'a str,
-        options: &'a Options,
+    pub fn read_each(
+        text: &str,
+        options: &Options,
         spawns: Option<SpawnTable>,
-    ) -> Box<dyn ExactSizeIterator<Item = Result<Record, RecordError>> + 'a> {
-        let count = match Record::read(text, options, spawns) {
-            Err(RecordError::Several(count)) => count,
-            only => return Box::new([only].into_iter()),
-        };
-        let mut whole = Vec::new();
-        find_whole(text, &mut |_, text| whole.push(text));
-        // A game that is written whole needs no further pass over the text, unless it is only the
-        // title or the summary of a log.
-        let are_all = whole.len() == count && 2 * whole.concat().len() >= text.len();
-        Box::new((0..count).map(move |place| match are_all {
-            true => Record::read(whole[place], options, spawns),
-            false => Record::read_picking(text, options, spawns, Some(place + 1)),
-        }))
+    ) -> Vec<Result<Record, RecordError>> {
+        let context = Context { notation: options, spawns, pick: None, keeps_all: false };
+        match (Record::read(text, options, spawns), tidied(text)) {
+            (Err(RecordError::Several(_)), Ok(text)) => {
+                read_all(&text, context).into_iter().map(|game| checked(game?, context)).collect()
+            }
+            (only, _) => vec![only],
+        }
     }
 }
 

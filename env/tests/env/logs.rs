@@ -350,6 +350,11 @@ fn games_that_take_turns_are_told_apart_by_their_numbers() {
         assert_eq!(text.parse::<Record>().unwrap_err(), g2048_env::RecordError::Several(2));
         assert_eq!([1, 2].map(|pick| picked(text, pick).unwrap().letters()), ["RDUURL", "DRUDRRU"]);
         assert_eq!(picked(text, 3).unwrap_err(), RecordError::NoSuchGame { wanted: 3, games: 2 });
+        let each = Record::read_each(text, &Default::default(), None).into_iter();
+        assert_eq!(
+            each.map(|game| game.unwrap().letters()).collect::<Vec<_>>(),
+            ["RDUURL", "DRUDRRU"]
+        );
     }
 }
 

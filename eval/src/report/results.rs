@@ -14,7 +14,11 @@ pub fn heading(report: &Report) -> String {
         heading += &format!(", from {}", board.to_line());
     }
     if let Some(boards) = report.starts {
-        heading += &format!(", from {} positions", grouped(boards as f64));
+        let (played, all) = (report.game_range.count(), grouped(boards as f64));
+        heading += &match played < boards as u64 {
+            true => format!(", from {} of {all} positions", grouped(played as f64)),
+            false => format!(", from {all} positions"),
+        };
     }
     if let Some(tile) = report.stop_at {
         heading += &format!(", stopped at {tile}");

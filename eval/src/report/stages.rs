@@ -31,7 +31,12 @@ pub fn survival_column(table: &mut Table, title: &str, stages: &[Option<&Stage>]
     };
     table.column(title, stages, |stage| {
         or_dash(*stage, |stage| {
-            format!("{} of {}, {}", count(stage.survived), count(stage.entered), rate(stage))
+            let all =
+                format!("{} of {}, {}", count(stage.survived), count(stage.entered), rate(stage));
+            match stage.cut_short {
+                0 => all,
+                cut => format!("{all}; {} of them cut short", count(cut)),
+            }
         })
     });
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use g2048_agents::stored::{self, Stored};
 use g2048_agents::{Player, PlayerError};
 use g2048_env::notation::{self, Options};
-use g2048_env::{Starts, rank_of};
+use g2048_env::{Grid, Starts, rank_of};
 use g2048_files::config::Fault;
 use g2048_files::read_positions;
 
@@ -93,11 +93,7 @@ impl Request {
 
     /// The files that it names besides its agents, each with what a message calls it.
     pub fn inputs(&self) -> Vec<(&'static str, PathBuf)> {
-        let files = [
-            ("the model", self.exact.clone()),
-            ("the position set", self.starts.clone()),
-            ("the tables", self.tables.as_ref().map(PathBuf::from).filter(|path| path.exists())),
-        ];
+        let files = [("the model", self.exact.clone()), ("the position set", self.starts.clone())];
         files.into_iter().filter_map(|(role, file)| Some((role, file?))).collect()
     }
 
@@ -226,6 +222,10 @@ impl Request {
                 place,
                 "no game reaches this board, so the exact table lacks it",
             ));
+        }
+        let has_arrived = |board: &Grid| self.stop_at.is_some_and(|tile| board.max_tile() >= tile);
+        if let Some(place) = boards.iter().position(has_arrived).filter(|_| key == "starts") {
+            return Err(self.blame(key, place, "it has the tile of the setting `stop_at` already"));
         }
         plan.starts = starts;
         Ok(plan)

@@ -142,10 +142,11 @@ impl Plot {
         }
         let from_file = |file: &&String| {
             let text = File::open(file).map_err(|error| format!("{file}: {error}"))?;
-            survival::bands(BufReader::new(g2048_files::decoded(text)))
+            let before = if files.len() > 1 { format!("{file}: ") } else { String::new() };
+            survival::bands(BufReader::new(g2048_files::decoded(text)), &before)
                 .map_err(|cause| format!("{file}: {cause}"))
         };
-        let given = self.evaluations.iter().map(|text| survival::bands(text.as_bytes()));
+        let given = self.evaluations.iter().map(|text| survival::bands(text.as_bytes(), ""));
         let bands: Result<Vec<_>, _> = files.iter().map(from_file).chain(given).collect();
         Ok(Figure::survival(bands.map_err(JobError::Refused)?.concat()))
     }

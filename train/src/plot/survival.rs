@@ -25,18 +25,19 @@ struct Stage {
 }
 
 impl Part {
-    fn bands(self) -> Vec<Band> {
+    fn bands(self, before: &str) -> Vec<Band> {
         let step = |it: &Stage| (it.from_sum, it.to_sum, Estimate::new(it.rate, it.ci95));
-        let name = self.agent.unwrap_or_else(|| "player".to_owned());
+        let name = format!("{before}{}", self.agent.as_deref().unwrap_or("player"));
         let own = Some(Band::of_stages(name, self.stages.iter().map(step)));
-        let inner = self.evaluations.into_iter().chain(self.agents).flat_map(Part::bands);
+        let inner =
+            self.evaluations.into_iter().chain(self.agents).flat_map(|part| part.bands(before));
         own.filter(|band| !band.is_empty()).into_iter().chain(inner).collect()
     }
 }
 
-/// A band for each agent.
-pub fn bands(json: impl Read) -> Result<Vec<Band>, String> {
+/// A band for each agent, with some text `before` its name.
+pub fn bands(json: impl Read, before: &str) -> Result<Vec<Band>, String> {
     const WANTED: &str = "it is not the JSON of an evaluation with stages";
     let all: Part = serde_json::from_reader(json).map_err(|error| format!("{WANTED}: {error}"))?;
-    Some(all.bands()).filter(|bands| !bands.is_empty()).ok_or_else(|| WANTED.to_owned())
+    Some(all.bands(before)).filter(|bands| !bands.is_empty()).ok_or_else(|| WANTED.to_owned())
 }

@@ -81,8 +81,7 @@ impl SweepEvaluation {
             request.agents.iter().zip(&specs).filter(|(_, spec)| !sweeps.contains(spec))
         {
             this.entries.push(Entry { agent: agent.clone(), run: None });
-            let Prepared { players, .. } = this.prepare(this.entries.len() - 1)?;
-            players.iter().filter_map(Player::path).for_each(|model| guard_model(inputs, model));
+            crate::guard_inputs(inputs, &this.prepare(this.entries.len() - 1)?);
         }
         request.inputs().iter().for_each(|(role, file)| inputs.read(role, file));
         Ok(Some(this))

@@ -6,7 +6,7 @@ use std::time::Duration;
 use g2048_agents::Player;
 use g2048_bot::{Bot, Browser, BrowserOptions, Options, Picture, PlayError, Screen, ScreenError};
 use g2048_files::OverwriteGuard;
-use g2048_train::guard_model;
+use g2048_train::guard_player;
 use percent_encoding::percent_decode_str;
 
 use super::report::Reporter;
@@ -69,7 +69,7 @@ fn play(arguments: &Arguments, player: Player, interrupt: &Interrupt, json: bool
 
 fn inputs(arguments: &Arguments, player: &Player) -> OverwriteGuard {
     let mut guard = OverwriteGuard::default();
-    player.path().into_iter().for_each(|model| guard_model(&mut guard, model));
+    guard_player(&mut guard, player);
     let file = arguments.url.as_deref().and_then(|url| url.strip_prefix("file://"));
     if let Some(file) = file.and_then(|file| file.split(['?', '#']).next()) {
         guard.read("the page", &*percent_decode_str(file).decode_utf8_lossy());

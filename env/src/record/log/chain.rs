@@ -1,4 +1,4 @@
-//! Follows a log's boards, tells its games apart, and makes a record of the one that is picked.
+//! Follows a log's boards, tells its games apart, and makes a record of each that is wanted.
 
 use std::mem::take;
 
@@ -17,6 +17,8 @@ const MOST_AT_ONCE: usize = 1024;
 /// What came of one way to cut a text into boards.
 pub struct Reading {
     pub game: Result<Record, RecordError>,
+    /// Each of several games, if all were kept.
+    pub each: Vec<Result<Record, RecordError>>,
     /// Every board was read, and follows from the one before. The game may still be refused.
     pub is_whole: bool,
     /// The text marks its own boards, so no other way is worth trying.
@@ -62,18 +64,17 @@ pub struct Chain<'a> {
     /// The boards that no move led to; the first of them, and the links before it.
     breaks: usize,
     first_break: Option<(MoveError, usize)>,
-    picked: Picked,
+    kept: Vec<Kept>,
+    /// Where the latest board's game is kept.
+    current: Option<usize>,
 }
 
-/// The game that is wanted.
-#[derive(Default)]
-struct Picked {
+/// A game that is wanted.
+struct Kept {
     size: Size,
     /// Of each board that a move led to, and the first.
     ranks: Vec<u8>,
     gaps: Vec<Gap>,
-    /// The latest board is this game's.
-    is_current: bool,
     leap: Option<MoveError>,
 }
 
@@ -104,7 +105,8 @@ impl<'a> Chain<'a> {
             links: 0,
             breaks: 0,
             first_break: None,
-            picked: Picked::default(),
+            kept: Vec::new(),
+            current: None,
         }
     }
 
@@ -138,7 +140,9 @@ impl<'a> Chain<'a> {
             self.links += usize::from(ways != 0);
             (self.open[place].last, self.open[place].moves) = (board, moves + u64::from(ways != 0));
             self.close_gap(number);
-            self.picked.extend(ways, board);
+            if let Some(place) = self.current {
+                self.kept[place].extend(ways, board);
+            }
             return Ok(());
         }
         if let Some(way) = Direction::ALL.into_iter().find(|&way| last.slid(way).0 == board) {
@@ -160,8 +164,8 @@ impl<'a> Chain<'a> {
             self.begin(board);
         } else {
             self.open[place].last = board;
-            if self.is_picked(number) {
-                self.picked.leap.get_or_insert(leap);
+            if let Some(place) = self.place_of(number) {
+                self.kept[place].leap.get_or_insert(leap);
             }
         }
         Ok(())
@@ -173,8 +177,12 @@ impl<'a> Chain<'a> {
         (1..last.tile_sum().min(3 * largest + 1)).contains(&board.tile_sum())
     }
 
-    fn is_picked(&self, number: usize) -> bool {
-        number == self.context.pick.unwrap_or(1)
+    /// Where a game is kept, if it is wanted.
+    fn place_of(&self, number: usize) -> Option<usize> {
+        match self.context.keeps_all {
+            true => number.checked_sub(1),
+            false => (number == self.context.pick.unwrap_or(1)).then_some(0),
+        }
     }
 
     fn begin(&mut self, board: Grid) {
@@ -185,19 +193,19 @@ impl<'a> Chain<'a> {
         self.open.push(Open { id: self.id.clone(), number: self.games, last: board, moves: 0 });
         let before = Gap { ways: 0, codes: self.stated.codes };
         self.close_gap(self.games);
-        if self.picked.is_current {
-            (self.picked.size, self.picked.ranks) = (board.size(), board.ranks().to_vec());
-            self.picked.gaps = vec![before, Gap::default()];
+        if self.current.is_some() {
+            let (size, ranks) = (board.size(), board.ranks().to_vec());
+            self.kept.push(Kept { size, ranks, gaps: vec![before, Gap::default()], leap: None });
         }
     }
 
     /// Gives what has been said to the board before it, and turns to a game.
     fn close_gap(&mut self, number: usize) {
         let stated = take(&mut self.stated);
-        if let Some(gap) = self.picked.gaps.last_mut().filter(|_| self.picked.is_current) {
+        if let Some(gap) = self.current.and_then(|place| self.kept[place].gaps.last_mut()) {
             gap.codes = stated.codes;
         }
-        self.picked.is_current = self.is_picked(number);
+        self.current = self.place_of(number);
     }
 
     /// `read` is what came of handing over the boards.
@@ -211,7 +219,7 @@ impl<'a> Chain<'a> {
             (_, Some((leap, _))) if self.links < 2 * self.breaks => Some(leap.into()),
             (Err(error), _) => Some(error),
             _ if self.games > 1 && self.context.pick.is_none() => None,
-            _ => self.picked.leap.take().map(RecordError::from),
+            _ => self.kept.first_mut().and_then(|game| game.leap.take()).map(RecordError::from),
         };
         // Such a text does look like boards, though none was read.
         let needs_option = matches!(
@@ -226,11 +234,22 @@ impl<'a> Chain<'a> {
             Some(error) => Err(error),
             None if lacks_boards => Err(unreadable("it has moves, but not the board after each")),
             None => {
-                self.context.check_pick(self.games).and_then(|()| self.picked.record(self.context))
+                self.context.check_pick(self.games).and_then(|()| self.kept[0].record(self.context))
             }
+        };
+        let record = |game: &Kept| match &game.leap {
+            Some(leap) => Err(leap.clone().into()),
+            None => game.record(self.context),
+        };
+        let each = match game {
+            Err(RecordError::Several(_)) if self.context.keeps_all => {
+                self.kept.iter().map(record).collect()
+            }
+            _ => Vec::new(),
         };
         Reading {
             game,
+            each,
             is_whole,
             is_certain: self.is_certain,
             links: if is_whole { self.links } else { links_before_break },
@@ -240,9 +259,9 @@ impl<'a> Chain<'a> {
     }
 }
 
-impl Picked {
+impl Kept {
     fn extend(&mut self, ways: u8, board: Grid) {
-        let Some(gap) = self.gaps.last_mut().filter(|_| self.is_current) else { return };
+        let Some(gap) = self.gaps.last_mut() else { return };
         gap.ways = ways;
         self.gaps.push(Gap::default());
         if ways != 0 {
