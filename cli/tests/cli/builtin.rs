@@ -7,7 +7,7 @@ use crate::support::{Sandbox, assert_names, number};
 const LIMITS: [(&str, u64); 8] = [
     ("3x3", 1),
     ("3x4", 3),
-    ("4x4", 8),
+    ("4x4", 10),
     ("4x5", 1),
     ("5x5", 2),
     ("6x6", 1),
