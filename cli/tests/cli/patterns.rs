@@ -135,10 +135,19 @@ fn a_table_that_is_cut_short_while_in_use_is_named() {
     let sandbox = solved();
     let board = "'4096 2048 1024 512/32 64 128 256/8192 16384 8 2/16 0 0 2'";
     let agent = "expectimax:depth=1,tables=rows.table";
-    let mut run = sandbox.start(&format!("eval {agent} --board {board} --games 1e12 --csv g.csv"));
-    run.wait_until(|| sandbox.partial(".", "g.csv").is_some());
-    sandbox.write("rows.table", "");
-    run.finish().ends(1, &["error: rows.table", "cut short"]);
+    let whole = sandbox.bytes("rows.table");
+    // The threads fault at once, and race to end the process.
+    for round in 0..10 {
+        let csv = format!("{round}.csv");
+        sandbox.write("rows.table", &whole);
+        let flags = format!("--board {board} --games 1e12 --threads 8 --csv {csv}");
+        let mut run = sandbox.start(&format!("eval {agent} {flags}"));
+        run.wait_until(|| sandbox.partial(".", &csv).is_some());
+        sandbox.write("rows.table", "");
+        let ran = run.finish();
+        assert_eq!(ran.stderr.matches("error: rows.table").count(), 1, "{ran:?}");
+        ran.ends(1, &["cut short"]);
+    }
 }
 
 #[test]

@@ -41,7 +41,8 @@ impl AsRef<[u8]> for Mapped {
 mod watch {
     use std::io;
     use std::path::Path;
-    use std::sync::Once;
+    use std::sync::Mutex;
+    use std::sync::atomic::{AtomicBool, Ordering};
 
     use libc::{SIG_DFL, SIGBUS, STDERR_FILENO, siginfo_t};
     use signal_hook_registry::{SigId, register, register_sigaction, unregister};
@@ -50,28 +51,39 @@ mod watch {
 
     impl Watch {
         pub fn new(bytes: &[u8], path: &Path) -> io::Result<Watch> {
-            static FALLBACK: Once = Once::new();
-            FALLBACK.call_once(|| {
-                // SAFETY: `signal` may be called in a handler. A fault that no watch claims then
-                // comes again, and ends the process as usual.
-                drop(unsafe { register(SIGBUS, || _ = libc::signal(SIGBUS, SIG_DFL)) })
-            });
-
             let addresses = bytes.as_ptr().addr()..bytes.as_ptr().addr() + bytes.len();
             let cause = "the table was cut short or became unreadable while it was in use";
             let message = format!("error: {}: {cause}\n", path.display());
             let report = move |fault: &siginfo_t| {
-                // SAFETY: a SIGBUS has an address, and `write` and `_exit` may be called in a handler.
+                static IS_TOLD: AtomicBool = AtomicBool::new(false);
+                // SAFETY: a SIGBUS has an address, and `pause`, `write` and `_exit` may be called in a
+                // handler.
                 unsafe {
                     if addresses.contains(&fault.si_addr().addr()) {
+                        // Every thread that reads the table faults. One speaks for all.
+                        while IS_TOLD.swap(true, Ordering::Relaxed) {
+                            libc::pause();
+                        }
                         libc::write(STDERR_FILENO, message.as_ptr().cast(), message.len());
                         libc::_exit(1);
                     }
                 }
             };
             // SAFETY: the action neither allocates nor locks.
-            unsafe { register_sigaction(SIGBUS, report) }.map(Watch)
+            let watch = unsafe { register_sigaction(SIGBUS, report) }.map(Watch)?;
+            put_fallback_last().map(|()| watch)
         }
+    }
+
+    /// A fault that no watch claims comes again, and ends the process as usual. Actions run in the order of
+    /// their registration, and before a watch this one would let another thread's fault cut it short.
+    fn put_fallback_last() -> io::Result<()> {
+        static FALLBACK: Mutex<Option<SigId>> = Mutex::new(None);
+        let mut fallback = FALLBACK.lock().expect("nothing panics under this lock");
+        // SAFETY: `signal` may be called in a handler.
+        let last = unsafe { register(SIGBUS, || _ = libc::signal(SIGBUS, SIG_DFL)) }?;
+        fallback.replace(last).map(unregister);
+        Ok(())
     }
 
     impl Drop for Watch {
