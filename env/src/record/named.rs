@@ -27,10 +27,20 @@ fn game(form: &'static str, pairs: &Pairs, context: Context) -> Result<Record, R
         spawns: spawns.or(find("four-probability").map(of_fours)).transpose()?,
         start: find("board").map(str::parse).transpose().map_err(|error| unreadable(&error))?,
         moves: find("moves").unwrap_or_default().to_owned(),
-        tiles: Vec::new(),
+        tiles: tiles(find("tiles").unwrap_or_default())
+            .ok_or_else(|| unreadable(&"its `tiles` are not three digits each"))?,
         board: None,
     };
     written.record(context)
+}
+
+/// Three digits of base 36 for each new tile: its row and column, from 1, and its rank.
+fn tiles(text: &str) -> Option<Vec<[u32; 3]>> {
+    let tile = |digits: &[u8]| {
+        let digit = |place: usize| char::from(*digits.get(place)?).to_digit(36);
+        Some([digit(0)?, digit(1)?, 1u32.checked_shl(digit(2)?)?])
+    };
+    text.as_bytes().chunks(3).map(tile).collect()
 }
 
 fn is_moves(text: &str) -> bool {
@@ -39,7 +49,8 @@ fn is_moves(text: &str) -> bool {
 
 /// Where a link's query starts in a line.
 pub(super) fn find_link(line: &str) -> Option<usize> {
-    let key = line.find("game=").or_else(|| line.find("daily="))?;
+    let key = line.find("game=").or_else(|| line.find("daily="));
+    let key = key.or_else(|| line.find("?board=").map(|mark| mark + 1))?;
     let before = line[..key].rsplit(' ').next()?;
     match before.find('?') {
         Some(mark) => Some(key - before.len() + mark + 1),
@@ -47,12 +58,24 @@ pub(super) fn find_link(line: &str) -> Option<usize> {
     }
 }
 
-/// `size=4x4&game=7#moves=LDR`. The moves are in the fragment, where no server limits their length.
+/// A fragment without the end of its sentence and what follows that. A decimal point ends none.
+fn before_full_stop(text: &str) -> &str {
+    let is_end = |&(at, letter): &(usize, char)| match letter {
+        '.' => !text.as_bytes().get(at + 1).is_some_and(u8::is_ascii_digit),
+        _ => matches!(letter, '!' | '?' | '。' | '、' | '！' | '？'),
+    };
+    text.char_indices().find(is_end).map_or(text, |(at, _)| &text[..at])
+}
+
+/// `size=4x4&game=7#moves=LDR`. The moves are in the fragment, where no server limits their length,
+/// and any other key may be there too.
 pub(super) fn read_link(text: &str, context: Context) -> Result<Record, RecordError> {
     // A long link comes in several lines from a mail.
     let text: String = text.lines().map(str::trim).collect();
     let link = text.split_once(' ').filter(|(_, rest)| !is_moves(rest)).map_or(&*text, |it| it.0);
-    let query = spans::before_closing(link).replace('#', "&");
+    let link = spans::before_closing(link);
+    let (query, fragment) = link.split_once('#').unwrap_or((link, ""));
+    let query = format!("{query}&{}", before_full_stop(fragment));
     game("link", &form_urlencoded::parse(query.as_bytes()).into_owned().collect(), context)
 }
 

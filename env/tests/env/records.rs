@@ -195,6 +195,7 @@ fn the_first_move_that_cannot_be_is_named() {
             "move 1 cannot be: no move and new tile lead from 2 0 0/0 2 0/0 0 0 to",
         ),
         ("?game=1#moves=LDX", "move 3 is `X`"),
+        ("?game=1#moves=L&tiles=11", "three digits each"),
         (r#"{"game": 1, "moves": "D", "board": [[2, 0], [0, 2]]}"#, "not to its `board`"),
         (
             r#"{"game": 1, "moves": "L", "tiles": [[4, 4, 2], [1, 1, 2]]}"#,
@@ -260,6 +261,8 @@ fn a_mode_of_2048next_names_the_spawns_and_an_extension_a_large_tile() {
 fn moves_are_letters_words_or_arrows_in_any_sentence() {
     for text in [
         "?game=500#moves=DLDLDL",
+        "?game=500#moves=DLDLDL.\nThanks",
+        "見て https://example.org/?game=500#moves=DLDLDL。どう？",
         "See [my game](https://example.org/?game=500#moves=DLDLDL), it is short.",
         "It is at https://example.org/?game=500#moves=DLD\nLDL.\nThank you",
         "Run `g2048 replay --game 500 --moves 'down left Down LEFT, d l'` to see it",
@@ -270,4 +273,15 @@ fn moves_are_letters_words_or_arrows_in_any_sentence() {
         assert_eq!(text.parse::<Record>().expect(text).letters(), "DLDLDL", "{text}");
     }
     assert!(refusal(r#"{"game": 500, "moves": "down → left"}"#).contains("move 2 is `→`"));
+}
+
+#[test]
+fn a_link_holds_a_board_with_given_and_unusual_tiles() {
+    let link = "http://h/?size=2x2#moves=RD&game=0&board=2+0/0+4&spawns=2:0.5,8:0.5&tiles=113111.";
+    let record: Record = link.parse().unwrap();
+    assert_eq!(record.env().board().rows(), [[2, 2], [8, 4]]);
+    assert_eq!(record.env().rules().spawn_table().chance(8), 0.5);
+
+    let record: Record = "See http://h/?board=2+0/0+4#moves=R".parse().unwrap();
+    assert_eq!(record.start().unwrap().rows(), [[2, 0], [0, 4]]);
 }
