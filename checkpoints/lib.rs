@@ -13,3 +13,6 @@ pub static HINTS: &[(&str, &[u8])] =
 
 /// The distilled endgame tables.
 pub static ENDGAMES: &[(&str, &[u8])] = embed!(".endgames": "3x3", "4x4");
+
+/// What turns the values of `master` into its chances.
+pub static MASTER_CALIBRATIONS: &[(&str, &[u8])] = embed!("-master.json": "4x4");

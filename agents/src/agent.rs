@@ -5,7 +5,8 @@ use g2048_env::{Direction, Grid, Legal};
 use rand_core::Rng;
 use rand_pcg::Pcg32;
 
-use crate::Unit;
+use crate::chances::Findings;
+use crate::{Answer, Unit};
 
 /// All that an agent may know when it moves. The next tile is not part of it.
 #[derive(Clone, Copy, Debug)]
@@ -112,8 +113,11 @@ pub trait Agent {
         None
     }
 
-    /// Which of its models gave the last advice. Values from two models cannot be compared.
-    fn model(&self) -> usize {
-        0
+    /// Its advice with all that it rests on. Only this crate's agents have more to tell than the methods
+    /// above do.
+    fn examine(&mut self, turn: &Turn) -> Findings {
+        let advice = self.advise(turn);
+        let unit = (advice.values != [None; 4]).then(|| self.unit(turn)).flatten();
+        Findings::of(Answer::of(turn.board, advice, unit, self.depth()))
     }
 }

@@ -5,11 +5,12 @@ use std::sync::{Arc, OnceLock};
 
 use g2048_env::{Rules, Size};
 #[cfg(feature = "builtin")]
-use g2048_models::{ENDGAMES, HINTS as FILES};
-use g2048_tables::Endgames;
+use g2048_models::{ENDGAMES, HINTS as FILES, MASTER_CALIBRATIONS};
+use g2048_tables::{Endgames, OnDemand};
 
 use crate::Agent;
 use crate::baselines::Heuristic;
+use crate::chances::{Calibration, Judge, Solved, Trust};
 use crate::compact::{CompactEvaluator, CompactNetwork};
 use crate::endgames::{self, joined_if};
 use crate::formats::{NetworkFile, Source};
@@ -21,6 +22,15 @@ use crate::transposed::fitted;
 static FILES: &[(&str, &[u8])] = &[];
 #[cfg(not(feature = "builtin"))]
 static ENDGAMES: &[(&str, &[u8])] = &[];
+#[cfg(not(feature = "builtin"))]
+static MASTER_CALIBRATIONS: &[(&str, &[u8])] = &[];
+
+/// That of the model for a size, when it is joined to the tables of `master`.
+pub(crate) fn master_calibration(size: Size) -> Option<Arc<Calibration>> {
+    let (_, file) =
+        MASTER_CALIBRATIONS.iter().find(|(made_for, _)| made_for.parse() == Ok(size))?;
+    Some(Arc::new(serde_json::from_slice(file).expect("a test asks master for a hint")))
+}
 
 /// The distilled tables that the model for a game's board is joined to, as an `.endgames` file.
 pub fn endgames_file(rules: Rules) -> Option<&'static [u8]> {
@@ -49,23 +59,33 @@ pub(crate) fn place(size: Size) -> Option<usize> {
     files().position(|(made_for, _)| made_for == size || made_for == size.transposed())
 }
 
-/// The agent that gives hints: search over a hint model within its node budget, or over the
-/// heuristic if there is no model for the board. It is [joined](crate::endgames::joined) to any tables.
-pub fn agent(
+/// The judge that gives hints: search over a hint model within its node budget, [joined](crate::endgames::joined)
+/// to any tables. With no model it solves a board of up to eight cells, and searches a larger one over
+/// the heuristic.
+pub fn judge(
     model: Option<Arc<CompactNetwork>>,
-    tables: Option<impl FnOnce() -> Arc<Endgames> + 'static>,
+    tables: Option<Arc<Endgames>>,
+    rules: Rules,
+    options: Options,
+) -> Judge {
+    let trust = model.as_ref().map_or_else(Trust::default, |model| model.trust(rules));
+    let tables = tables.map(|tables| endgames::Source::Later(Box::new(|| tables)));
+    Judge::new(agent(model, tables, rules, options), rules, trust)
+}
+
+pub(crate) fn agent(
+    model: Option<Arc<CompactNetwork>>,
+    tables: Option<endgames::Source>,
     rules: Rules,
     options: Options,
 ) -> Box<dyn Agent> {
-    agent_with(
-        model,
-        tables.map(|tables| endgames::Source::Later(Box::new(tables))),
-        rules,
-        options,
-    )
+    if model.is_none() && OnDemand::suits(rules) {
+        return Box::new(Solved(rules));
+    }
+    searcher(model, tables, rules, options)
 }
 
-pub(crate) fn agent_with(
+pub(crate) fn searcher(
     model: Option<Arc<CompactNetwork>>,
     tables: Option<endgames::Source>,
     rules: Rules,

@@ -7,6 +7,7 @@
 //! | search over your own values | [`Evaluator`], [`search`] |
 //! | build, read and update an n-tuple network | [`ntuple`] |
 //! | join a search to endgame tables | [`endgames`] |
+//! | give each move's chance of the next tile | [`chances`] |
 //! | grade the moves of a game | [`review`] |
 //! | read and write model files | [`stored`], [`formats`] |
 
@@ -14,6 +15,7 @@ mod agent;
 mod answer;
 pub mod baselines;
 pub mod builtin;
+pub mod chances;
 pub mod compact;
 pub mod endgames;
 mod evaluator;

@@ -2,6 +2,7 @@
 
 use g2048_env::{Direction, Grid, Rules, Size};
 
+use crate::chances::Findings;
 use crate::{Advice, Agent, Turn, Unit};
 
 /// An agent for `rules`, from one that `make` gives for the model's size: theirs, or its transpose.
@@ -25,9 +26,21 @@ fn board(board: &Grid) -> Grid {
     Grid::from_ranks(size.transposed(), &ranks).expect("these are the same tiles")
 }
 
-/// Up and left change places, and so do right and down.
+/// Up and left change places, and so do right and down: the directions' order is reversed.
 fn direction(direction: Direction) -> Direction {
     Direction::ALL[3 - direction.index()]
+}
+
+fn advice(mut advice: Advice) -> Advice {
+    advice.values.reverse();
+    Advice { direction: direction(advice.direction), ..advice }
+}
+
+fn unit(unit: Unit) -> Unit {
+    match unit {
+        Unit::DowngradedPoints { board: seen } => Unit::DowngradedPoints { board: board(&seen) },
+        unit => unit,
+    }
 }
 
 fn turn(turn: &Turn) -> Turn {
@@ -47,25 +60,26 @@ impl Agent for Transposed {
     }
 
     fn advise(&mut self, given: &Turn) -> Advice {
-        let advice = self.0.advise(&turn(given));
-        let values = Direction::ALL.map(|way| advice.values[direction(way).index()]);
-        Advice { direction: direction(advice.direction), values }
+        advice(self.0.advise(&turn(given)))
     }
 
     fn unit(&mut self, given: &Turn) -> Option<Unit> {
-        match self.0.unit(&turn(given))? {
-            Unit::DowngradedPoints { board: seen } => {
-                Some(Unit::DowngradedPoints { board: board(&seen) })
-            }
-            unit => Some(unit),
-        }
+        self.0.unit(&turn(given)).map(unit)
     }
 
     fn depth(&self) -> Option<u8> {
         self.0.depth()
     }
 
-    fn model(&self) -> usize {
-        self.0.model()
+    fn examine(&mut self, given: &Turn) -> Findings {
+        let Findings { mut answer, mut grounds } = self.0.examine(&turn(given));
+        (answer.board, answer.advice) = (given.board, answer.advice.map(advice));
+        answer.unit = answer.unit.map(unit);
+        if let Some(grounds) = &mut grounds {
+            grounds.values.reverse();
+            grounds.table.iter_mut().for_each(|table| table.bounds.reverse());
+            grounds.ladder.iter_mut().for_each(|ladder| ladder.reverse());
+        }
+        Findings { answer, grounds }
     }
 }

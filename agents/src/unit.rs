@@ -70,6 +70,11 @@ impl Unit {
         }
     }
 
+    /// The board that values in this unit are about, when `board` was asked about.
+    pub(crate) fn seen(self, board: &Grid) -> Grid {
+        if let Unit::DowngradedPoints { board } = self { board } else { *board }
+    }
+
     /// A value as a plain number of at most 12 characters, with the digits that this unit needs.
     pub fn format(self, value: f64) -> String {
         match (self, value.abs()) {

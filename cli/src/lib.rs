@@ -11,8 +11,8 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    analyse, bench, bot, dataset, eval, export, hint, inspect, play, plot, positions, read, replay,
-    serve, site, solve, stats, sweep, tables, train,
+    analyse, bench, bot, calibrate, dataset, eval, export, hint, inspect, play, plot, positions,
+    read, replay, serve, site, solve, stats, sweep, tables, train, tuples,
 };
 
 /// Train, compare and ask players of 2048.
@@ -30,6 +30,7 @@ struct Arguments {
 enum Command {
     Train(train::Arguments),
     Sweep(sweep::Arguments),
+    Tuples(tuples::Arguments),
     Eval(eval::Arguments),
     Positions(positions::Arguments),
     Plot(plot::Arguments),
@@ -39,6 +40,7 @@ enum Command {
     Play(play::Arguments),
     Replay(replay::Arguments),
     Export(export::Arguments),
+    Calibrate(calibrate::Arguments),
     Site(site::Arguments),
     Serve(serve::Arguments),
     Stats(stats::Arguments),
@@ -58,6 +60,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     let result = match command {
         Command::Train(arguments) => train::run(arguments, json),
         Command::Sweep(arguments) => sweep::run(arguments, json),
+        Command::Tuples(arguments) => tuples::run(arguments, json),
         Command::Eval(arguments) => eval::run(arguments, json),
         Command::Positions(arguments) => positions::run(arguments, json),
         Command::Plot(arguments) => plot::run(arguments, json),
@@ -66,6 +69,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Play(arguments) => play::run(arguments, json),
         Command::Replay(arguments) => replay::run(arguments, json),
         Command::Export(arguments) => export::run(arguments, json),
+        Command::Calibrate(arguments) => calibrate::run(arguments, json),
         Command::Site(arguments) => site::run(arguments, json),
         Command::Serve(arguments) => serve::run(arguments, json),
         Command::Stats(arguments) => stats::run(arguments, json),

@@ -157,6 +157,12 @@ impl Grid {
         tile_of(self.ranks.iter().copied().max().unwrap_or(0))
     }
 
+    /// The tile to play for: the [goal tile](Size::goal_tile), and after it the next that is larger than
+    /// any on the board.
+    pub fn next_tile(&self) -> u64 {
+        self.size().goal_tile().max(2 * self.max_tile())
+    }
+
     /// The sum of all tiles.
     pub fn tile_sum(&self) -> u64 {
         self.ranks().iter().fold(0, |sum, &rank| sum.wrapping_add(tile_of(rank)))

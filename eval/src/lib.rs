@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod calibration;
 mod comparison;
 mod equal_time;
 mod evaluate;
@@ -25,6 +26,7 @@ mod plan;
 mod positions;
 mod reach;
 pub mod report;
+mod rollout;
 mod runner;
 mod sequential;
 pub mod slices;
@@ -34,6 +36,7 @@ pub mod suite;
 mod summary;
 mod timing;
 
+pub use calibration::{CalibrationError, Check, Reliability, Tenth, calibrate};
 pub use comparison::{Comparison, Merit, Standing};
 pub use equal_time::{EqualTime, NodeBudget};
 pub use evaluate::{Entrant, EvalError, evaluate, thread_pool};

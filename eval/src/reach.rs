@@ -1,21 +1,26 @@
 //! Each move's chance of making a tile: from a table that knows it, or else by playing games out.
 
-use g2048_agents::{Agent, Answer, Player, PlayerError, Turn, Unit};
-use g2048_env::{Direction, Rules, Starts, rank_of};
+use std::time::{Duration, Instant};
+
+use g2048_agents::{Answer, Player, PlayerError};
+use g2048_env::{Direction, Grid, Rules, rank_of, tile_of};
+use g2048_tables::Goal;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::evaluate::thread_pool;
-use crate::runner::Match;
-use crate::timing::Stopwatch;
-use crate::{Entrant, EvalError, GameRange, Monitor, Plan, Rate};
+use crate::rollout::{Rollout, until};
+use crate::{Estimate, EvalError, Monitor, Rate};
 
-/// A tile that the board's tiles fall short of by more than this is too far to play out to.
+/// A tile that the board's smaller tiles fall short of by more than this is too far to play out to.
 const FURTHEST: u64 = 1 << 18;
+/// Unless a number is given, rollouts go on to this many a move, or for about this long.
+const ENOUGH: u64 = 2000;
+const PATIENCE: Duration = Duration::from_secs(10);
 
 /// What is known of one move's chance.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Chance {
-    /// With perfect play.
+    /// With perfect play, in the real game.
     Exact(f64),
     /// The share of the agent's games that made the tile.
     Sampled(Rate),
@@ -34,7 +39,8 @@ pub enum ReachError {
     Player(#[from] PlayerError),
 }
 
-/// The chances of a tile from one board.
+/// The chances of a tile from one board. If the board has such a tile, or a larger one, they are those of
+/// making another.
 ///
 /// ```
 /// use g2048_agents::{Answer, Player};
@@ -44,14 +50,14 @@ pub enum ReachError {
 /// let (player, rules) = (Player::open("corner")?, Rules::new("2x2".parse()?));
 /// let answer = Answer::new(player.agent(rules)?.as_mut(), "8 8/2 0".parse()?, 0);
 /// let mut reach = Reach::new(&player, rules, &answer, 16)?;
-/// reach.roll_out(100, &())?;
+/// reach.run(Some(100), &())?;
 /// assert_eq!(reach.chance(Direction::Left), Some(Chance::Exact(1.0)));
 /// assert!(matches!(reach.chance(Direction::Down), Some(Chance::Sampled(_))));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Reach {
     player: Player,
-    plan: Plan,
+    rules: Rules,
     answer: Answer,
     tile: u64,
     exact: [Option<f64>; 4],
@@ -59,17 +65,9 @@ pub struct Reach {
     rollouts: u64,
 }
 
-/// Makes a given move first, and leaves the rest to an agent.
-struct Opening(Direction, Box<dyn Agent>);
-
-impl Agent for Opening {
-    fn choose(&mut self, turn: &Turn) -> Direction {
-        if turn.moves == 0 { self.0 } else { self.1.choose(turn) }
-    }
-
-    fn reset(&mut self) {
-        self.1.reset();
-    }
+/// The sum of the tiles from this one up. It grows just when another is made.
+fn held(board: &Grid, tile: u64) -> u64 {
+    board.ranks().iter().map(|&rank| tile_of(rank)).filter(|&own| own >= tile).sum()
 }
 
 impl Reach {
@@ -82,19 +80,18 @@ impl Reach {
     ) -> Result<Reach, ReachError> {
         rank_of(tile).filter(|&rank| rank > 0).ok_or(ReachError::Tile(tile))?;
         let board = answer.board;
+        let table = player.exact_table().filter(|_| board.max_tile() < tile);
         let is_solved =
-            answer.unit == Some(Unit::Chance { tile }) && player.has_solved_chances(rules);
+            table.is_some_and(|it| (it.rules(), it.goal()) == (rules, Goal::Tile(tile)));
         let exact = Direction::ALL.map(|way| {
-            let is_made = board.slide(way)?.afterstate.max_tile() >= tile;
-            answer.value(way).filter(|_| is_solved).or(is_made.then_some(1.0))
+            let is_made = held(&board.slide(way)?.afterstate, tile) > held(&board, tile);
+            let stated = answer.chance(way).filter(|it| it.is_exact && tile == answer.next_tile());
+            let solved = answer.value(way).filter(|_| is_solved).or(stated.map(|it| it.chance));
+            is_made.then_some(1.0).or(solved)
         });
-        let mut plan = Plan::new(rules, GameRange::default());
-        // A dead board has no move to roll out.
-        plan.starts = Starts::new(vec![board]).ok();
-        (plan.stop_at, plan.max_moves) = (Some(tile), u64::MAX);
         let reach = Reach {
             player: player.clone(),
-            plan,
+            rules,
             answer: *answer,
             tile,
             exact,
@@ -102,7 +99,7 @@ impl Reach {
             rollouts: 0,
         };
         if !reach.is_exact() {
-            if tile.saturating_sub(board.tile_sum()) > FURTHEST {
+            if tile.saturating_sub(board.tile_sum() - held(&board, tile)) > FURTHEST {
                 return Err(ReachError::Far(tile));
             }
             player.agent(rules)?;
@@ -130,31 +127,44 @@ impl Reach {
         self.rollouts
     }
 
-    /// Plays this many more games after each move, on all cores. They are the next game numbers
-    /// from 1, and the same for every move.
-    pub fn roll_out(&mut self, games: u64, monitor: &dyn Monitor) -> Result<(), EvalError> {
-        let Ok(range) = GameRange::new(self.rollouts + 1, self.rollouts + games) else {
-            return Ok(());
-        };
-        let (pool, mut hits) = (thread_pool(self.plan.threads)?, self.hits);
-        for way in self.unsettled() {
-            let agent = || self.player.agent(self.plan.rules).expect("it made an agent before");
-            let entrant = Entrant::new(way.name(), || Opening(way, agent()));
-            let game = Match {
-                plan: &self.plan,
-                entrant: &entrant,
-                monitor,
-                ended: &|| {},
-                followers: None,
-            };
-            let results = game.play(&pool, range, &mut Stopwatch::new());
-            hits[way.index()] +=
-                results.iter().filter(|game| game.max_tile >= self.tile).count() as u64;
+    /// Plays the games that were `asked` for after each move, on all cores; by default 2,000, or those that
+    /// fit in about ten seconds. They are the game numbers from 1, and the same for every move.
+    pub fn run(&mut self, asked: Option<u64>, monitor: &dyn Monitor) -> Result<(), EvalError> {
+        let (most, start) = (asked.unwrap_or(ENOUGH), Instant::now());
+        while !self.is_exact() && self.rollouts < most {
+            let (done, spent) = (self.rollouts, start.elapsed().div_duration_f64(PATIENCE));
+            let spent = if asked.is_some() { 0.0 } else { spent };
+            if spent >= 1.0 {
+                break;
+            }
+            monitor.progress(
+                spent.max(done as f64 / most as f64),
+                &format_args!("{done} rollouts a move"),
+            );
+            self.roll_out((done / 4).max(2).min(most - done), monitor)?;
+        }
+        Ok(())
+    }
+
+    fn roll_out(&mut self, games: u64, monitor: &dyn Monitor) -> Result<(), EvalError> {
+        let (Reach { rules, tile, .. }, board, mut hits) = (&*self, self.answer.board, self.hits);
+        let (last, before) = (self.rollouts + games, held(&board, *tile));
+        for first in self.unsettled() {
+            let agent = || self.player.agent(*rules).expect("it made an agent before");
+            let wins = (self.rollouts + 1..=last).into_par_iter().map_init(agent, |agent, game| {
+                let is_over = |now: &Grid, _| until(held(now, *tile) > before || monitor.stopped());
+                u64::from(Rollout { rules: *rules, board, first }.play(
+                    agent.as_mut(),
+                    game,
+                    is_over,
+                ))
+            });
+            hits[first.index()] += wins.sum::<u64>();
         }
         if monitor.stopped() {
             return Err(EvalError::Interrupted);
         }
-        (self.hits, self.rollouts) = (hits, range.last());
+        (self.hits, self.rollouts) = (hits, last);
         Ok(())
     }
 
@@ -182,19 +192,39 @@ impl Reach {
             .reduce(|best, way| if rank(way) >= rank(best) { way } else { best })
     }
 
-    /// The object of a hint, in the unit `chance`. It adds `exact` and `rollouts`, and to each move
-    /// its `ci95`.
+    /// The other moves that the games cannot tell from the best: the 95% interval of the difference
+    /// reaches to zero.
+    pub fn tied(&self) -> Vec<Direction> {
+        let estimate = |way| self.estimate(way).map(|it| Estimate::new(it.rate, it.ci95));
+        let Some((best, top)) = self.best().and_then(|best| Some((best, estimate(best)?))) else {
+            return Vec::new();
+        };
+        let is_sampled = |way: Direction| self.exact[way.index()].is_none();
+        let is_near = |way| estimate(way).is_some_and(|own| !top.less(own).is_above_zero());
+        let others = Direction::ALL.into_iter().filter(|&way| way != best);
+        others.filter(|&way| (is_sampled(way) || is_sampled(best)) && is_near(way)).collect()
+    }
+
+    /// The object of a hint, in the unit `chance`. It adds `exact`, `rollouts` and `tied`, and to each
+    /// move its `ci95`.
     pub fn json(&self) -> Value {
         let mut object = self
             .answer
             .with_chances(self.tile, self.best(), |way| Some(self.estimate(way)?.rate))
             .json();
         for way in Direction::ALL {
-            if let Some(estimate) = self.estimate(way) {
-                object["moves"][way.name()]["ci95"] = json!(estimate.ci95);
+            let (Some(estimate), entry) = (self.estimate(way), &mut object["moves"][way.name()])
+            else {
+                continue;
+            };
+            entry["ci95"] = json!(estimate.ci95);
+            if self.tile == self.answer.next_tile() {
+                let is_exact = self.exact[way.index()].is_some();
+                (entry["chance"], entry["exact"]) = (json!(estimate.rate), json!(is_exact));
             }
         }
         (object["exact"], object["rollouts"]) = (json!(self.is_exact()), json!(self.rollouts));
+        object["tied"] = self.tied().into_iter().map(Direction::name).collect();
         object
     }
 }

@@ -20,7 +20,7 @@ from ._arguments import (
     whole,
 )
 
-Part = Literal["rows", "downgrading"]
+Part = Literal["rows", "downgrading", "chances"]
 
 
 def export(
@@ -32,6 +32,7 @@ def export(
     games: Games | None = None,
     nodes: int | None = None,
     rows: StrPath | None = None,
+    calibration: StrPath | None = None,
     drop: Part | Sequence[Part] = (),
 ) -> Json:
     """Does what `g2048 export` does, and returns its JSON. `max_size` is bytes, or such as "2MB"."""
@@ -43,6 +44,7 @@ def export(
         "games": games_text(games),
         "nodes": None if nodes is None else whole("nodes", nodes, 1),
         "rows": rows,
+        "calibration": calibration,
         "drop": [drop] if isinstance(drop, str) else list(drop),
     }
     return from_json(_native.export(to_json(arguments)))

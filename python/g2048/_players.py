@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import Json, Spawns, StrPath, from_json, keywords, to_json
+from ._arguments import Json, Spawns, StrPath, from_json, keywords, to_json, whole
 from ._boards import Adviser
 
 HexOrder = Literal["top-left-first", "top-left-last"]
@@ -56,9 +56,15 @@ class Player(Adviser):
         reading = keywords(size=size, exponents=exponents, hex_order=hex_order, **tiles)
         return self._hint(board, reading, is_single=False)
 
-    def _hint(self, board: ArrayLike, reading: str, is_single: bool) -> Json:
+    def _hint(
+        self,
+        board: ArrayLike,
+        reading: str,
+        is_single: bool,
+        reach: tuple[int, int | None] | None = None,
+    ) -> Json:
         text = board if isinstance(board, str) else to_json(board)
-        answer, notices = self._native.hint(text, reading, is_single)
+        answer, notices = self._native.hint(text, reading, is_single, reach)
         for notice in notices:
             warnings.warn(notice, stacklevel=3)
         return from_json(answer)
@@ -103,8 +109,17 @@ def hint(
     hex_order: HexOrder | None = None,
     four_probability: float | None = None,
     spawns: Spawns | None = None,
+    reach: int | None = None,
+    rollouts: int | None = None,
 ) -> Json:
-    """What `g2048 hint` gives: as `Player.hint`, but a built-in model takes longer over it."""
+    """What `g2048 hint` gives: as `Player.hint`, but a built-in model takes longer over it.
+
+    With `reach`, the values are each move's chance of that tile, from `rollouts` games a move.
+    """
+    if reach is None and rollouts is not None:
+        raise ValueError("rollouts: they are played only for `reach`")
+    games = None if rollouts is None else whole("rollouts", rollouts, 1)
+    question = None if reach is None else (whole("reach", reach, 0), games)
     tiles = {"four_probability": four_probability, "spawns": spawns}
     reading = keywords(size=size, exponents=exponents, hex_order=hex_order, **tiles)
-    return load(agent)._hint(board, reading, is_single=True)
+    return load(agent)._hint(board, reading, is_single=True, reach=question)

@@ -19,13 +19,14 @@ struct Arguments {
     games: Option<GameRange>,
     nodes: Option<u64>,
     rows: Option<PathBuf>,
+    calibration: Option<PathBuf>,
     drop: Vec<String>,
 }
 
 /// From the arguments as JSON to the JSON of `g2048 export`.
 #[pyfunction]
 pub fn export(py: Python, arguments: &str) -> PyResult<String> {
-    let Arguments { model, out, format, max_size, games, nodes, rows, drop } =
+    let Arguments { model, out, format, max_size, games, nodes, rows, calibration, drop } =
         serde_json::from_str(arguments).map_err(refused)?;
     let format = format.map(|name| name.parse()).transpose();
     let max_bytes = max_size.as_deref().map(g2048_files::amounts::byte_count).transpose();
@@ -35,6 +36,7 @@ pub fn export(py: Python, arguments: &str) -> PyResult<String> {
     let drop = drop.iter().map(|part| part.parse()).collect::<Result<_, _>>();
     export.drop = drop.map_err(|cause| refused(format!("drop: {cause}")))?;
     (export.games, export.nodes, export.rows) = (games, nodes, rows);
+    export.calibration = calibration;
     wait_for(py, OnInterrupt::Wait, move |caller| {
         let (exported, strength) = export.run(&caller).map_err(raised)?;
         Ok(exported.json(strength.as_ref()).to_string())

@@ -3,13 +3,13 @@
 use std::ffi::OsString;
 
 use g2048_agents::{Hints, Turn, Unit, stored};
-use g2048_eval::Monitor;
+use g2048_eval::{Monitor, Reach};
 use g2048_files::Reading;
 use numpy::PyReadonlyArray3;
 use pyo3::prelude::*;
 
 use crate::boards::{Advised, advised, grids, settings};
-use crate::errors::{refused, with_keywords};
+use crate::errors::{failed, refused, with_keywords};
 use crate::waiting::{OnInterrupt, wait_for};
 
 #[pyclass(frozen, module = "g2048._native")]
@@ -85,23 +85,31 @@ impl Player {
         Some((file, self.spec().split_off(self.0.spec().source.len())))
     }
 
-    /// The JSON of `g2048 hint`, and what the user should be told.
+    /// The JSON of `g2048 hint`, and what the user should be told. `reach` is a tile and its rollouts.
     fn hint(
         &self,
         py: Python,
         board: &str,
         reading: &str,
         is_single: bool,
+        reach: Option<(u64, Option<u64>)>,
     ) -> PyResult<(String, Vec<String>)> {
         let (player, reading, board) =
             (self.0.clone(), settings::<Reading>(reading)?, board.to_owned());
         let spawns = reading.spawn_table().map_err(refused)?;
-        wait_for(py, OnInterrupt::Leave, move |_| {
-            let hints = Hints::new(player, reading.notation(), spawns);
+        wait_for(py, OnInterrupt::Leave, move |caller| {
+            let hints = Hints::new(player.clone(), reading.notation(), spawns);
             let mut hints = if is_single { hints.for_single_question() } else { hints };
             let answer =
                 hints.read(&board).and_then(|board| hints.answer(board, 0)).map_err(refused)?;
-            Ok((answer.json().to_string(), hints.notices.iter().map(with_keywords).collect()))
+            let mut object = answer.json();
+            if let Some((tile, rollouts)) = reach {
+                let reach = Reach::new(&player, hints.rules(answer.board.size()), &answer, tile);
+                let mut reach = reach.map_err(|error| refused(format!("reach: {error}")))?;
+                reach.run(rollouts, &caller).map_err(failed)?;
+                object = reach.json();
+            }
+            Ok((object.to_string(), hints.notices.iter().map(with_keywords).collect()))
         })
     }
 }

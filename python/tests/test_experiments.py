@@ -17,6 +17,17 @@ def corner(_ranks, masks):
     return order[masks[:, order].argmax(axis=1)]
 
 
+def test_the_chances_of_a_tile_are_the_commands():
+    board, flags = "64 32 16/2 4 8/0 0 2", ["--agent", "corner", "--reach", "128"]
+    reach = g2048.hint(board, "corner", reach=128, rollouts=50)
+    assert reach == command("hint", board, *flags, "--rollouts", "50")
+    assert reach["rollouts"] == 50
+    with pytest.raises(ValueError, match="not a tile"):
+        g2048.hint(board, reach=100)
+    with pytest.raises(ValueError, match="only for `reach`"):
+        g2048.hint(board, rollouts=5)
+
+
 def test_a_hint_is_the_commands():
     expected = command("hint", str(BOARD), "--agent", "builtin:nodes=4000")
     assert g2048.load().hint(np.array(BOARD)) == expected

@@ -4,6 +4,7 @@ use std::io::{Seek, SeekFrom};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use g2048_agents::chances::Calibration;
 use g2048_agents::compact::{self, CompactNetwork, USUAL_NODES};
 use g2048_agents::formats::{self, FormatError, ShrinkError, Training};
 use g2048_agents::ntuple::{Network, folded};
@@ -15,6 +16,7 @@ use g2048_files::{AtomicFile, OverwriteGuard};
 use serde::Serialize;
 
 use crate::JobError;
+use crate::calibration::{quick_calibration, read_calibration};
 use crate::run::{Config, guard_model, unless_zero};
 
 /// A part of a model that not every format holds.
@@ -25,6 +27,8 @@ pub enum Part {
     Rows,
     /// The downgrading threshold, which a `.w` does not hold.
     Downgrading,
+    /// The [calibration](CompactNetwork::calibration) of a `.hint`, which takes some seconds to fit.
+    Chances,
 }
 
 impl Part {
@@ -32,6 +36,7 @@ impl Part {
         match self {
             Part::Rows => "rows",
             Part::Downgrading => "downgrading",
+            Part::Chances => "chances",
         }
     }
 }
@@ -40,7 +45,10 @@ impl std::str::FromStr for Part {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Part, String> {
-        g2048_env::named(text, &[Part::Rows, Part::Downgrading].map(|part| (part.name(), part)))
+        g2048_env::named(
+            text,
+            &[Part::Rows, Part::Downgrading, Part::Chances].map(|part| (part.name(), part)),
+        )
     }
 }
 
@@ -85,6 +93,8 @@ pub struct Export {
     pub games: Option<GameRange>,
     /// A hint model to pack into another, as its [row network](CompactNetwork::rows).
     pub rows: Option<PathBuf>,
+    /// A file of `g2048 calibrate` to pack into a hint model, in place of a quick fit.
+    pub calibration: Option<PathBuf>,
     /// What to leave out. An export that would lose any other part is refused.
     pub drop: Vec<Part>,
 }
@@ -104,17 +114,21 @@ impl Export {
         file.stream_position()?;
         let model = stored::load(&self.model)?;
         let rows = self.row_network(&model, format)?;
-        let mut strength = None;
+        let (given, mut strength) = (self.given_calibration()?, None);
         match (model, format, self.max_bytes) {
             // Its weights stay as they are.
             (Stored::Compact(network, training), Format::Hint, None)
                 if !self.drop.contains(&Part::Downgrading) =>
             {
                 let nodes = self.nodes.unwrap_or(network.nodes());
+                let plays_the_same = nodes == network.nodes() && self.rows.is_none();
+                let own = network.calibration().filter(|_| plays_the_same).map(|it| (**it).clone());
                 let network = self.packed(network.with_nodes(nodes).without_rows(), rows)?;
-                formats::write_hint(&network, &training, &mut file).map_err(|it| self.blame(it))?;
+                self.write_hint(network, &training, given.or(own), &mut file, monitor)?;
             }
-            (model, ..) => strength = self.convert(model, rows, format, &mut file, monitor)?,
+            (model, ..) => {
+                strength = self.convert(model, (rows, given), format, &mut file, monitor)?
+            }
         }
         let bytes = file.seek(SeekFrom::End(0)).map_err(JobError::Unwritten)?;
         file.commit().map_err(JobError::Unwritten)?;
@@ -170,10 +184,36 @@ impl Export {
             .map_err(|error| LoadError::new(self.rows.as_ref().unwrap_or(&self.model), error))?)
     }
 
+    fn given_calibration(&self) -> Result<Option<Calibration>, JobError> {
+        if self.calibration.is_some() && self.drop.contains(&Part::Chances) {
+            return Err(JobError::refused("give a calibration or drop the chances, not both"));
+        }
+        self.calibration.as_deref().map(read_calibration).transpose()
+    }
+
+    /// Writes a hint model with a calibration: the given one, or else a new one.
+    fn write_hint(
+        &self,
+        network: CompactNetwork,
+        training: &Training,
+        given: Option<Calibration>,
+        file: &mut AtomicFile,
+        monitor: &dyn Monitor,
+    ) -> Result<CompactNetwork, JobError> {
+        let calibration = match given {
+            _ if self.drop.contains(&Part::Chances) => None,
+            None => Some(quick_calibration(&network, training, monitor)?),
+            given => given,
+        };
+        let network = network.with_calibration(calibration);
+        formats::write_hint(&network, training, file).map_err(|error| self.blame(error))?;
+        Ok(network)
+    }
+
     fn convert(
         &self,
         model: Stored,
-        rows: Option<Vec<u8>>,
+        (rows, calibration): (Option<Vec<u8>>, Option<Calibration>),
         format: Format,
         file: &mut AtomicFile,
         monitor: &dyn Monitor,
@@ -194,7 +234,7 @@ impl Export {
         }
         let Some(limit) = self.max_bytes else {
             let whole = self.packed(compact::quantised(&network, nodes), rows)?;
-            return formats::write_hint(&whole, &training, file).map(|_| None).map_err(refusal);
+            return self.write_hint(whole, &training, calibration, file, monitor).map(|_| None);
         };
 
         let plan = self.plan(&network, &training);
@@ -205,19 +245,21 @@ impl Export {
             !monitor.stopped()
         };
         let kept = (nodes, rows.as_deref());
-        let shrunk = formats::shrunk(&network, &training, kept, limit, plan.max_moves, &mut go_on);
+        let reserved = if self.drop.contains(&Part::Chances) { 0 } else { Calibration::MAX_BYTES };
+        let room = limit.saturating_sub(reserved);
+        let shrunk = formats::shrunk(&network, &training, kept, room, plan.max_moves, &mut go_on);
         let shrunk = shrunk.map_err(|error| match error {
             ShrinkError::TooSmall(least) if rows.is_some() => JobError::Refused(format!(
                 "{limit} bytes are too few: the row network, which is kept whole, and an empty network \
-                 take {least}; the setting `drop=rows` leaves it out"
+                 take {}; the setting `drop=rows` leaves it out", least + reserved
             )),
             ShrinkError::TooSmall(least) => JobError::Refused(format!(
-                "{limit} bytes are too few: this network takes {least} with every weight pruned"
+                "{limit} bytes are too few: this network takes {} with every weight pruned", least + reserved
             )),
             ShrinkError::Interrupted => EvalError::Interrupted.into(),
             ShrinkError::Format(error) => refusal(error),
         })?;
-        formats::write_hint(&shrunk, &training, file).map_err(refusal)?;
+        let shrunk = self.write_hint(shrunk, &training, calibration, file, monitor)?;
         // Pruning changes only the first network, so that is what is compared.
         compare(network, shrunk.without_rows(), &plan, monitor).map(Some)
     }
@@ -234,8 +276,12 @@ impl Export {
                 return Err(JobError::Refused(format!("{}: {cause}", self.out.display())));
             }
         };
-        for (option, given) in [("a size limit", self.max_bytes), ("a node budget", self.nodes)] {
-            if given.is_some() && format != Format::Hint {
+        for (option, is_given) in [
+            ("a size limit", self.max_bytes.is_some()),
+            ("a node budget", self.nodes.is_some()),
+            ("a calibration", self.calibration.is_some()),
+        ] {
+            if is_given && format != Format::Hint {
                 return Err(JobError::Refused(format!("{option} applies only to the hint format")));
             }
         }
@@ -247,6 +293,7 @@ impl Export {
         let mut run = OverwriteGuard::default();
         guard_model(&mut run, &self.model);
         self.rows.iter().for_each(|rows| run.read("the row network", rows));
+        self.calibration.iter().for_each(|file| run.read("the calibration", file));
         Ok(run.create("the export", &self.out)?)
     }
 

@@ -225,7 +225,7 @@ impl Run {
             // A run that this build or this machine cannot do leaves no folder behind.
             given.check_inputs()?;
             let mut run = given.make()?.place(Folder::create(&path)?, None)?;
-            run.notices.extend(footprint(&given));
+            run.notices.extend(given.repeats().into_iter().chain(footprint(&given)));
             return Ok(run);
         }
         // A job that is refused leaves no lock file, and what is read under the lock counts.

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod calibration;
 pub mod dataset;
 mod error;
 mod evaluation;
@@ -31,7 +32,9 @@ mod run;
 mod setup;
 mod starts;
 mod sweep;
+mod tuples;
 
+pub use calibration::{check_calibration, write_calibration};
 pub use error::{JobError, TrainError};
 pub use evaluation::{Evaluation, Layout, Outputs, Results, guard_inputs};
 pub use export::{Export, Exported, Part};
@@ -51,3 +54,4 @@ pub use sweep::{
     Factor, PlannedRun, Ranked, Sweep, SweepEvaluation, SweepJob, SweepPlan, SweepReport, SweepRun,
     Trial,
 };
+pub use tuples::{FoundTuples, TupleSearch};

@@ -91,14 +91,15 @@ impl Analysis {
         let mut single = None;
         for (done, (name, Opened { record, .. })) in (0..).zip(games) {
             let mut review = Review::new(record, self.last).map_err(|error| blame(name, &error))?;
-            let mut agent = player.reviewer(record).map_err(|error| blame(name, &error))?;
-            while review.next_board().is_some() {
+            let rules = *record.env().rules();
+            let mut reviewer = player.reviewer(rules).map_err(|error| blame(name, &error))?;
+            while !review.is_done() {
                 if monitor.stopped() {
                     return Err(EvalError::Interrupted.into());
                 }
-                review.judge_next(agent.as_mut()).map_err(|error| blame(name, &error))?;
+                review.advance(&mut reviewer).map_err(|error| blame(name, &error))?;
                 let fraction = (f64::from(done) + review.progress()) / games.len() as f64;
-                monitor.progress(fraction, &format_args!("{} moves judged", review.moves().len()));
+                monitor.progress(fraction, &"judging the moves");
             }
             habits.add(name, &review);
             single = (games.len() == 1).then_some(review);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use g2048_agents::Player;
-use g2048_agents::ntuple::Design;
+use g2048_agents::ntuple::{Design, lies_within};
 use g2048_agents::stored::{LoadError, load_policy, model_path};
 use g2048_files::config::{ConfigError, ConfigFile, Fault};
 use serde::{Deserialize, Serialize};
@@ -137,6 +137,22 @@ impl Setup {
 
     pub fn resolved(&self) -> Resolved {
         self.settled().resolved
+    }
+
+    /// A notice for each tuple that is an earlier one again, turned or mirrored.
+    pub fn repeats(&self) -> Vec<String> {
+        let tuples = self.design.iter().map(|design| &design.tuples).find(|it| it.is_symmetric());
+        let (size, cells) =
+            (self.config.game.size, tuples.map_or(&[][..], |tuples| tuples.cells()));
+        let repeat = |(place, tuple): (usize, &Vec<usize>)| {
+            let is_twin =
+                |other: &&Vec<usize>| other.len() == tuple.len() && lies_within(size, tuple, other);
+            let twin = cells[..place].iter().find(is_twin)?;
+            Some(format!(
+                "the tuple {tuple:?} repeats {twin:?} under symmetry, so it costs time and memory and sees nothing new"
+            ))
+        };
+        cells.iter().enumerate().filter_map(repeat).collect()
     }
 
     /// The tile that it learns to make, if it does not learn the score.

@@ -8,6 +8,7 @@ mod sparse;
 
 use std::sync::Arc;
 
+use g2048_env::Rules;
 use g2048_env::features::Indexer;
 
 pub use evaluator::CompactEvaluator;
@@ -17,6 +18,7 @@ pub use rounding::quantised;
 pub(crate) use rounding::{largest, rounded};
 pub(crate) use sparse::Sparse;
 
+use crate::chances::{Calibration, Trust};
 use crate::ntuple::Design;
 use crate::search::{Budget, Settings};
 
@@ -32,6 +34,7 @@ pub struct CompactNetwork {
     nodes: u64,
     /// The network for boards with a row of large tiles, and its own file.
     pub(crate) rows: Option<(Arc<CompactNetwork>, Vec<u8>)>,
+    calibration: Option<Arc<Calibration>>,
 }
 
 impl CompactNetwork {
@@ -39,7 +42,7 @@ impl CompactNetwork {
     pub(crate) fn new(design: Design, levels: Sparse, step: f32, nodes: u64) -> CompactNetwork {
         assert!(!design.is_ablated(), "an ablated network has no compact form");
         let indexer = Indexer::new(&design.tuples, &design.ranks);
-        CompactNetwork { design, indexer, levels, step, nodes, rows: None }
+        CompactNetwork { design, indexer, levels, step, nodes, rows: None, calibration: None }
     }
 
     /// What the network looks at.
@@ -77,6 +80,24 @@ impl CompactNetwork {
     #[must_use]
     pub fn with_nodes(self, nodes: u64) -> CompactNetwork {
         CompactNetwork { nodes, ..self }
+    }
+
+    /// What turns its values into the chances of its play at that budget.
+    pub fn calibration(&self) -> Option<&Arc<Calibration>> {
+        self.calibration.as_ref()
+    }
+
+    /// What a judge knows of its values in a game. Other new tiles give other chances.
+    pub(crate) fn trust(&self, rules: Rules) -> Trust {
+        let is_own_game = self.design.rules.spawn_table() == rules.spawn_table();
+        let calibration = self.calibration.clone().filter(|_| is_own_game);
+        Trust { calibration, is_exact: false, has_real_points: self.design.has_real_points() }
+    }
+
+    /// The same with another calibration, or none.
+    #[must_use]
+    pub fn with_calibration(self, calibration: Option<Calibration>) -> CompactNetwork {
+        CompactNetwork { calibration: calibration.map(Arc::new), ..self }
     }
 
     /// The search that it is meant for.

@@ -6,25 +6,24 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use g2048_env::{Direction, Grid, Record, Rules};
+use g2048_env::{Direction, Grid, Rules};
 
 use super::{CompactEvaluator, CompactNetwork};
+use crate::chances::Findings;
 use crate::search::{Options, Settings};
 use crate::{Advice, Agent, Turn, Unit};
 
 /// The rank of 256. A steered network often makes a 128 at the end of a row, and then moves it.
 const LARGE: u8 = 8;
-/// A game is played in rows if one board in four has a row from 64 up. In a block, one in ten has.
-const HABIT: (usize, u8) = (4, 6);
 
-/// Whether one edge of the board holds its largest tiles, and none of them is under a rank.
-fn has_row(board: &Grid, rank: u8) -> bool {
+/// Whether one edge of the board holds its largest tiles, and none of them is under 256.
+fn has_row(board: &Grid) -> bool {
     let (rows, columns, ranks) = (board.size().rows(), board.size().columns(), board.ranks());
     let holds_largest = |first: usize, stride: usize, length: usize| {
         let edge = || (0..length).map(|place| ranks[first + place * stride]);
         let least = edge().min().unwrap_or(0);
         let is_larger = |rank: &u8| *rank > least;
-        least >= rank
+        least >= LARGE
             && edge().filter(is_larger).count() == ranks.iter().copied().filter(is_larger).count()
     };
     [0, ranks.len() - columns].into_iter().any(|first| holds_largest(first, 1, columns))
@@ -37,14 +36,7 @@ impl CompactNetwork {
     pub(crate) fn rows_file_for(&self, pattern: g2048_tables::Pattern) -> Option<&[u8]> {
         let held = |board: Grid, cell| board.with_rank(cell, LARGE);
         let board = pattern.held_cells().fold(Grid::empty(pattern.size()), held);
-        self.rows_file().filter(|_| has_row(&board, LARGE))
-    }
-
-    /// Its row network, if a game was played in rows. That should then judge all of the game, on one
-    /// scale and without a taste for blocks.
-    pub fn rows_for(&self, record: &Record) -> Option<&Arc<CompactNetwork>> {
-        let with_row = || record.plies().filter(|ply| has_row(&ply.board, HABIT.1)).count();
-        self.rows().filter(|_| HABIT.0 * with_row() > record.moves().len())
+        self.rows_file().filter(|_| has_row(&board))
     }
 
     /// The agent `usual`, which leaves boards with a row to this model's row network, if it has one.
@@ -70,7 +62,7 @@ struct Either<F> {
 
 impl<F: FnOnce() -> Box<dyn Agent>> Either<F> {
     fn pick(&mut self, turn: &Turn) -> &mut dyn Agent {
-        self.was_row = has_row(&turn.board, LARGE);
+        self.was_row = has_row(&turn.board);
         if self.was_row { self.rows.as_mut() } else { self.usual.as_mut() }
     }
 }
@@ -97,8 +89,11 @@ impl<F: FnOnce() -> Box<dyn Agent>> Agent for Either<F> {
         if self.was_row { self.rows.depth() } else { self.usual.depth() }
     }
 
-    fn model(&self) -> usize {
-        self.was_row.into()
+    fn examine(&mut self, turn: &Turn) -> Findings {
+        let mut findings = self.pick(turn).examine(turn);
+        findings.answer.network = self.was_row.into();
+        findings.grounds.iter_mut().for_each(|grounds| grounds.network = self.was_row.into());
+        findings
     }
 }
 
@@ -113,7 +108,7 @@ fn a_row_is_an_edge_of_the_largest_tiles_in_any_symmetry() {
     ] {
         let board: Grid = text.parse().unwrap();
         for symmetry in g2048_env::Symmetry::all(board.size()) {
-            assert_eq!(has_row(&symmetry.apply(&board), LARGE), expected, "{text}");
+            assert_eq!(has_row(&symmetry.apply(&board)), expected, "{text}");
         }
     }
 }

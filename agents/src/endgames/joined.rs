@@ -6,10 +6,11 @@ use std::sync::Arc;
 use g2048_env::{Direction, Grid, Rules, SpawnTable};
 use g2048_tables::{Endgames, Outlook};
 
-use super::ladder::{next_step, overruled};
-use super::{Chances, best_of};
+use super::ladder::{Step, next_step, overruled};
+use super::{Chances, best_of, outlook};
+use crate::chances::Findings;
 use crate::search::{Budget, Settings};
-use crate::{Advice, Agent, Turn, Unit};
+use crate::{Advice, Agent, Answer, Turn, Unit};
 
 /// From this goal up a table is followed at any chance, since even perfect play seldom wins and search
 /// never does.
@@ -19,6 +20,8 @@ const BEYOND_SEARCH: u64 = 2048;
 const TIE: f64 = 1e-6;
 /// By the tiles of 128 or more (up to three, four, five or more): what a node budget is divided by.
 const THRIFT: [u64; 3] = [8, 2, 1];
+/// A large node budget also tightens the bounds of distilled tables, with a look-up for so many nodes.
+const NODES_A_LOOKUP: u64 = 32;
 
 /// An agent that plays a table's move where one applies, and searches elsewhere. `tables` is called when a
 /// game first [comes near](Endgames::is_near) them, and `search` makes an agent with given settings.
@@ -46,10 +49,12 @@ fn join(
         }
         _ => vec![search(settings)],
     };
+    let nodes = if let Budget::Nodes(nodes) = settings.budget { nodes } else { 0 };
+    let patience = Outlook::DISTILLED_PATIENCE.max(nodes / NODES_A_LOOKUP);
     let climbs_from_the_start =
         matches!(&tables, Source::Open(tables) if tables.has_whole_ladder());
     let tables = LazyCell::new(Box::new(|| tables.get()) as Later);
-    Box::new(Joined { tables, climbs_from_the_start, spawns, searches, asked: None })
+    Box::new(Joined { tables, climbs_from_the_start, spawns, patience, searches, asked: None })
 }
 
 /// [`joined`] for a game of these rules, or the search alone.
@@ -89,6 +94,8 @@ struct Joined {
     climbs_from_the_start: bool,
     /// The game's new tiles, if they may be others than the tables were solved for.
     spawns: Option<SpawnTable>,
+    /// The look-ups that may go into a board of a distilled table.
+    patience: u64,
     /// From the shallowest.
     searches: Vec<Box<dyn Agent>>,
     /// The search that gave the last advice; `None` if a table did.
@@ -98,7 +105,9 @@ struct Joined {
 impl Joined {
     fn tier(&self, board: &Grid) -> usize {
         let large = board.ranks().iter().filter(|&&rank| rank >= 7).count();
-        large.saturating_sub(3).min(self.searches.len() - 1)
+        // A small board is crowded at any stage.
+        let tier = if board.size().cells() < 16 { THRIFT.len() } else { large.saturating_sub(3) };
+        tier.min(self.searches.len() - 1)
     }
 
     fn search(&mut self, board: &Grid) -> &mut dyn Agent {
@@ -107,20 +116,21 @@ impl Joined {
     }
 
     /// What the whole tables and the ladder say, where they are to decide the move. The ladder comes first.
-    fn verdicts(&self, board: &Grid) -> (Option<Chances>, Option<Direction>) {
+    fn verdicts(&self, board: &Grid) -> (Option<Chances>, Option<Step>) {
         let is_near = Endgames::is_near(board);
         let ruling = is_near.then(|| self.ruling(board)).flatten();
         let is_at_hand = is_near || self.climbs_from_the_start;
         let step = is_at_hand.then(|| next_step(&self.tables, board, ruling.as_ref())).flatten();
         // A whole table has nothing to say of a move that shifts its large tiles.
-        let covers =
-            |ruling: &Chances| step.is_none_or(|step| ruling.values[step.index()] > Some(0.0));
+        let covers = |ruling: &Chances| {
+            step.is_none_or(|step| ruling.values[step.direction.index()] > Some(0.0))
+        };
         (ruling.filter(covers), step)
     }
 
     fn ruling(&self, board: &Grid) -> Option<Chances> {
-        let chances = Chances::on(&self.tables, board)?;
-        let tile = chances.unit.goal()?;
+        let chances = Chances::of(outlook(&self.tables, board, self.patience)?);
+        let tile = chances.table.goal;
         // A table never merges large tiles, and two equal ones are waiting to be merged.
         let large = board.ranks().iter().map(|&rank| 1u64 << rank).filter(|&large| large >= tile);
         let are_distinct = large.clone().sum::<u64>() == large.fold(0, |set, large| set | large);
@@ -131,6 +141,18 @@ impl Joined {
     fn is_another_game(&self) -> bool {
         let solved_for = self.tables.rules().map(|rules| rules.spawn_table());
         self.spawns.is_some_and(|spawns| Some(spawns) != solved_for)
+    }
+
+    fn unit_of(&self, chances: &Chances, step: Option<Step>) -> Unit {
+        let is_capped = |step: Step| {
+            chances.values.iter().any(|&value| value > chances.values[step.direction.index()])
+        };
+        match step {
+            // Another game's chances still rank this one's moves.
+            _ if self.is_another_game() => Unit::Heuristic,
+            Some(step) if is_capped(step) => Unit::ChanceAtLeast { tile: chances.table.goal },
+            _ => chances.unit,
+        }
     }
 
     fn follow(&mut self, turn: &Turn, chances: &Chances) -> Direction {
@@ -148,7 +170,7 @@ impl Joined {
 impl Agent for Joined {
     fn choose(&mut self, turn: &Turn) -> Direction {
         match self.verdicts(&turn.board) {
-            (_, Some(step)) => step,
+            (_, Some(step)) => step.direction,
             (Some(chances), _) => self.follow(turn, &chances),
             _ => self.search(&turn.board).choose(turn),
         }
@@ -167,28 +189,35 @@ impl Agent for Joined {
             }
             None => self.search(&turn.board).advise(turn),
         };
-        step.map_or(advice, |step| overruled(advice, step))
+        step.map_or(advice, |step| overruled(advice, step.direction))
     }
 
     fn depth(&self) -> Option<u8> {
         self.searches[self.asked?].depth()
     }
 
-    fn model(&self) -> usize {
-        self.asked.map_or(0, |tier| self.searches[tier].model())
-    }
-
     fn unit(&mut self, turn: &Turn) -> Option<Unit> {
         match self.verdicts(&turn.board) {
-            // Another game's chances still rank this one's moves.
-            (Some(_), _) if self.is_another_game() => Some(Unit::Heuristic),
-            (Some(chances), Some(step))
-                if chances.values.iter().any(|&it| it > chances.values[step.index()]) =>
-            {
-                chances.unit.goal().map(|tile| Unit::ChanceAtLeast { tile })
-            }
-            (Some(chances), _) => Some(chances.unit),
+            (Some(chances), step) => Some(self.unit_of(&chances, step)),
             (None, _) => self.search(&turn.board).unit(turn),
         }
+    }
+
+    fn examine(&mut self, turn: &Turn) -> Findings {
+        let (ruling, step) = self.verdicts(&turn.board);
+        let Findings { mut answer, mut grounds } = self.search(&turn.board).examine(turn);
+        if let Some(chances) = ruling {
+            let advice = Advice { direction: self.follow(turn, &chances), values: chances.values };
+            answer = Answer::of(turn.board, advice, Some(self.unit_of(&chances, step)), None);
+        }
+        answer.advice = answer.advice.map(|advice| {
+            let advice = ruling.map_or(advice, |chances| chances.settled(advice));
+            step.map_or(advice, |step| overruled(advice, step.direction))
+        });
+        if let Some(grounds) = &mut grounds {
+            grounds.table = ruling.map(|chances| chances.table);
+            grounds.ladder = step.map(|step| step.footings);
+        }
+        Findings { answer, grounds }
     }
 }

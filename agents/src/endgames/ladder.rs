@@ -36,18 +36,24 @@ pub(super) fn route(
     Ok(None)
 }
 
+/// The ladder's move.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub direction: Direction,
+    /// By direction number, each move's [footing](Route::footing); 0 for those that the ladder lacks.
+    pub footings: [f64; 4],
+}
+
 /// The ladder's move, if it is to be played in place of that of a whole table's `ruling`, or of search.
-pub(super) fn next_step(
-    tables: &Endgames,
-    board: &Grid,
-    ruling: Option<&Chances>,
-) -> Option<Direction> {
+pub(super) fn next_step(tables: &Endgames, board: &Grid, ruling: Option<&Chances>) -> Option<Step> {
     let tile = ruling.and_then(|ruling| ruling.unit.goal());
     let route = route(tables, board, tile).unwrap_or_else(|fault| panic!("{fault}"))?;
     let exact = ruling.and_then(|ruling| best_of(ruling.values));
     let needed = exact.map_or(Route::SURE, |best| best.1 - SEAM);
     let (direction, chance) = best_of(route.outlook.chances.map(|chance| Some(chance?.least)))?;
-    (route.footing >= needed && chance > 0.0).then_some(direction)
+    let footings =
+        route.outlook.chances.map(|it| it.map_or(0.0, |it| route.footing * it.least / chance));
+    (route.footing >= needed && chance > 0.0).then_some(Step { direction, footings })
 }
 
 /// Other advice, with the ladder's move as its best. A ladder lacks most poor moves, so the values stay

@@ -40,19 +40,22 @@ pub(crate) use self::alone::Alone;
 pub use self::guide::NetworkGuide;
 pub use self::joined::joined;
 pub(crate) use self::joined::{Source, joined_if};
-use crate::Unit;
+use crate::chances::TableBounds;
+use crate::{Advice, Unit};
 
 /// The look-ups that may go into settling a board that a whole table lacks.
 const PATIENCE: u64 = 300_000;
+/// A lower bound is shown if it is this close to the upper one, or to that of the best move.
+const SETTLED: f64 = 0.02;
 
-/// What the tables say of a board, or why they cannot be read there.
-fn outlook(tables: &Endgames, board: &Grid) -> Result<Option<Outlook>, g2048_tables::Unsound> {
-    tables.outlook(board, PATIENCE)
+/// What the tables say of a board, with this many look-ups in a distilled one.
+fn outlook(tables: &Endgames, board: &Grid, distilled: u64) -> Option<Outlook> {
+    tables.outlook_within(board, [PATIENCE, distilled]).unwrap_or_else(|fault| panic!("{fault}"))
 }
 
 /// Reads as much of the tables as advice on a board does, and says whether they hold it.
 pub(crate) fn hold(tables: &Endgames, board: &Grid) -> Result<bool, g2048_tables::Unsound> {
-    let outlook = outlook(tables, board)?;
+    let outlook = tables.outlook(board, PATIENCE)?;
     ladder::route(tables, board, outlook.map(|outlook| outlook.goal))?;
     let route = ladder::route(tables, board, None)?;
     Ok(outlook.is_some() || route.is_some())
@@ -61,18 +64,16 @@ pub(crate) fn hold(tables: &Endgames, board: &Grid) -> Result<bool, g2048_tables
 /// A table's chances, as an agent gives them.
 #[derive(Clone, Copy)]
 struct Chances {
+    /// The least chances.
     values: [Option<f64>; 4],
     unit: Unit,
+    table: TableBounds,
 }
 
 impl Chances {
-    fn on(tables: &Endgames, board: &Grid) -> Option<Chances> {
-        outlook(tables, board).unwrap_or_else(|fault| panic!("{fault}")).map(Chances::of)
-    }
-
     fn of(found: Outlook) -> Chances {
         let is_exact = found.chances.iter().flatten().all(|chance| chance.exact().is_some());
-        let tile = found.goal;
+        let (tile, bounds) = (found.goal, found.chances.map(|it| it.map(|it| [it.least, it.most])));
         Chances {
             values: found.chances.map(|chance| chance.map(|chance| chance.least)),
             unit: if is_exact && !found.is_distilled {
@@ -80,12 +81,22 @@ impl Chances {
             } else {
                 Unit::ChanceAtLeast { tile }
             },
+            table: TableBounds { goal: tile, bounds: bounds.map(Option::unwrap_or_default) },
         }
+    }
+
+    /// Advice without the bounds that leave open how a move compares with the best.
+    fn settled(&self, mut advice: Advice) -> Advice {
+        let top = best_of(self.values).map_or(0.0, |best| best.1);
+        for (value, [least, most]) in advice.values.iter_mut().zip(self.table.bounds) {
+            value.take_if(|_| most.min(top) - least > SETTLED);
+        }
+        advice
     }
 }
 
 /// The first of the moves with the largest value.
-fn best_of(values: [Option<f64>; 4]) -> Option<(Direction, f64)> {
+pub(crate) fn best_of(values: [Option<f64>; 4]) -> Option<(Direction, f64)> {
     let valued = Direction::ALL.into_iter().filter_map(|way| Some((way, values[way.index()]?)));
     valued.reduce(|best, other| if other.1 > best.1 { other } else { best })
 }

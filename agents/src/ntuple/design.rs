@@ -155,6 +155,12 @@ impl Design {
         }
     }
 
+    /// Whether values in points are the points to come. Those that were learned on downgraded boards
+    /// are far fewer, even on a board that is not downgraded itself.
+    pub(crate) fn has_real_points(&self) -> bool {
+        self.discount == 1.0 && self.downgrading.threshold.is_none()
+    }
+
     /// Play without search, downgraded as the network expects.
     pub(crate) fn greedy(&self) -> Settings {
         Settings { downgrading: self.downgrading, ..Settings::depth(1) }

@@ -36,6 +36,20 @@ impl Coherence {
         self.0.entries().as_flattened().iter().for_each(|number| number.set(0.0));
     }
 
+    /// Sets the counters as if each weight's errors had long cancelled out, for a network that has learned
+    /// already. With zeroed ones its first steps would be whole, and their noise would undo much of that.
+    /// Errors that keep their sign still bring a weight back to whole steps.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn settle(&self, network: &Network) {
+        /// The sum of the errors so far, in typical values of a board.
+        const HISTORY: f64 = 10.0;
+        let learned = network.open_weights().filter(|&weight| weight != 0.0);
+        let (sum, count) =
+            learned.fold((0.0, 0.0), |(sum, count), it| (sum + f64::from(it.abs()), count + 1.0));
+        let value = sum / f64::max(count, 1.0) * network.design.tuples.lookups() as f64;
+        self.0.entries().iter().for_each(|[_, absolute]| absolute.set((HISTORY * value) as f32));
+    }
+
     pub(crate) fn table(&self, network: &Network, stage: usize, tuple: usize) -> PlainTable<'_, 2> {
         network.slice(&self.0, stage, tuple)
     }

@@ -3,10 +3,9 @@
 use g2048_env::notation::{self, Options, ParseError};
 use g2048_env::{Grid, GridError, Rules, Size, SpawnTable};
 
-use super::kind::Kind;
 use super::{Player, PlayerError};
-use crate::search::Budget;
-use crate::{Agent, Answer, builtin};
+use crate::Answer;
+use crate::chances::Judge;
 
 /// A board that gets no hint.
 #[derive(Debug, thiserror::Error)]
@@ -36,7 +35,7 @@ pub struct Hints {
     notation: Options,
     spawns: SpawnTable,
     is_single_question: bool,
-    agent: Option<(Size, Box<dyn Agent>)>,
+    judge: Option<Judge>,
     /// The last size that was read from text.
     last_read: Option<Size>,
     /// What the user should be told. Take them after each answer.
@@ -47,12 +46,12 @@ impl Hints {
     /// Search expects the new tiles of `spawns`, or else those of the player's model.
     pub fn new(player: Player, notation: Options, spawns: Option<SpawnTable>) -> Hints {
         let spawns = spawns.unwrap_or(player.rules().unwrap_or_default().spawn_table());
-        let (agent, last_read, notices) = (None, None, Vec::new());
-        Hints { player, notation, spawns, is_single_question: false, agent, last_read, notices }
+        let (judge, last_read, notices) = (None, None, Vec::new());
+        Hints { player, notation, spawns, is_single_question: false, judge, last_read, notices }
     }
 
-    /// The same for one board alone, where nobody notices a wait. A built-in model that was given no
-    /// budget then takes about 200 ms, counted in nodes so that the answer repeats.
+    /// The same for one board alone, over which a built-in model
+    /// [takes longer](crate::search::Options::for_single_question).
     #[must_use]
     pub fn for_single_question(self) -> Hints {
         Hints { is_single_question: true, ..self }
@@ -95,21 +94,15 @@ impl Hints {
     pub fn answer(&mut self, board: Grid, moves: u64) -> Result<Answer, HintError> {
         let (size, rules) = (board.size(), self.rules(board.size()));
         self.player.check_board(&board)?;
-        let (_, agent) = match &mut self.agent {
-            Some(made) if made.0 == size => made,
+        let judge = match &mut self.judge {
+            Some(judge) if judge.rules() == rules => judge,
             slot => {
-                let mut player = self.player.clone();
-                let has_model =
-                    matches!(player.kind, Kind::Builtin) && builtin::place(size).is_some();
-                if self.is_single_question && has_model {
-                    // On a larger board than 4x4, each node takes longer.
-                    let nodes = 40_000_000 / size.cells().max(16) as u64;
-                    player.spec.search.budget.get_or_insert(Budget::Nodes(nodes));
-                }
-                self.notices.extend(player.notice_for(size));
-                slot.insert((size, player.adviser(rules)?))
+                let thorough = self.is_single_question.then(|| self.player.thorough_judge(rules));
+                let thorough = thorough.transpose()?.flatten();
+                self.notices.extend(self.player.notice_for(size));
+                slot.insert(thorough.map_or_else(|| self.player.judge(rules), Ok)?)
             }
         };
-        Ok(Answer::new(agent.as_mut(), board, moves))
+        Ok(judge.answer(board, moves))
     }
 }

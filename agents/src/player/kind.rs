@@ -116,8 +116,8 @@ impl Kind {
         Ok(match self {
             Kind::Rule(make) => make(),
             Kind::Minimax => minimax(rules, options.budget),
-            Kind::Heuristic => builtin::agent_with(None, tables, rules, options),
-            Kind::Builtin => builtin::agent_with(model, tables, rules, options),
+            Kind::Heuristic => builtin::searcher(None, tables, rules, options),
+            Kind::Builtin => builtin::agent(model, tables, rules, options),
             Kind::Network(network) => fitted(network.design().rules.size(), rules, |rules| {
                 joined_if(tables, rules, options.over(network.design().greedy()), |settings| {
                     ntuple::agent(network.clone(), rules, settings)

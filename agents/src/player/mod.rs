@@ -2,6 +2,7 @@
 
 mod error;
 mod hints;
+mod judging;
 mod kind;
 mod spec;
 pub mod stored;
@@ -10,8 +11,8 @@ mod tables;
 use std::path::Path;
 use std::sync::Arc;
 
-use g2048_env::{Grid, Record, Rules, Size};
-use g2048_tables::{Endgames, ExactTable, Goal};
+use g2048_env::{Grid, Rules, Size};
+use g2048_tables::{Endgames, ExactTable, Goal, OnDemand};
 
 pub use self::error::PlayerError;
 pub use self::hints::{HintError, Hints};
@@ -97,6 +98,9 @@ impl Player {
             Kind::Endgames(_) if options != Options::default() => "a table takes no options",
             Kind::Minimax if options.cutoff.is_some() || options.downgrade.is_some() => {
                 "minimax takes only depth, nodes or ms"
+            }
+            Kind::Policy(ref weights, _) if options.searches() && !weights.has_values() => {
+                "this policy's value head has learned nothing, so there is nothing to search over"
             }
             Kind::Exact(_) if options.downgrade.is_some() => "an exact table is not downgraded",
             _ => {
@@ -190,16 +194,6 @@ impl Player {
         self.tables.source(self.tables.rules()?).map(Source::get)
     }
 
-    /// Whether the chances that it may give under these rules are solved, and not learned.
-    pub fn has_solved_chances(&self, rules: Rules) -> bool {
-        match &self.kind {
-            Kind::Exact(table) => table.rules() == rules,
-            Kind::Network(network) => network.design().goal.is_none(),
-            Kind::Compact(network) => network.design().goal.is_none(),
-            _ => true,
-        }
-    }
-
     /// The name that it was given, or else the text that it was opened with.
     pub fn name(&self) -> &str {
         &self.name
@@ -226,6 +220,7 @@ impl Player {
     /// Something that the user should be told before it plays this size, such as a fallback.
     pub fn notice_for(&self, size: Size) -> Option<String> {
         let design = match (&self.kind, &self.spec.source) {
+            (Kind::Builtin, _) if OnDemand::suits(Rules::new(size)) => return None,
             (Kind::Builtin, _) if builtin::place(size).is_none() => {
                 return Some(format!(
                     "no model is built in for {size}, so `builtin` is `expectimax`"
@@ -271,7 +266,8 @@ impl Player {
     /// endgame table decides.
     pub fn goes_by_points(&self, size: Size) -> bool {
         match &self.kind {
-            Kind::Builtin => builtin::network(size).is_some_and(|own| own.design().goal.is_none()),
+            Kind::Builtin => builtin::network(size)
+                .map_or(OnDemand::suits(Rules::new(size)), |own| own.design().goal.is_none()),
             Kind::Network(network) => network.design().scoring().unit() == Unit::Points,
             Kind::Compact(network) => network.design().goal.is_none(),
             Kind::Exact(table) => table.goal() == Goal::Score,
@@ -320,11 +316,7 @@ impl Player {
     ///
     /// The first call reads any endgame tables whole, so that no game stops at a damaged one.
     pub fn agent(&self, rules: Rules) -> Result<Box<dyn Agent>, PlayerError> {
-        if let Kind::Endgames(_) = self.kind {
-            return Err(PlayerError::OnlyEndgames(self.name.clone()));
-        }
-        self.check_rules(rules)?;
-        self.tables.verify()?;
+        self.check_whole_games(rules)?;
         let unpacked = self.is_master().then(|| builtin::unpacked(rules.size())).flatten();
         let unpacked = unpacked.transpose().map_err(PlayerError::Unpacking)?;
         match unpacked.and_then(|unpacked| Some((builtin::network(rules.size())?, unpacked))) {
@@ -333,29 +325,18 @@ impl Player {
         }
     }
 
-    /// An agent to [review](crate::review) a game with.
-    pub fn reviewer(&self, record: &Record) -> Result<Box<dyn Agent>, PlayerError> {
-        let (rules, mut options) = (*record.env().rules(), self.options());
-        let model = match &self.kind {
-            Kind::Builtin => builtin::network(rules.size()).inspect(|model| {
-                options.budget.get_or_insert(Budget::Nodes(model.nodes()));
-            }),
-            Kind::Compact(model) => Some(model.clone()),
-            _ => None,
-        };
-        match model.and_then(|model| model.rows_for(record).cloned()).map(Kind::Compact) {
-            Some(kind) => {
-                let spec = Spec { search: options, ..Spec::default() };
-                Player { kind, spec, ..self.clone() }.agent(rules)
-            }
-            None => self.agent(rules),
-        }
-    }
-
     /// An agent for single boards, each of which has passed [`Player::check_board`]. It starts at once.
     fn adviser(&self, rules: Rules) -> Result<Box<dyn Agent>, PlayerError> {
         self.check_rules(rules)?;
         Ok(self.kind.agent(&self.tables, rules, self.options())?)
+    }
+
+    fn check_whole_games(&self, rules: Rules) -> Result<(), PlayerError> {
+        if let Kind::Endgames(_) = self.kind {
+            return Err(PlayerError::OnlyEndgames(self.name.clone()));
+        }
+        self.check_rules(rules)?;
+        self.tables.verify()
     }
 
     fn check_rules(&self, rules: Rules) -> Result<(), PlayerError> {

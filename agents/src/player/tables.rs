@@ -48,6 +48,11 @@ impl Tables {
         if let Tables::Opened(tables) = self { Some(tables) } else { None }
     }
 
+    /// Whether they play from a game's first moves, as those of `master` do.
+    pub fn have_whole_ladder(&self) -> bool {
+        self.opened().is_some_and(Endgames::has_whole_ladder)
+    }
+
     /// Reads them whole, so that no look-up can fail.
     pub fn verify(&self) -> Result<(), PlayerError> {
         Ok(self.opened().map_or(Ok(()), Endgames::verify_for_play)?)

@@ -24,7 +24,8 @@ pub(crate) fn agent(
     let (network, settings) = (Network::new(weights, device), options.over(greedy));
     match settings.budget {
         Budget::Depth { high: ..=1, .. } => {
-            Box::new(PolicyHead { root: Root::new(Scoring::points(), &rules, &settings), network })
+            let root = Root::new(Scoring::points(), &rules, &settings);
+            Box::new(PolicyHead { root, network, has_values: weights.has_values() })
         }
         _ => {
             let evaluator = ValueHead { network, shape: Shape::new(rules.size()) };
@@ -43,6 +44,7 @@ impl Opinion {
 struct PolicyHead {
     network: Network,
     root: Root,
+    has_values: bool,
 }
 
 impl PolicyHead {
@@ -68,14 +70,13 @@ impl Agent for PolicyHead {
 
     fn advise(&mut self, turn: &Turn) -> Advice {
         let opinion = self.opinions(&[*turn])[0];
-        Advice {
-            direction: opinion.best(&turn.board),
-            ..self.root.advice(turn.legal, opinion.values)
-        }
+        let values = self.root.advice(turn.legal, opinion.values).values;
+        let values = if self.has_values { values } else { [None; 4] };
+        Advice { direction: opinion.best(&turn.board), values }
     }
 
     fn unit(&mut self, turn: &Turn) -> Option<Unit> {
-        Some(self.root.unit(&turn.board))
+        self.has_values.then(|| self.root.unit(&turn.board))
     }
 }
 

@@ -2,31 +2,31 @@
 
 use std::fmt;
 
-/// How much of the best move's worth a move kept.
+/// How little a move [cost](super::Setback::cost).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grade {
-    /// All of it.
+    /// No move is better.
     Best,
-    /// 99.9% or more.
+    /// At most 0.001.
     Excellent,
-    /// 99% or more.
+    /// At most 0.01.
     Good,
-    /// 97.5% or more.
+    /// At most 0.025.
     Inaccuracy,
-    /// 90% or more.
+    /// At most 0.1.
     Mistake,
-    /// Less.
+    /// More.
     Blunder,
 }
 
-/// By grade: its name, its least ratio and its credit.
+/// By grade: its name, its largest cost and its credit.
 const SCALE: [(&str, f64, f64); 6] = [
-    ("best", 1.0, 1.0),
-    ("excellent", 0.999, 0.9),
-    ("good", 0.99, 0.6),
-    ("inaccuracy", 0.975, 0.3),
-    ("mistake", 0.9, 0.1),
-    ("blunder", 0.0, 0.0),
+    ("best", 0.0, 1.0),
+    ("excellent", 0.001, 0.9),
+    ("good", 0.01, 0.6),
+    ("inaccuracy", 0.025, 0.3),
+    ("mistake", 0.1, 0.1),
+    ("blunder", 1.0, 0.0),
 ];
 
 impl Grade {
@@ -34,10 +34,10 @@ impl Grade {
     pub const ALL: [Grade; 6] =
         [Self::Best, Self::Excellent, Self::Good, Self::Inaccuracy, Self::Mistake, Self::Blunder];
 
-    /// The grade of a move that kept this share.
-    pub fn of(ratio: f64) -> Grade {
-        let earned = Grade::ALL.into_iter().find(|&grade| ratio >= SCALE[grade as usize].1);
-        earned.unwrap_or(Grade::Blunder)
+    /// The grade of a move that is not the best, and has this cost.
+    pub fn of(cost: f64) -> Grade {
+        let earned = Grade::ALL[1..].iter().find(|&&grade| cost <= SCALE[grade as usize].1);
+        *earned.unwrap_or(&Grade::Blunder)
     }
 
     /// Its name, in lower case.

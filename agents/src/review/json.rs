@@ -5,33 +5,61 @@ use std::fmt;
 use g2048_env::Direction;
 use serde_json::{Map, Value, json};
 
-use super::{Grade, Review, Verdict};
+use super::{Grade, Reason, Review, Scale, Verdict};
 use crate::Unit;
 
 impl Verdict {
     /// One of the `moves` of [`Review::json`].
     pub fn json(&self) -> Value {
+        let Verdict { ply, answer, choice, luck, .. } = self;
+        let chance = |way: Direction| answer.chance(way).map(|it| it.chance);
+        let scale = if self.scale == Scale::Chance { "chance" } else { "value" };
         let mut object = json!({
             "number": self.number,
-            "board": self.ply.board,
-            "played": self.ply.direction.name(),
+            "board": ply.board,
+            "played": ply.direction.name(),
             "best": self.best.name(),
-            "loss": self.choice.loss,
-            "grade": self.grade().name(),
-            "ratio": self.choice.ratio,
-            "value": self.value,
-            "unit": self.unit.name(),
-            "goal": self.unit.goal(),
-            "at_least": matches!(self.unit, Unit::ChanceAtLeast { .. }),
-            "score": self.ply.score,
-            "new_tile": self.ply.new_tile.json(),
-            "luck": self.luck.map(|luck| 0.0 - luck.loss),
-            "luck_ratio": self.luck.map(|luck| luck.ratio),
+            "grade": self.grade().map(Grade::name),
+            "graded_by": choice.map(|_| scale),
+            "cost": choice.map(|choice| choice.cost),
+            "loss": choice.map(|choice| choice.loss),
+            "ratio": choice.map(|choice| choice.ratio),
+            "reason": self.reason.map(|reason| reason.json(ply.board.size().columns())),
+            "next_tile": answer.next_tile(),
+            "chance": chance(ply.direction),
+            "best_chance": chance(self.best),
+            "exact": answer.chance(ply.direction).is_some_and(|it| it.is_exact),
+            "value": answer.value(self.best),
+            "unit": self.unit().name(),
+            "real_points": answer.has_real_points,
+            "goal": self.unit().goal(),
+            "at_least": matches!(self.unit(), Unit::ChanceAtLeast { .. }),
+            "score": ply.score,
+            "new_tile": ply.new_tile.json(),
+            "luck": luck.map(|luck| 0.0 - luck.loss),
+            "luck_ratio": luck.map(|luck| luck.ratio),
+            "luck_share": luck.map(|luck| 0.0 - luck.cost),
         });
         for direction in Direction::ALL {
-            object[direction.name()] = json!(self.answer.value(direction));
+            object[direction.name()] = json!(answer.value(direction));
+            object["chances"][direction.name()] = json!(chance(direction));
         }
         object
+    }
+}
+
+impl Reason {
+    fn json(self, columns: usize) -> Value {
+        let at = |cell: usize| [cell / columns + 1, cell % columns + 1];
+        match self {
+            Reason::Dies(risk) => json!({"kind": "dies", "risk": risk}),
+            Reason::LeavesCorner { cell, tile } => {
+                json!({"kind": "leaves_corner", "tile": tile, "cell": at(cell)})
+            }
+            Reason::RisksCorner { cell, tile, risk } => {
+                json!({"kind": "risks_corner", "tile": tile, "cell": at(cell), "risk": risk})
+            }
+        }
     }
 }
 
@@ -58,7 +86,7 @@ impl Review {
     /// That object without its `moves`.
     pub fn summary(&self) -> Value {
         let env = self.record.env();
-        let uses = |name: &&str| self.moves.iter().filter(|it| it.unit.name() == *name).count();
+        let uses = |name: &&str| self.moves.iter().filter(|it| it.unit().name() == *name).count();
         let numbers = |moves: Vec<&Verdict>| moves.iter().map(|it| it.number).collect::<Vec<_>>();
         let counted = |grade: Grade| (grade.name().to_owned(), self.count(grade).into());
         let cause = |is_luck| if is_luck { "luck" } else { "move" };

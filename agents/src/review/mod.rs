@@ -1,23 +1,25 @@
-//! Grades the moves of a game by an agent's values. `docs/review.md` has the method.
+//! Grades the moves of a game. `docs/review.md` has the method.
 //!
 //! ```
 //! use g2048_agents::Player;
 //! use g2048_agents::review::{Grade, Review};
 //! use g2048_env::Record;
 //!
-//! let record: Record = "?size=3x3&game=1#moves=RLRL".parse()?;
-//! let mut agent = Player::open("expectimax")?.reviewer(&record)?;
+//! let record: Record = "?size=2x3&game=1#moves=RLRL".parse()?;
+//! let mut reviewer = Player::open("builtin")?.reviewer(*record.env().rules())?;
 //! let mut review = Review::new(&record, None)?;
-//! while review.next_board().is_some() {
-//!     review.judge_next(agent.as_mut())?;
+//! while !review.is_done() {
+//!     review.advance(&mut reviewer)?;
 //! }
 //! assert_eq!(review.moves().len(), 4);
-//! assert!(review.moves().iter().any(|verdict| verdict.grade() == Grade::Best));
+//! assert!(review.moves().iter().any(|verdict| verdict.grade() == Some(Grade::Best)));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod grade;
 mod json;
+mod reason;
+mod reviewer;
 mod story;
 mod verdict;
 
@@ -26,8 +28,9 @@ use std::collections::VecDeque;
 use g2048_env::{Grid, Ply, Record};
 
 pub use self::grade::Grade;
-pub use self::verdict::{Setback, Verdict};
-use crate::{Agent, Answer};
+pub use self::reason::Reason;
+pub use self::reviewer::Reviewer;
+pub use self::verdict::{Scale, Setback, Verdict};
 
 /// The most moves that one review holds.
 pub const MAX_MOVES: usize = 200_000;
@@ -45,13 +48,24 @@ pub enum ReviewError {
     NoValues { number: u64, board: Grid },
 }
 
-/// A game's review, made a move at a time so that its caller can show progress, or stop.
+/// From 0 to 1: the mean [`Grade::credit`] of the moves that were not forced. `None` if no move has a
+/// grade.
+pub fn accuracy(moves: &[Verdict]) -> Option<f64> {
+    moves.iter().find_map(Verdict::grade)?;
+    let chosen = moves.iter().filter(|verdict| !verdict.is_forced());
+    let credits: Vec<f64> = chosen.filter_map(Verdict::grade).map(Grade::credit).collect();
+    Some(if credits.is_empty() { 1.0 } else { credits.iter().sum::<f64>() / credits.len() as f64 })
+}
+
+/// A game's review, made a move at a time so that its caller can show progress, or stop. A quick pass
+/// grades every move. A second looks again at the misses, and works out the luck.
 #[derive(Clone, Debug)]
 pub struct Review {
     record: Record,
     waiting: VecDeque<Ply>,
     moves: Vec<Verdict>,
-    is_done: bool,
+    /// The moves that the second pass has been over.
+    checked: usize,
 }
 
 impl Review {
@@ -65,42 +79,41 @@ impl Review {
                 record: record.clone(),
                 waiting: record.plies().skip(all - count).collect(),
                 moves: Vec::with_capacity(count),
-                is_done: false,
+                checked: 0,
             }),
         }
     }
 
-    /// The board that [`Review::judge_next`] asks about; `None` once the review is whole. The game's
-    /// last board is one too, since it tells how lucky the last tile was.
-    pub fn next_board(&self) -> Option<Grid> {
-        let board = self.waiting.front().map_or(*self.record.env().board(), |ply| ply.board);
-        (!self.is_done).then_some(board)
+    /// Whether every move has a first grade.
+    pub fn has_first_result(&self) -> bool {
+        self.waiting.is_empty()
     }
 
-    /// Asks an agent about the next board.
-    pub fn judge_next(&mut self, agent: &mut dyn Agent) -> Result<(), ReviewError> {
-        let Some(board) = self.next_board() else { return Ok(()) };
-        let made = self.record.env().moves() - self.waiting.len() as u64;
-        let answer = Answer::new(agent, board, made);
-        let is_made_up = self.record.made_up_tile() == Some(made);
-        if let Some(before) = self.moves.last_mut().filter(|_| !is_made_up) {
-            before.follow_with(&answer);
+    /// Whether it is whole.
+    pub fn is_done(&self) -> bool {
+        self.has_first_result() && self.checked == self.moves.len()
+    }
+
+    /// Takes one move through one pass.
+    pub fn advance(&mut self, reviewer: &mut Reviewer) -> Result<(), ReviewError> {
+        if let Some(&ply) = self.waiting.front() {
+            let number = self.record.env().moves() - self.waiting.len() as u64 + 1;
+            self.moves.push(reviewer.first_look(number, ply)?);
+            self.waiting.pop_front();
+        } else if let Some(&verdict) = self.moves.get(self.checked) {
+            let next = self.moves.get(self.checked + 1).map(|next| next.answer);
+            let next = next.unwrap_or_else(|| reviewer.glance(*self.record.env().board()));
+            let is_given = self.record.made_up_tile() != Some(verdict.number);
+            self.moves[self.checked] = reviewer.check(verdict, is_given.then_some(&next));
+            self.checked += 1;
         }
-        let Some(&ply) = self.waiting.front() else {
-            self.is_done = true;
-            return Ok(());
-        };
-        let number = made + 1;
-        self.moves.push(
-            Verdict::new(number, ply, answer).ok_or(ReviewError::NoValues { number, board })?,
-        );
-        self.waiting.pop_front();
         Ok(())
     }
 
-    /// The share of the work that is done, from 0 to 1.
+    /// The share of the work that is done, from 0 to 1. The second pass is most of it.
     pub fn progress(&self) -> f64 {
-        self.moves.len() as f64 / (self.moves.len() + self.waiting.len()) as f64
+        let all = self.moves.len() + self.waiting.len();
+        (self.moves.len() + 4 * self.checked) as f64 / (5 * all) as f64
     }
 
     /// The game.
@@ -113,20 +126,19 @@ impl Review {
         &self.moves
     }
 
-    /// From 0 to 1: the mean [`Grade::credit`] of the moves that were not forced.
-    pub fn accuracy(&self) -> f64 {
-        let chosen = self.moves.iter().filter(|verdict| !verdict.is_forced());
-        let credits: Vec<f64> = chosen.map(|verdict| verdict.grade().credit()).collect();
-        if credits.is_empty() { 1.0 } else { credits.iter().sum::<f64>() / credits.len() as f64 }
+    /// The [`accuracy`] of its moves.
+    pub fn accuracy(&self) -> Option<f64> {
+        accuracy(&self.moves)
     }
 
     /// The product of the moves' ratios, which players of endgame tables call the goodness of fit.
-    pub fn fit(&self) -> f64 {
-        self.moves.iter().map(|verdict| verdict.choice.ratio).product()
+    pub fn fit(&self) -> Option<f64> {
+        let ratios = self.moves.iter().filter_map(|verdict| Some(verdict.choice?.ratio));
+        ratios.reduce(|product, ratio| product * ratio)
     }
 
     /// How many moves got a grade.
     pub fn count(&self, grade: Grade) -> usize {
-        self.moves.iter().filter(|verdict| verdict.grade() == grade).count()
+        self.moves.iter().filter(|verdict| verdict.grade() == Some(grade)).count()
     }
 }

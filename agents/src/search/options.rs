@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Budget, Downgrading, MAX_DEPTH, Settings};
-use g2048_env::near_miss;
+use g2048_env::{Size, near_miss};
 
 const KEYS: [&str; 5] = ["depth", "nodes", "ms", "cutoff", "downgrade"];
 
@@ -28,6 +28,20 @@ impl Options {
             cutoff: self.cutoff.unwrap_or(defaults.cutoff),
             downgrading: Downgrading { threshold, ..defaults.downgrading },
         }
+    }
+
+    /// Whether they ask for more than one move's look.
+    pub(crate) fn searches(&self) -> bool {
+        !matches!(self.budget, None | Some(Budget::Depth { high: ..=1, .. }))
+    }
+
+    /// The same for one board alone, where nobody notices a wait: with no budget given, about 200 ms. It
+    /// is counted in nodes, so that the answer repeats.
+    #[must_use]
+    pub fn for_single_question(self, size: Size) -> Options {
+        // On a larger board than 4x4, each node takes longer.
+        let nodes = 40_000_000 / size.cells().max(16) as u64;
+        Options { budget: self.budget.or(Some(Budget::Nodes(nodes))), ..self }
     }
 
     /// Takes one `key=value`, or says what is wrong with it.

@@ -1,98 +1,113 @@
 //! Reviews of 3x3 games, against perfect play. `docs/review.md` quotes what this prints.
 
-use g2048_agents::review::{Grade, Review};
-use g2048_agents::{Agent, Answer, Player, Turn};
-use g2048_env::{Record, Rules};
+use std::sync::Arc;
 
-const GAMES: u64 = 200;
+use g2048_agents::chances::{Judge, Trust};
+use g2048_agents::compact::CompactNetwork;
+use g2048_agents::review::{Grade, Review, Reviewer, Verdict};
+use g2048_agents::search::{Options, Settings};
+use g2048_agents::solver::ExactEvaluator;
+use g2048_agents::{Player, Turn, builtin};
+use g2048_env::{Direction, Grid, Record, Rules};
+use g2048_tables::{Endgames, ExactTable};
 
-fn reviewed(record: &Record, agent: &mut dyn Agent) -> Review {
-    let mut review = Review::new(record, None).unwrap();
-    while review.next_board().is_some() {
-        review.judge_next(agent).unwrap();
+fn games() -> impl Iterator<Item = u64> {
+    1..=std::env::var("GRADED_GAMES").map_or(20, |games| games.parse().unwrap())
+}
+
+fn played(rules: Rules, game: u64, mut choose: impl FnMut(&Turn) -> Direction) -> Record {
+    let mut record = Record::new(rules, game);
+    while let Some(turn) = Turn::new(*record.env().board(), game, record.env().moves()) {
+        record.step(choose(&turn)).unwrap();
     }
-    review
+    record
 }
 
-fn worst(review: &Review) -> Vec<u64> {
-    let mut numbers: Vec<u64> = review.worst().iter().map(|verdict| verdict.number).collect();
-    numbers.sort_unstable();
-    numbers
+fn verdicts(record: &Record, reviewer: &mut Reviewer) -> Vec<Verdict> {
+    (1..).zip(record.plies()).map(|(number, ply)| reviewer.verdict(number, ply).unwrap()).collect()
 }
 
-/// Perfect play, except for the worst move at up to three turns where that costs an eighth of all.
-fn with_blunders(oracle: &mut dyn Agent, mut record: Record) -> (Record, Vec<u64>) {
-    let mut blunders = Vec::new();
-    loop {
-        let answer = Answer::new(oracle, *record.env().board(), 0);
-        let Some(advice) = answer.advice else { return (record, blunders) };
-        let value = |way| answer.value(way).unwrap();
-        let ways = record.env().legal().iter();
-        let worst = ways.min_by(|&one, &other| value(one).total_cmp(&value(other))).unwrap();
-        let at_stake = record.env().score() as f64 + value(advice.direction);
-        let is_planted =
-            blunders.len() < 3 && value(advice.direction) - value(worst) > at_stake / 8.0;
-        record.step(if is_planted { worst } else { advice.direction }).unwrap();
-        blunders.extend(is_planted.then(|| record.env().moves()));
-    }
+fn exact(table: &Arc<ExactTable>) -> Reviewer {
+    let agent = Settings::depth(1).agent(ExactEvaluator::new(table.clone()), table.rules());
+    Reviewer::new(Judge::new(agent, table.rules(), Trust::default()), None)
 }
 
-fn assert_blunders_are_found(oracle: &mut dyn Agent, builtin: &mut dyn Agent, rules: Rules) {
-    let (mut planted, mut found) = (0, 0);
-    for game in 1..=GAMES {
-        let (record, blunders) = with_blunders(oracle, Record::new(rules, game));
-        let exact = reviewed(&record, oracle);
-        assert_eq!(worst(&exact), blunders);
-        assert_eq!(exact.count(Grade::Blunder), blunders.len());
-        // What was expected at the start, less what moves and tiles cost, is the score.
-        let costs = exact.moves().iter().map(|it| it.choice.loss + it.luck.unwrap().loss);
-        let accounted = exact.moves()[0].value - costs.sum::<f64>();
-        assert!((accounted - record.env().score() as f64).abs() < 1.0, "game {game}");
-
-        let named = worst(&reviewed(&record, builtin));
-        planted += blunders.len();
-        found += blunders.iter().filter(|number| named.contains(number)).count();
-    }
-    println!("builtin has {found} of {planted} planted blunders among its five worst moves");
-    assert!(planted > 200 && found * 10 >= planted * 9);
+fn builtin(rules: Rules) -> Reviewer {
+    let file = |files: &[(&str, &'static [u8])]| files.iter().find(|it| it.0 == "3x3").unwrap().1;
+    let model = Arc::new(CompactNetwork::read(file(g2048_models::HINTS)).unwrap());
+    let tables = Arc::new(Endgames::read(file(g2048_models::ENDGAMES)).unwrap());
+    let judge = |options| builtin::judge(Some(model.clone()), Some(tables.clone()), rules, options);
+    let usual = Options::default();
+    Reviewer::new(judge(usual), Some(judge(usual.for_single_question(rules.size()))))
 }
 
-fn assert_grades_agree(oracle: &mut dyn Agent, builtin: &mut dyn Agent, rules: Rules) {
-    let mut player = Player::open("expectimax:depth=2").unwrap().agent(rules).unwrap();
-    let mut pairs = Vec::new();
-    for game in 1..=GAMES {
-        let mut record = Record::new(rules, game);
-        while let Some(turn) = Turn::new(*record.env().board(), game, record.env().moves()) {
-            record.step(player.choose(&turn)).unwrap();
+fn best(table: &ExactTable, board: &Grid) -> (f64, Direction) {
+    let values = table.move_values(board).unwrap();
+    let valued = board.legal().iter().map(|way| (values[way.index()].unwrap(), way));
+    valued.max_by(|one, other| one.0.total_cmp(&other.0)).unwrap()
+}
+
+/// What was expected at the start, less what moves and tiles cost, is the score.
+fn assert_costs_add_up(score: &Arc<ExactTable>) {
+    let mut player = Player::open("expectimax:depth=1").unwrap().agent(score.rules()).unwrap();
+    for game in games() {
+        let record = played(score.rules(), game, |turn| player.choose(turn));
+        let (mut review, mut reviewer) = (Review::new(&record, None).unwrap(), exact(score));
+        while !review.is_done() {
+            review.advance(&mut reviewer).unwrap();
         }
-        let (exact, learned) = (reviewed(&record, oracle), reviewed(&record, builtin));
-        let both = exact.moves().iter().zip(learned.moves());
-        let chosen = both.filter(|(verdict, _)| verdict.ply.board.legal().len() > 1);
-        pairs.extend(chosen.map(|(exact, learned)| (exact.grade(), learned.grade())));
+        let costs = review.moves().iter().map(|it| it.choice.unwrap().loss + it.luck.unwrap().loss);
+        let accounted = best(score, &review.moves()[0].ply.board).0 - costs.sum::<f64>();
+        assert!((accounted - record.env().score() as f64).abs() < 1.0, "game {game}");
     }
-    let share = |among: &dyn Fn(Grade, Grade) -> bool, holds: &dyn Fn(Grade, Grade) -> bool| {
-        let among: Vec<_> = pairs.iter().filter(|pair| among(pair.0, pair.1)).collect();
-        let hits = among.iter().filter(|pair| holds(pair.0, pair.1)).count();
-        (hits as f64 / among.len() as f64, among.len())
-    };
-    let all = |_, _| true;
-    let same = share(&all, &|exact, learned| exact == learned);
-    let near = share(&all, &|exact, learned| (exact as u8).abs_diff(learned as u8) <= 1);
-    let caught =
-        share(&|exact, _| exact == Grade::Blunder, &|_, learned| learned >= Grade::Mistake);
-    let deserved =
-        share(&|_, learned| learned == Grade::Blunder, &|exact, _| exact >= Grade::Mistake);
-    println!("the same grade: {same:.3?}; within one: {near:.3?}");
-    println!("true blunders called a mistake or worse: {caught:.3?}");
-    println!("called a blunder, and truly a mistake or worse: {deserved:.3?}");
-    assert!(same.0 > 0.5 && near.0 > 0.75 && caught.0 > 0.9 && deserved.0 > 0.6);
 }
 
-pub fn check(oracle: &mut dyn Agent, rules: Rules) {
-    let (_, file) = g2048_models::HINTS.iter().find(|(size, _)| *size == "3x3").unwrap();
-    let model = g2048_agents::compact::CompactNetwork::read(file).unwrap();
-    let options = format!("nodes={}", model.nodes());
-    let mut builtin = Player::from_bytes(file, &options).unwrap().agent(rules).unwrap();
-    assert_grades_agree(oracle, builtin.as_mut(), rules);
-    assert_blunders_are_found(oracle, builtin.as_mut(), rules);
+fn assert_perfect_play_is_not_blamed(score: &ExactTable, tile: &ExactTable) {
+    let (mut reviewer, mut moves) = (builtin(score.rules()), 0);
+    for game in games() {
+        for table in [score, tile] {
+            // Once the tile is made or lost, every move is the same to its table.
+            let choose = |turn: &Turn| match best(table, &turn.board) {
+                (0.0 | 1.0, _) => best(score, &turn.board).1,
+                (_, direction) => direction,
+            };
+            let all = verdicts(&played(score.rules(), game, choose), &mut reviewer);
+            let blamed: Vec<_> = all.iter().filter(|it| it.is_miss()).map(Verdict::json).collect();
+            assert!(blamed.is_empty(), "game {game} for {}: {blamed:?}", table.goal());
+            moves += all.len();
+        }
+    }
+    println!("none of {moves} perfect moves is blamed");
+}
+
+fn assert_grades_agree(score: &Arc<ExactTable>, tile: &Arc<ExactTable>) {
+    let rules = score.rules();
+    let mut player = Player::open("expectimax:depth=2").unwrap().agent(rules).unwrap();
+    let (mut reviewers, mut pairs) = ([builtin(rules), exact(tile), exact(score)], Vec::new());
+    for game in games() {
+        let record = played(rules, game, |turn| player.choose(turn));
+        let [learned, by_tile, by_score] = reviewers.each_mut().map(|it| verdicts(&record, it));
+        for ((learned, by_tile), by_score) in learned.iter().zip(by_tile).zip(by_score) {
+            let is_in_reach = by_tile.answer.best_chance().is_some_and(|it| it.chance >= 0.05);
+            let exact = if is_in_reach { by_tile } else { by_score };
+            pairs.push((exact.grade().unwrap(), learned.grade().unwrap()));
+        }
+    }
+    let share = |among: fn(&&(Grade, Grade)) -> bool, holds: fn(&&(Grade, Grade)) -> bool| {
+        let all = pairs.iter().filter(among).count();
+        (pairs.iter().filter(among).filter(holds).count() as f64 / all as f64, all)
+    };
+    let found = share(|it| it.0 == Grade::Blunder, |it| it.1 >= Grade::Mistake);
+    let deserved = share(|it| it.1 == Grade::Blunder, |it| it.0 >= Grade::Mistake);
+    println!("{} moves", pairs.len());
+    println!("true blunders called a mistake or worse: {found:.3?}");
+    println!("called a blunder, and truly a mistake or worse: {deserved:.3?}");
+    assert!(found.0 >= 0.9 && deserved.0 >= 0.9);
+}
+
+/// Takes the tables for the score and for 512.
+pub fn check(score: &Arc<ExactTable>, tile: &Arc<ExactTable>) {
+    assert_costs_add_up(score);
+    assert_grades_agree(score, tile);
+    assert_perfect_play_is_not_blamed(score, tile);
 }

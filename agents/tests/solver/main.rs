@@ -6,12 +6,12 @@ use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use g2048_agents::Turn;
 use g2048_agents::search::{self, Settings};
 use g2048_agents::solver::ExactEvaluator;
-use g2048_agents::{Agent, Turn};
 use g2048_env::fast::CodePath;
 use g2048_env::{Direction, Env, Grid, Rules};
-use g2048_tables::{ExactTable, Goal, MAGIC, Pass, SolveError, TableError, solve};
+use g2048_tables::{ExactTable, Goal, MAGIC, OnDemand, Pass, SolveError, TableError, solve};
 
 const VERSION_1: &[u8] = include_bytes!("../data/2x2-score-v1.exact");
 
@@ -33,7 +33,7 @@ fn reproduce(size: &str, goal: Goal, counts: (u64, u64), value: &str) -> ExactTa
 }
 
 /// Plays 10,000 games, and checks that their mean is within four standard errors of the value.
-fn assert_play_agrees(table: ExactTable) -> Box<dyn Agent> {
+fn assert_play_agrees(table: ExactTable) -> Arc<ExactTable> {
     const GAMES: u64 = 10_000;
     let (rules, table) = (table.rules(), Arc::new(table));
     let evaluator = ExactEvaluator::new(table.clone());
@@ -59,7 +59,7 @@ fn assert_play_agrees(table: ExactTable) -> Box<dyn Agent> {
     let error = ((squares / GAMES as f64 - mean * mean) / GAMES as f64).sqrt();
     println!("{}: mean {mean}, standard error {error}", table.goal());
     assert!((mean - table.value()).abs() < 4.0 * error, "{mean} against {}", table.value());
-    agent
+    table
 }
 
 #[test]
@@ -76,14 +76,43 @@ fn small_boards_have_their_known_figures() {
 }
 
 #[test]
-fn the_best_score_on_3x3_is_known_and_play_earns_it_and_it_checks_the_grades() {
-    let table = reproduce("3x3", Goal::Score, (48_713_519, 31_431_374), "5468.487");
-    grades::check(assert_play_agrees(table).as_mut(), rules("3x3"));
+fn the_best_play_on_3x3_is_known_and_earned_and_checks_the_grades() {
+    let counts = (48_713_519, 31_431_374);
+    let score = assert_play_agrees(reproduce("3x3", Goal::Score, counts, "5468.487"));
+    grades::check(
+        &score,
+        &assert_play_agrees(reproduce("3x3", Goal::Tile(512), counts, "0.7367742")),
+    );
 }
 
 #[test]
-fn the_best_chance_of_512_on_3x3_is_known_and_play_earns_it() {
-    assert_play_agrees(reproduce("3x3", Goal::Tile(512), (48_713_519, 31_431_374), "0.7367742"));
+fn solving_on_demand_agrees_with_the_tables_on_every_board_of_a_game() {
+    for size in ["2x2", "3x2", "2x4"] {
+        let (rules, mut tables) = (rules(size), HashMap::new());
+        let mut solver = OnDemand::new(rules).unwrap();
+        for game in 1..=10 {
+            let mut env = Env::new(rules, game);
+            while !env.terminated() {
+                let (board, found) = (*env.board(), solver.moves(env.board()));
+                let [points, chances] = [0, board.next_tile()].map(|tile| {
+                    let goal = if tile == 0 { Goal::Score } else { Goal::Tile(tile) };
+                    tables
+                        .entry(tile)
+                        .or_insert_with(|| solved(rules, goal))
+                        .move_values(&board)
+                        .unwrap()
+                });
+                for way in board.legal().iter().map(Direction::index) {
+                    let own = found[way].unwrap();
+                    assert!((own.points - points[way].unwrap()).abs() < 0.05, "{board:?}");
+                    assert!((own.chance - chances[way].unwrap()).abs() < 1e-5, "{board:?}");
+                }
+                let worth = |way: &Direction| found[way.index()].unwrap().points as u64;
+                env.step(board.legal().iter().max_by_key(worth).unwrap());
+            }
+        }
+    }
+    assert!(OnDemand::new(rules("3x3")).is_none());
 }
 
 /// The definition of perfect play, with no layers, keys or symmetry.

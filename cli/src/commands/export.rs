@@ -33,7 +33,10 @@ pub struct Arguments {
     /// A .hint to pack into the first, for boards whose largest tiles fill a row; it is kept whole
     #[arg(long, value_name = "FILE")]
     rows: Option<PathBuf>,
-    /// Leave out a part of the model that the format cannot hold: rows or downgrading
+    /// The chances for a .hint, from `g2048 calibrate --out` [default: a quick fit]
+    #[arg(long, value_name = "FILE")]
+    calibration: Option<PathBuf>,
+    /// Leave out a part of the model: rows, downgrading or chances
     #[arg(long, value_name = "PART", value_delimiter = ',')]
     drop: Vec<Part>,
 }
@@ -45,6 +48,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     export.games = arguments.games;
     export.nodes = arguments.nodes;
     export.rows = arguments.rows;
+    export.calibration = arguments.calibration;
     export.drop = arguments.drop;
     // A signal stops the games, but lets writing finish, so that it leaves no partial file.
     let watch = Watch::new()?;

@@ -51,7 +51,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
             network_facts((&file, bytes, format), network.design(), &training, json!({}))
         }
         Stored::Compact(network, training) => {
-            let own = json!({"kept": network.kept(), "nodes": network.nodes(), "rows_kept": network.rows().map(|rows| rows.kept())});
+            let own = json!({"kept": network.kept(), "nodes": network.nodes(), "rows_kept": network.rows().map(|rows| rows.kept()), "has_chances": network.calibration().is_some()});
             network_facts((&file, bytes, Format::Hint), network.design(), &training, own)
         }
         Stored::Policy(policy) => {

@@ -3,6 +3,7 @@
 pub mod analyse;
 pub mod bench;
 pub mod bot;
+pub mod calibrate;
 pub mod dataset;
 pub mod eval;
 pub mod export;
@@ -25,6 +26,7 @@ pub mod sweep;
 mod table_flags;
 pub mod tables;
 pub mod train;
+pub mod tuples;
 
 use g2048_agents::Player;
 use g2048_env::{Rules, Size, SpawnTable};

@@ -7,6 +7,7 @@ mod backups;
 mod bench;
 mod bot;
 mod builtin;
+mod chances;
 #[path = "../../../server/tests/server/client.rs"]
 mod client;
 mod comparisons;
@@ -36,4 +37,5 @@ mod support;
 mod sweep;
 mod tables;
 mod train;
+mod tuples;
 mod units;

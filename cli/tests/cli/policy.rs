@@ -197,6 +197,16 @@ mod running {
     }
 
     #[test]
+    fn a_value_head_that_never_learned_gives_no_values_no_grades_and_no_search() {
+        let sandbox = sandbox();
+        sandbox.run(&format!("train policy.toml --out own {DISTILL}")).ok();
+        let hint = sandbox.run("hint '2 4 8/0 0 0' --agent own --json").json();
+        assert!(hint["unit"].is_null() && hint["moves"]["down"]["value"].is_null(), "{hint}");
+        sandbox.run("analyse --size 2x3 --game 1 --moves RLRL --agent own").refused(&["no values"]);
+        sandbox.run("eval own:depth=2").refused(&["value head has learned nothing"]);
+    }
+
+    #[test]
     fn the_shipped_policies_keep_their_strength() {
         let sandbox = Sandbox::new();
         for (name, least) in

@@ -29,8 +29,26 @@ fn a_tile_that_is_made_at_once_is_certain_and_one_out_of_range_is_refused() {
         &reach("16 --rollouts 20").ok().stdout,
         &["100.0000%", "exact", "20 games a move"],
     );
-    assert_eq!(reach("8 --json").json()["exact"], true);
+    assert_names(&reach("8 --rollouts 20").ok().stdout, &["chance of another 8", "cannot tell"]);
     reach("1000").refused(&["--reach", "not a tile"]);
     reach("1048576").refused(&["too far"]);
     assert!(sandbox.run("hint '2 4/4 2' --reach 8 --json").json()["move"].is_null());
+}
+
+#[test]
+fn an_endgame_tables_chance_is_not_that_of_the_real_game() {
+    let line =
+        "hint '16384 8192 4096 2/2048 1024 512 4/256 128 64 0/32 16 8 0' --reach 1024 --json";
+    let reach = Sandbox::new().run(&format!("{line} --rollouts 30")).json();
+    assert!(reach["exact"] == false && reach["rollouts"] == 30, "{reach}");
+    assert!(number(&reach["moves"]["right"]["value"]) < 1.0, "{reach}");
+}
+
+#[test]
+fn moves_are_tied_only_while_the_games_cannot_tell_them_apart() {
+    let line =
+        "hint '64 32 16/2 4 8/0 0 2' --reach 128 --agent expectimax:depth=2 --json --rollouts";
+    let tied = |games| Sandbox::new().run(&format!("{line} {games}")).json()["tied"].clone();
+    assert_eq!(tied(2).as_array().unwrap().len(), 1);
+    assert_eq!(tied(2000), serde_json::json!([]));
 }

@@ -177,6 +177,31 @@ fn init_carries_a_models_values_into_more_stages() {
 }
 
 #[test]
+fn a_warm_start_keeps_its_strength_with_more_tuples_or_stages_too() {
+    let sandbox = Sandbox::new();
+    let mean = |name: &str, flags: &str| {
+        let common = "--set game.size=4 --set learning.alpha=1 --set evaluation.games=0 --set run.log_moves=1e9";
+        sandbox.run(&format!("train tiny.toml --out {name} {common} {flags}")).ok();
+        number(
+            &sandbox.run(&format!("eval {name} --games 1000 --json")).json()["agents"][0]["score"]
+                ["mean"],
+        )
+    };
+    let before = mean("base", "--set agent.tuples=5x4 --episodes 4000");
+    for (name, flags) in [
+        ("same", "--set agent.tuples=5x4"),
+        ("wider", "--set 'agent.tuples=0123 4567 0145 1256 569a 01245'"),
+        (
+            "staged",
+            "--set agent.tuples=5x4 --set agent.stages=[512] --set learning.promote_after=1",
+        ),
+    ] {
+        let after = mean(name, &format!("--init base --episodes 100 {flags}"));
+        assert!(after > 0.95 * before, "{name}: {after} against {before}");
+    }
+}
+
+#[test]
 fn init_refuses_another_network_and_leaves_the_folder_free() {
     let sandbox = Sandbox::trained();
     let train = |flags: &str| sandbox.run(&format!("train tiny.toml --out next {flags}"));

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use g2048_agents::review::{Grade, Review, Setback, Verdict};
+use g2048_agents::review::{Grade, Review, Scale, Verdict};
+use g2048_env::Direction;
 use g2048_page::{REVIEW_SCRIPTS, REVIEW_STYLES};
 
 use super::intervals::or_dash;
@@ -26,15 +27,26 @@ fn heading(review: &Review, agent: &str) -> String {
     )
 }
 
-/// Adds what each move's setback cost.
-fn with_costs(
-    mut table: Table,
-    moves: &[&Verdict],
-    setback: impl Fn(&Verdict) -> Setback,
-) -> Table {
-    table.column("loss", moves, |verdict| verdict.unit.format(setback(verdict).loss));
-    table.column("unit", moves, |verdict| verdict.unit.to_string());
-    table.column("share", moves, |verdict| percent(1.0 - setback(verdict).ratio));
+/// A move's worth on its own scale.
+fn worth(verdict: &Verdict, way: Direction, loss: f64) -> String {
+    match verdict.answer.chance(way).filter(|_| verdict.scale == Scale::Chance) {
+        Some(prospect) => percent((prospect.chance - loss).clamp(0.0, 1.0)),
+        None => or_dash(verdict.answer.value(way), |value| verdict.unit().format(value - loss)),
+    }
+}
+
+/// Adds what each setback cost, from the worth of one of its move's choices.
+fn with_costs(mut table: Table, moves: &[&Verdict], is_luck: bool) -> Table {
+    let setback = |verdict: &Verdict| if is_luck { verdict.luck } else { verdict.choice };
+    let way = |verdict: &Verdict| if is_luck { verdict.ply.direction } else { verdict.best };
+    table.column("of", moves, |verdict| match verdict.scale {
+        Scale::Chance => format!("chance of {}", verdict.answer.next_tile()),
+        Scale::Value => verdict.answer.unit_name().unwrap_or_default(),
+    });
+    table.column("before", moves, |verdict| worth(verdict, way(verdict), 0.0));
+    table.column("after", moves, |it| {
+        or_dash(setback(it), |setback| worth(it, way(it), setback.loss))
+    });
     table
 }
 
@@ -48,10 +60,10 @@ fn worst(moves: &[&Verdict]) -> String {
     let mut table = numbered(moves);
     table.column("played", moves, |verdict| verdict.ply.direction.to_string());
     table.column("best", moves, |verdict| verdict.best.to_string());
-    table.column("grade", moves, |verdict| verdict.grade().to_string());
-    let table = with_costs(table, moves, |verdict| verdict.choice).text();
-    let (number, board) = (moves[0].number, moves[0].ply.board);
-    format!("The moves that cost most:\n{table}\nBefore move {number}:\n{board}\n")
+    table.column("grade", moves, |verdict| or_dash(verdict.grade(), |grade| grade.to_string()));
+    let reason = |it: &&Verdict| Some(format!("Move {} {}.\n", it.number, it.reason?));
+    let reasons: String = moves.iter().filter_map(reason).collect();
+    format!("The moves that cost most:\n{}{reasons}", with_costs(table, moves, false).text())
 }
 
 fn unluckiest(moves: &[&Verdict]) -> String {
@@ -59,8 +71,7 @@ fn unluckiest(moves: &[&Verdict]) -> String {
     table.column("new tile", moves, |verdict| verdict.ply.new_tile.tile.to_string());
     table.column("row", moves, |verdict| (verdict.ply.new_tile.row + 1).to_string());
     table.column("column", moves, |verdict| (verdict.ply.new_tile.column + 1).to_string());
-    let table = with_costs(table, moves, |verdict| verdict.luck.unwrap_or(verdict.choice));
-    format!("The new tiles that cost most:\n{}", table.text())
+    format!("The new tiles that cost most:\n{}", with_costs(table, moves, true).text())
 }
 
 fn habit_columns(table: &mut Table, rows: &[Option<StageHabits>]) {
@@ -126,13 +137,17 @@ pub fn review_text(review: &Review, stages: &Reviews, agent: &str) -> String {
     grades.column("grade", &Grade::ALL, Grade::to_string);
     grades.column("moves", &Grade::ALL, |&grade| grouped(review.count(grade) as f64));
     let (moves, tiles) = (review.worst(), review.unluckiest());
+    let accuracy = review.accuracy().map(|share| format!("Accuracy {}. ", percent(share)));
     let parts = [
         Some(format!("{}\n", printable(&heading(review, agent)))),
-        Some(grades.text()),
+        review.accuracy().map(|_| grades.text()),
         Some(Style::Text.write(&by_stage(stages))),
         (!moves.is_empty()).then(|| worst(&moves)),
         (!tiles.is_empty()).then(|| unluckiest(&tiles)),
-        Some(format!("Accuracy {}. {}", percent(review.accuracy()), review.story())),
+        review
+            .turning_point()
+            .map(|(it, _)| format!("Before move {}:\n{}\n", it.number, it.ply.board)),
+        Some(accuracy.unwrap_or_default() + &review.story()),
     ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }

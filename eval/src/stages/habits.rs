@@ -18,7 +18,7 @@ use crate::follow::follow_record;
 pub struct StageHabits {
     /// The moves that were judged.
     pub moves: u64,
-    /// The mean credit of those that were not forced, if there were any.
+    /// The mean credit of those that have a grade and were not forced, if there were any.
     pub accuracy: Option<f64>,
     /// The moves with the grade `mistake`.
     pub mistakes: u64,
@@ -28,6 +28,7 @@ pub struct StageHabits {
 
 #[derive(Clone, Copy, Default)]
 struct Grades {
+    moves: u64,
     counts: [u64; Grade::ALL.len()],
     chosen: u64,
     credit: f64,
@@ -35,16 +36,18 @@ struct Grades {
 
 impl Grades {
     fn add(&mut self, verdict: &Verdict) {
-        self.counts[verdict.grade() as usize] += 1;
+        self.moves += 1;
+        let Some(grade) = verdict.grade() else { return };
+        self.counts[grade as usize] += 1;
         if !verdict.is_forced() {
             self.chosen += 1;
-            self.credit += verdict.grade().credit();
+            self.credit += grade.credit();
         }
     }
 
     fn summary(self) -> StageHabits {
         StageHabits {
-            moves: self.counts.iter().sum(),
+            moves: self.moves,
             accuracy: (self.chosen > 0).then(|| self.credit / self.chosen as f64),
             mistakes: self.counts[Grade::Mistake as usize],
             blunders: self.counts[Grade::Blunder as usize],

@@ -6,9 +6,6 @@ use g2048_env::{Grid, tile_of};
 use super::{Endgames, Source, Unsound};
 use crate::{Chance, PatternTable, TableError};
 
-/// The look-ups that may go into a board of a distilled table, which lacks most boards and so spends
-/// them all on every move.
-const DISTILLED_PATIENCE: u64 = 1500;
 /// The rank of 128. From there up, a pruned table takes a tile for an `X`.
 const LEAST_LARGE: u8 = 7;
 
@@ -42,6 +39,9 @@ impl Route {
 impl Outlook {
     /// A table counts any shift of its large tiles as a loss. Below this chance, search does better.
     pub const WORTH_FOLLOWING: f64 = 0.2;
+    /// The usual look-ups for a board of a distilled table, which lacks most boards and so spends them all
+    /// on every move.
+    pub const DISTILLED_PATIENCE: u64 = 1500;
 
     /// The least chance of the best move.
     pub fn best(&self) -> f64 {
@@ -81,8 +81,18 @@ impl Endgames {
     /// one comes first that leaves the large tiles in order, then a whole one before a distilled one, and
     /// then the one with the best chance. Pruned tables are not asked.
     pub fn outlook(&self, board: &Grid, nodes: u64) -> Result<Option<Outlook>, Unsound> {
+        self.outlook_within(board, [nodes, nodes.min(Outlook::DISTILLED_PATIENCE)])
+    }
+
+    /// The same, with the look-ups that may go into a whole table and into a distilled one.
+    pub fn outlook_within(
+        &self,
+        board: &Grid,
+        nodes: [u64; 2],
+    ) -> Result<Option<Outlook>, Unsound> {
         let mut best = None;
         for source in self.playing().filter(|one| !one.is_pruned()) {
+            let nodes = nodes[usize::from(source.is_distilled)];
             let Some(found) = self.ask(source, board, nodes)? else { continue };
             let tiles = board.ranks().iter().map(|&rank| tile_of(rank));
             let small: u64 = tiles.filter(|&tile| tile < found.goal).sum();
@@ -122,7 +132,6 @@ impl Endgames {
 
     fn ask(&self, source: &Source, board: &Grid, nodes: u64) -> Result<Option<Outlook>, Unsound> {
         let Source { table, is_distilled, .. } = source;
-        let nodes = if *is_distilled { nodes.min(DISTILLED_PATIENCE) } else { nodes };
         let chances = table.chances_before(self.next_of(source)?, board, nodes);
         let (chances, goal) =
             (chances.map_err(|cause| source.blame(cause))?, table.endgame().last_goal());

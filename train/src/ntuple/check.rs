@@ -28,6 +28,17 @@ impl Config<NTupleSettings> {
         let design = design(self)?;
         Ok((design, Schedule::new(&self.method, formation(self)?.as_ref())?))
     }
+
+    /// Those of `agent.tuples`.
+    pub(crate) fn main_tuples(&self) -> Result<Tuples, Fault> {
+        let tuples = match &self.method.agent.tuples {
+            TupleChoice::Preset(name) => preset(name, self.game.size),
+            TupleChoice::Cells(cells) => {
+                Tuples::new(self.game.size, cells.clone()).map_err(Into::into)
+            }
+        };
+        tuples.map_err(|error| Fault::new("agent.tuples", error))
+    }
 }
 
 fn formation(config: &Config<NTupleSettings>) -> Result<Option<Pattern>, Fault> {
@@ -56,14 +67,7 @@ fn check_ranges(learning: &LearningSection) -> Result<(), Fault> {
 
 fn design(config: &Config<NTupleSettings>) -> Result<Design, Fault> {
     let (size, agent) = (config.game.size, &config.method.agent);
-    let main = match &agent.tuples {
-        TupleChoice::Preset(name) => {
-            preset(name, size).map_err(|error| Fault::new("agent.tuples", error))?
-        }
-        TupleChoice::Cells(cells) => {
-            Tuples::new(size, cells.clone()).map_err(|error| Fault::new("agent.tuples", error))?
-        }
-    };
+    let main = config.main_tuples()?;
     let redundant =
         |cells| Tuples::new(size, cells).map_err(|error| Fault::new("agent.redundant", error));
     if !agent.redundant.is_empty() {

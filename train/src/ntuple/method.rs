@@ -60,9 +60,12 @@ impl Method for NTupleTrainer {
     fn start(&mut self, model: Option<&Path>) -> Result<(), LoadError> {
         let initial_value = self.config.method.learning.initial_value;
         match model {
-            Some(model) => open_start(model, self.config.game.size)?
-                .load_into(&self.network, None)
-                .map_err(|error| LoadError::new(&model_path(model), error))?,
+            Some(model) => {
+                let loaded =
+                    open_start(model, self.config.game.size)?.load_into(&self.network, None);
+                loaded.map_err(|error| LoadError::new(&model_path(model), error))?;
+                self.coherence.iter().for_each(|coherence| coherence.settle(&self.network));
+            }
             None if initial_value != 0.0 => self.network.fill(initial_value as f32),
             None => {}
         }

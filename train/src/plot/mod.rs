@@ -116,17 +116,7 @@ impl Plot {
         check_count(figure.bands.len())?;
         let mut pictures = Vec::new();
         for file in files {
-            let picture =
-                match &*file.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-                    "svg" => figure.svg().into_bytes(),
-                    "png" => figure.png(),
-                    _ => {
-                        return Err(JobError::Refused(format!(
-                            "{}: the ending names no picture: use .svg or .png",
-                            file.display()
-                        )));
-                    }
-                };
+            let picture = picture(file)?(&figure);
             pictures.push((guard.create("the figure", file)?, picture));
         }
         for (file, picture) in pictures {
@@ -201,6 +191,18 @@ impl Plot {
         let mut figure = Figure::new(x.title, y.title, bands);
         figure.shares = column.ends_with("_rate");
         Ok((self.with_own_curves(figure)?, notices))
+    }
+}
+
+/// What draws a figure in the format that a file's ending names.
+pub(crate) fn picture(file: &Path) -> Result<fn(&Figure) -> Vec<u8>, JobError> {
+    match &*file.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        "svg" => Ok(|figure| figure.svg().into_bytes()),
+        "png" => Ok(Figure::png),
+        _ => Err(JobError::Refused(format!(
+            "{}: the ending names no picture: use .svg or .png",
+            file.display()
+        ))),
     }
 }
 

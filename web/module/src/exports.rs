@@ -112,11 +112,13 @@ extern "C" fn read_board() -> *const u8 {
     reply(|_, input| Ok(json!(from_slice::<String>(input)?.parse::<Grid>()?)))
 }
 
-/// Takes a record as text, and replies as [`check_question`] does.
+/// Takes a record's bytes, and replies as [`check_question`] does.
 #[unsafe(no_mangle)]
 extern "C" fn start_review() -> *const u8 {
     reply(|state, input| {
-        let (review, needs) = Reviewing::start(&from_slice::<String>(input)?)?;
+        let text =
+            Record::latin1_replay(input).unwrap_or_else(|| String::from_utf8_lossy(input).into());
+        let (review, needs) = Reviewing::start(&text)?;
         state.review = Some(review);
         Ok(needs)
     })

@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use g2048_agents::builtin;
+use g2048_agents::chances::Judge;
 use g2048_agents::compact::CompactNetwork;
+use g2048_agents::review::Reviewer;
 use g2048_agents::search::Options;
-use g2048_agents::{Agent, Answer, builtin};
-use g2048_env::{Grid, Record, Rules, Size, SpawnTable};
-use g2048_tables::Endgames;
+use g2048_env::{Grid, Rules, Size, SpawnTable};
+use g2048_tables::{Endgames, OnDemand};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -46,13 +48,13 @@ pub struct Hints {
     /// For the sizes whose model is joined to tables. They are empty until a game comes near them.
     endgames: BTreeMap<Size, Arc<Endgames>>,
     candidate: Option<CompactNetwork>,
-    /// Only the latest agent is kept, since its caches take megabytes.
-    agent: Option<((Rules, Options), Box<dyn Agent>)>,
+    /// Only the latest judge is kept, since its caches take megabytes.
+    judge: Option<(Options, Judge)>,
 }
 
 impl Hints {
     pub fn read(&mut self, file: &[u8]) -> Result<(), Error> {
-        self.agent = None;
+        self.judge = None;
         self.candidate = Some(CompactNetwork::read(file)?);
         Ok(())
     }
@@ -77,7 +79,7 @@ impl Hints {
         let tables = Endgames::read(file)?;
         let expected = tables.rules().and_then(|rules| self.endgames.get_mut(&rules.size()));
         *expected.ok_or(Error::OtherEndgames)? = tables.into();
-        self.agent = None;
+        self.judge = None;
         Ok(())
     }
 
@@ -91,35 +93,29 @@ impl Hints {
         self.models.get(&size).or(self.models.get(&size.transposed()))
     }
 
-    fn make_agent(
-        &self,
-        model: Option<&Arc<CompactNetwork>>,
-        rules: Rules,
-        options: Options,
-    ) -> Box<dyn Agent> {
-        let tables = model.and_then(|it| self.endgames.get(&it.design().rules.size())).cloned();
-        builtin::agent(model.cloned(), tables.map(|tables| || tables), rules, options)
+    fn judge(&self, rules: Rules, options: Options) -> Judge {
+        let model = self.model(rules.size());
+        let tables = model.and_then(|it| self.endgames.get(&it.design().rules.size()));
+        builtin::judge(model.cloned(), tables.cloned(), rules, options)
     }
 
-    pub fn reviewer(&self, record: &Record) -> Box<dyn Agent> {
-        let (rules, mut options) = (*record.env().rules(), Options::default());
-        let model = self.model(rules.size());
-        options.budget = model.map(|model| model.settings().budget);
-        self.make_agent(model.map(|model| model.rows_for(record).unwrap_or(model)), rules, options)
+    pub fn reviewer(&self, rules: Rules) -> Reviewer {
+        let (size, usual) = (rules.size(), Options::default());
+        let thorough = self.model(size).map(|_| self.judge(rules, usual.for_single_question(size)));
+        Reviewer::new(self.judge(rules, usual), thorough)
     }
 
     pub fn answer(&mut self, question: &Question) -> Value {
         let (size, options) = (question.board.size(), question.options);
-        let (last, model) = (self.agent.take(), self.model(size));
-        let (has_model, usual) =
-            (model.is_some(), model.map(|model| model.design().rules.spawn_table()));
+        let usual = self.model(size).map(|model| model.design().rules.spawn_table());
         let rules =
             Rules::new(size).with_spawn_table(question.spawns.or(usual).unwrap_or_default());
-        let kept = last.filter(|(made_for, _)| *made_for == (rules, options));
-        let mut agent = kept.map_or_else(|| self.make_agent(model, rules, options), |kept| kept.1);
-        let mut answer = Answer::new(agent.as_mut(), question.board, 0).json();
-        self.agent = Some(((rules, options), agent));
-        if !has_model {
+        let kept =
+            self.judge.take().filter(|(kept, judge)| (*kept, judge.rules()) == (options, rules));
+        let mut judge = kept.map_or_else(|| self.judge(rules, options), |kept| kept.1);
+        let mut answer = judge.answer(question.board, 0).json();
+        self.judge = Some((options, judge));
+        if usual.is_none() && !OnDemand::suits(rules) {
             answer["notice"] =
                 format!("there is no model for {size}, so this hint is the heuristic search's")
                     .into();

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use g2048_agents::Agent;
-use g2048_agents::review::Review;
+use g2048_agents::review::{Review, Reviewer};
 use g2048_env::Record;
 use g2048_tables::Endgames;
 use serde_json::{Value, json};
@@ -16,7 +15,7 @@ const MOVES_AT_ONCE: usize = 50;
 pub struct Reviewing {
     review: Review,
     /// Made once the model has been loaded.
-    agent: Option<Box<dyn Agent>>,
+    reviewer: Option<Reviewer>,
 }
 
 impl Reviewing {
@@ -27,17 +26,24 @@ impl Reviewing {
         let end = *record.env().board();
         let mut boards = record.plies().map(|ply| ply.board).chain([end]);
         let is_near = boards.any(|board| Endgames::is_near(&board));
-        Ok((Reviewing { review, agent: None }, json!({"size": end.size(), "endgames": is_near})))
+        Ok((Reviewing { review, reviewer: None }, json!({"size": end.size(), "endgames": is_near})))
     }
 
-    /// `{"progress"}`, and at the end `"review"` and `"record"` too.
+    /// `{"progress", "done"}`. The first result and the final one add `"review"` and `"record"`.
     pub fn advance(&mut self, hints: &Hints) -> Result<impl fmt::Display + use<'_>, Error> {
-        let Reviewing { review, agent } = self;
-        let agent = agent.get_or_insert_with(|| hints.reviewer(review.record()));
-        (0..MOVES_AT_ONCE).try_for_each(|_| review.judge_next(agent.as_mut()))?;
-        Ok(fmt::from_fn(|f| {
-            write!(f, r#"{{"progress":{}"#, review.progress())?;
-            if review.next_board().is_none() {
+        let Reviewing { review, reviewer } = self;
+        let reviewer =
+            reviewer.get_or_insert_with(|| hints.reviewer(*review.record().env().rules()));
+        let results = |review: &Review| (review.has_first_result(), review.is_done());
+        let before = results(review);
+        for _ in 0..MOVES_AT_ONCE {
+            if results(review) == before {
+                review.advance(reviewer)?;
+            }
+        }
+        Ok(fmt::from_fn(move |f| {
+            write!(f, r#"{{"progress":{},"done":{}"#, review.progress(), review.is_done())?;
+            if review.is_done() || results(review) != before {
                 write!(f, r#","review":{},"record":{}"#, review.json(), review.record())?;
             }
             f.write_str("}")

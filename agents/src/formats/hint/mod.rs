@@ -17,7 +17,7 @@ mod varints;
 use std::io::Read;
 
 use self::varints::Varints;
-use super::description::{Fields, HEADER_LIMIT, check_version, field, interpret};
+use super::description::{Fields, HEADER_LIMIT, check_version, field, field_or, interpret};
 use super::numbers::bytes;
 use super::{FormatError, Training, damaged};
 use crate::compact::CompactNetwork;
@@ -58,6 +58,9 @@ pub fn write_hint(
         ("nodes", json!(network.nodes())),
     ];
     fields.extend(own.map(|(key, value)| (key.to_owned(), value.to_string())));
+    let calibration = network.calibration().map(|fitted| serde_json::to_string(&**fitted));
+    fields
+        .extend(calibration.transpose().map_err(damaged)?.map(|text| ("calibration".into(), text)));
     fields.insert("config".to_owned(), paths::config_without_paths(&training.config));
     let mut parts = Parts { version: VERSION, fields, payload };
     if let Some(rows) = network.rows_file() {
@@ -151,6 +154,7 @@ impl Parts {
         let rows = self.take_rows()?;
         let levels = payload::unpack(Varints::new(self.payload)?, design.weights(), kept)?;
         let network = CompactNetwork::new(design, levels, step, field(&self.fields, "nodes")?);
+        let network = network.with_calibration(field_or(&self.fields, "calibration", None)?);
         rows.into_iter().try_fold(network, CompactNetwork::with_rows)
     }
 }

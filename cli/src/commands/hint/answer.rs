@@ -2,6 +2,7 @@
 
 use g2048_agents::{Answer, Hints, Unit};
 use g2048_env::{Direction, Grid};
+use g2048_eval::numbers::chance;
 use g2048_eval::report::Table;
 
 use crate::failure::{Failure, Outcome};
@@ -37,13 +38,20 @@ pub fn on_one_line(answer: &Answer) -> String {
 }
 
 fn unit_line(answer: &Answer) -> String {
-    match answer.unit {
+    let seen = match answer.unit {
+        Some(Unit::DowngradedPoints { board }) => {
+            format!(" of the downgraded board {}", board.to_line())
+        }
+        _ => String::new(),
+    };
+    answer.unit_name().map_or(String::new(), |unit| format!("unit: {unit}{seen}\n"))
+}
+
+fn chance_text(answer: &Answer, direction: Direction) -> String {
+    match answer.chance(direction) {
+        Some(it) if it.is_exact => format!("{} (exact)", chance(it.chance)),
+        Some(it) => chance(it.chance),
         None => String::new(),
-        Some(Unit::DowngradedPoints { board }) => format!(
-            "unit: heuristic (points and rewards of the downgraded board {})\n",
-            board.to_line()
-        ),
-        Some(unit) => format!("unit: {unit}\n"),
     }
 }
 
@@ -57,6 +65,10 @@ pub fn print(answer: &Answer, json: bool) -> Outcome {
     }
     let mut table = Table::default();
     table.column("move", &Direction::ALL, Direction::to_string);
+    if answer.best_chance().is_some() {
+        let title = format!("chance of {}", answer.next_tile());
+        table.column(title, &Direction::ALL, |&direction| chance_text(answer, direction));
+    }
     table.column("value", &Direction::ALL, |&direction| value_text(answer, direction));
     table.column("reward", &Direction::ALL, |&direction| {
         board.slide(direction).map_or(String::new(), |slide| slide.reward.to_string())

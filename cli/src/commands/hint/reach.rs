@@ -1,42 +1,19 @@
 //! `hint --reach`: each move's chance of a tile.
 
-use std::time::{Duration, Instant};
-
 use g2048_agents::{Answer, Player};
 use g2048_env::{Direction, Rules};
 use g2048_eval::numbers::{grouped, percent};
 use g2048_eval::report::Table;
-use g2048_eval::{Chance, Monitor, Reach};
+use g2048_eval::{Chance, Reach};
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{say, say_json};
 use crate::watch::Watch;
 
-/// Unless a number is given, rollouts go on to this many a move, or for about this long.
-const ENOUGH: u64 = 2000;
-const PATIENCE: Duration = Duration::from_secs(10);
-
-fn roll_out(reach: &mut Reach, asked: Option<u64>) -> Outcome {
-    let (watch, start) = (Watch::new()?, Instant::now());
-    let most = asked.unwrap_or(ENOUGH);
-    while !reach.is_exact() && reach.rollouts() < most {
-        let (done, time_spent) = (reach.rollouts(), start.elapsed().div_duration_f64(PATIENCE));
-        let time_spent = if asked.is_some() { 0.0 } else { time_spent };
-        if time_spent >= 1.0 {
-            break;
-        }
-        watch.progress(
-            time_spent.max(done as f64 / most as f64),
-            &format_args!("{done} rollouts a move"),
-        );
-        reach.roll_out((done / 4).max(2).min(most - done), &watch)?;
-    }
-    Ok(())
-}
-
 fn text(reach: &Reach, answer: &Answer, player: &Player) -> String {
     let mut table = Table::default();
-    let chance_title = format!("chance of {}", reach.tile());
+    let another = if answer.board.max_tile() >= reach.tile() { "another " } else { "" };
+    let chance_title = format!("chance of {another}{}", reach.tile());
     table.column("move", &Direction::ALL, Direction::to_string);
     table.column(chance_title, &Direction::ALL, |&way| match reach.chance(way) {
         None => "illegal".to_owned(),
@@ -57,7 +34,12 @@ fn text(reach: &Reach, answer: &Answer, player: &Player) -> String {
         }
     };
     let best = reach.best().map_or("game over", Direction::name);
-    format!("{}\n\n{}{method}\n\nbest: {best}", answer.board, table.text())
+    let tied: Vec<&str> = reach.tied().into_iter().map(Direction::name).collect();
+    let doubt = match tied.join(" or ") {
+        others if others.is_empty() => others,
+        others => format!("\nThese games cannot tell {best} from {others}."),
+    };
+    format!("{}\n\n{}{method}{doubt}\n\nbest: {best}", answer.board, table.text())
 }
 
 pub fn run(
@@ -69,6 +51,8 @@ pub fn run(
 ) -> Outcome {
     let mut reach = Reach::new(player, rules, answer, tile)
         .map_err(|error| Failure::input(format!("--reach: {error}")))?;
-    roll_out(&mut reach, rollouts)?;
+    let watch = Watch::new()?;
+    reach.run(rollouts, &watch)?;
+    watch.finish();
     if json { say_json(&reach.json()) } else { say(text(&reach, answer, player)) }
 }

@@ -43,9 +43,9 @@ pub fn run(
         }
         each_frame(state);
         if let Some(turn) = state.question()
-            && let Some((turn, advice, unit)) = thinker.ask(turn, FRAME)?
+            && let Some((turn, answer)) = thinker.ask(turn, FRAME)?
         {
-            state.answer(&turn, advice, unit);
+            state.answer(&turn, answer);
         }
         if Instant::now() >= next_picture {
             let lines = view::lines(state, player.name(), terminal.screen());

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use g2048_agents::{Advice, Turn, Unit};
+use g2048_agents::{Advice, Answer, Turn};
 use g2048_env::{Direction, Record};
 
 use crate::failure::{Failure, Outcome};
@@ -71,8 +71,8 @@ pub struct State {
     pub skipping: bool,
     /// Always about the current board.
     advice: Option<Advice>,
-    /// That of the latest advice.
-    unit: Option<Unit>,
+    /// The answer that the latest advice came in.
+    latest: Option<Answer>,
     asked_to_end: Option<Ending>,
 }
 
@@ -89,7 +89,7 @@ impl State {
             delay: Duration::from_millis(DEFAULT_DELAY_MS),
             skipping: false,
             advice: None,
-            unit: None,
+            latest: None,
             asked_to_end: None,
         }
     }
@@ -185,10 +185,10 @@ impl State {
     }
 
     /// Takes the agent's answer, unless the game has moved on while it thought.
-    pub fn answer(&mut self, turn: &Turn, advice: Advice, unit: Option<Unit>) {
+    pub fn answer(&mut self, turn: &Turn, answer: Answer) {
         let env = self.record.env();
         if (&turn.board, turn.moves) == (env.board(), env.moves()) {
-            (self.advice, self.unit) = (Some(advice), unit);
+            (self.advice, self.latest) = (answer.advice, Some(answer));
         }
     }
 
@@ -196,8 +196,8 @@ impl State {
         self.advice
     }
 
-    pub fn unit(&self) -> Option<Unit> {
-        self.unit
+    pub fn latest(&self) -> Option<&Answer> {
+        self.latest.as_ref()
     }
 
     /// How long after its last move the agent makes the next, once that is chosen.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use g2048_agents::{Advice, Player};
+use g2048_agents::Player;
 use g2048_env::{Direction, Record, Rules, Size};
 
 use super::state::{Action, Ending, Mode, State};
@@ -28,10 +28,10 @@ fn press(state: &mut State, letters: &str) {
 /// Answers the state's questions, and makes up to this many moves.
 fn let_agent_play(state: &mut State, moves: usize) {
     let rules = *state.record.env().rules();
-    let mut agent = Player::open("expectimax:depth=2").unwrap().agent(rules).unwrap();
+    let mut judge = Player::open("expectimax:depth=2").unwrap().judge(rules).unwrap();
     for _ in 0..moves {
         let Some(turn) = state.question() else { break };
-        state.answer(&turn, agent.advise(&turn), agent.unit(&turn));
+        state.answer(&turn, judge.answer_turn(&turn));
         if state.next_move_after().is_some() {
             assert!(state.make_agents_move().is_ok());
         }
@@ -105,7 +105,8 @@ fn advice_on_an_earlier_board_is_dropped() {
     press(&mut state, "h");
     let turn = state.question().unwrap();
     press(&mut state, "a");
-    state.answer(&turn, Advice { direction: Direction::Left, values: [None; 4] }, None);
+    let mut judge = Player::open("corner").unwrap().judge(Rules::default()).unwrap();
+    state.answer(&turn, judge.answer_turn(&turn));
     assert!(state.advice().is_none() && state.question().is_some());
 }
 

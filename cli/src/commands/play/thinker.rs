@@ -4,13 +4,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use g2048_agents::{Advice, Player, Turn, Unit};
+use g2048_agents::{Answer, Player, Turn};
 use g2048_env::Rules;
 
 use crate::failure::{Failure, Outcome};
 
-/// A question, its answer, and the unit of the values in that.
-type Thought = (Turn, Advice, Option<Unit>);
+/// A question, and its answer.
+type Thought = (Turn, Answer);
 
 pub struct Thinker {
     questions: Sender<Turn>,
@@ -26,9 +26,8 @@ impl Thinker {
         let (questions, inbox) = mpsc::channel::<Turn>();
         let (outbox, answers) = mpsc::channel();
         let think = move || {
-            let mut agent = player.agent(rules).expect("it made an agent before");
-            let mut thoughts =
-                inbox.iter().map(|turn| (turn, agent.advise(&turn), agent.unit(&turn)));
+            let mut judge = player.playing_judge(rules).expect("it made an agent before");
+            let mut thoughts = inbox.iter().map(|turn| (turn, judge.answer_turn(&turn)));
             thoughts.try_for_each(|thought| outbox.send(thought).ok())
         };
         thread::Builder::new().spawn(think).map_err(Failure::job)?;

@@ -1,6 +1,7 @@
 //! The whole screen as lines of text, in the roomiest layout that fits.
 
 use crossterm::style::{StyledContent, Stylize};
+use g2048_agents::Answer;
 use g2048_env::Direction;
 use g2048_eval::numbers::grouped;
 
@@ -41,15 +42,21 @@ fn progress(state: &State) -> Vec<Span> {
     ]
 }
 
+/// A move's chance of the next tile, or else its value.
+fn worth(answer: &Answer, direction: Direction) -> Option<String> {
+    // Odds would not fit the field, and four decimals show any estimate to be short of certain.
+    let chance = answer.chance(direction).map(|it| format!("{:.4}%", 100.0 * it.chance));
+    chance.or(answer.unit.zip(answer.value(direction)).map(|(unit, value)| unit.format(value)))
+}
+
 fn hint(state: &State) -> Vec<Span> {
     let entry = |direction: Direction| {
         if !state.hints {
             return field("", "");
         }
-        let value = match state.advice() {
+        let value = match state.advice().and(state.latest()) {
             _ if !state.record.env().legal().contains(direction) => "illegal".to_owned(),
-            Some(advice) => (state.unit().zip(advice.values[direction.index()]))
-                .map_or("-".to_owned(), |(unit, value)| unit.format(value)),
+            Some(answer) => worth(answer, direction).unwrap_or("-".to_owned()),
             None => "...".to_owned(),
         };
         if state.advice().is_some_and(|advice| advice.direction == direction) {
@@ -58,8 +65,12 @@ fn hint(state: &State) -> Vec<Span> {
             field(&format!("  {direction}"), &value)
         }
     };
-    let unit = state.unit().filter(|_| state.hints).map_or(String::new(), |unit| unit.to_string());
-    [field("", &unit).dim()].into_iter().chain(Direction::ALL.map(entry)).collect()
+    let title = |answer: &Answer| match answer.best_chance() {
+        Some(_) => Some(format!("chance of {}", answer.next_tile())),
+        None => answer.unit_name(),
+    };
+    let title = state.latest().filter(|_| state.hints).and_then(title).unwrap_or_default();
+    [field("", &title).dim()].into_iter().chain(Direction::ALL.map(entry)).collect()
 }
 
 fn notice(state: &State) -> Span {

@@ -68,6 +68,13 @@ impl Band {
         Band { name, points: stages.into_iter().flat_map(step).collect() }
     }
 
+    /// A curve through estimates, each at its place and in its interval.
+    pub fn of_estimates(name: String, points: impl IntoIterator<Item = (f64, Estimate)>) -> Band {
+        let point =
+            |(x, Estimate { mean, ci95: [low, high] }): (f64, Estimate)| (x, [low, mean, high]);
+        Band { name, points: points.into_iter().map(point).collect() }
+    }
+
     /// Whether it has no point.
     pub fn is_empty(&self) -> bool {
         self.points.is_empty()

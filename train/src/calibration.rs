@@ -1,0 +1,81 @@
+//! What `g2048 calibrate` does: fit a player's chances, or check those that it states.
+
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::Path;
+
+use g2048_agents::Player;
+use g2048_agents::chances::Calibration;
+use g2048_agents::compact::CompactNetwork;
+use g2048_agents::formats::{self, Training};
+use g2048_env::Rules;
+use g2048_eval::{CalibrationError, Check, EvalError, Monitor, Reliability, calibrate};
+use g2048_files::{OverwriteGuard, decoded};
+
+use crate::plot::picture;
+use crate::{JobError, guard_player};
+
+impl From<CalibrationError> for JobError {
+    fn from(error: CalibrationError) -> JobError {
+        match error {
+            CalibrationError::Interrupted => EvalError::Interrupted.into(),
+            error => JobError::refused(error),
+        }
+    }
+}
+
+/// The one that `export` fits. It takes a small share of the work that the model's training took, and at most
+/// about half a CPU-minute.
+pub(crate) fn quick_calibration(
+    network: &CompactNetwork,
+    training: &Training,
+    monitor: &dyn Monitor,
+) -> Result<Calibration, JobError> {
+    let mut file = Vec::new();
+    formats::write_hint(network, training, &mut file).map_err(JobError::refused)?;
+    let player = Player::from_bytes(&file, &format!("nodes={}", network.nodes()));
+    let nodes = training.moves.saturating_mul(8).clamp(20_000_000, 1_000_000_000);
+    let moves = (nodes / network.nodes().max(1000)).max(1);
+    Ok(calibrate(&player.map_err(JobError::refused)?, network.design().rules, moves, monitor)?)
+}
+
+/// Reads what [`write_calibration`] wrote.
+pub(crate) fn read_calibration(path: &Path) -> Result<Calibration, JobError> {
+    let blame = |cause: String| JobError::Refused(format!("{}: {cause}", path.display()));
+    let file = File::open(path).map_err(|error| blame(error.to_string()))?;
+    serde_json::from_reader(decoded(file).take(1 << 20))
+        .map_err(|error| blame(format!("it is no calibration of `g2048 calibrate`: {error}")))
+}
+
+/// [Fits](calibrate) a player's calibration on about this many `moves`, and writes it as JSON.
+pub fn write_calibration(
+    (player, rules): (&Player, Rules),
+    moves: u64,
+    out: &Path,
+    monitor: &dyn Monitor,
+) -> Result<(), JobError> {
+    let mut guard = OverwriteGuard::default();
+    guard_player(&mut guard, player);
+    let mut file = guard.create("the calibration", out)?;
+    let fitted = serde_json::to_string(&calibrate(player, rules, moves, monitor)?)
+        .map_err(JobError::refused)?;
+    writeln!(file, "{fitted}").and_then(|()| file.commit()).map_err(JobError::Unwritten)
+}
+
+/// Runs a check, and draws it into any `chart`, which is no file that the `guard` knows.
+pub fn check_calibration(
+    (player, rules): (&Player, Rules),
+    check: &Check,
+    (chart, mut guard): (Option<&Path>, OverwriteGuard),
+    monitor: &dyn Monitor,
+) -> Result<Reliability, JobError> {
+    guard_player(&mut guard, player);
+    let draw = chart.map(picture).transpose()?;
+    let file = chart.map(|chart| guard.create("the chart", chart)).transpose()?;
+    let found = check.run(player, rules, monitor)?;
+    if let Some((mut file, draw)) = file.zip(draw) {
+        let written = file.write_all(&draw(&found.figure()));
+        written.and_then(|()| file.commit()).map_err(JobError::Unwritten)?;
+    }
+    Ok(found)
+}
