@@ -19,8 +19,8 @@ const FAINTEST_INK: f32 = 14.0;
 const MOST_UNEVEN: f32 = 36.0;
 /// How far empty cells may differ in colour, since tiles cast a glow on them.
 const GLOW: f32 = 60.0;
-/// How far from the gaps' colour a cell may be, to count as empty with no other to compare it to.
-const NEAR_GAP: f32 = 120.0;
+/// How far from the ground's colour a cell may be, to count as empty with no other to compare it to.
+const NEAR_GROUND: f32 = 120.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cell {
@@ -50,12 +50,13 @@ pub fn read(picture: &Picture, lattice: &Lattice) -> Vec<Cell> {
     let contents: Vec<Content> = lattice.cells().map(|cell| content(picture, cell)).collect();
     let blanks: Vec<Colour> = contents.iter().filter_map(Content::blank).collect();
     // A blank of another colour than the empty cells is a tile without a number, or a cover.
-    let gap = lattice.gap_colour(picture);
+    let ground = lattice.ground(picture);
     let is_like = |a: Colour, b: Colour| a.distance(b) <= GLOW;
-    let empty = blanks.iter().copied().min_by(|a, b| a.distance(gap).total_cmp(&b.distance(gap)));
+    let empty =
+        blanks.iter().copied().min_by(|a, b| a.distance(ground).total_cmp(&b.distance(ground)));
     let empty = empty.filter(|&empty| {
         let alike = blanks.iter().filter(|&&other| is_like(other, empty)).count();
-        alike > 2 || empty.distance(gap) <= NEAR_GAP
+        alike > 2 || empty.distance(ground) <= NEAR_GROUND
     });
     let cell = |content: &Content| match *content {
         Content::Blank(colour) if empty.is_some_and(|empty| is_like(colour, empty)) => {
@@ -68,7 +69,8 @@ pub fn read(picture: &Picture, lattice: &Lattice) -> Vec<Cell> {
     contents.iter().map(cell).collect()
 }
 
-enum Content {
+/// What one cell shows, taken alone.
+pub enum Content {
     Blank(Colour),
     Marks(Option<Number>),
 }
@@ -82,11 +84,21 @@ impl Content {
     }
 }
 
-fn content(picture: &Picture, cell: Area) -> Content {
+fn is_blank(face: &Face) -> bool {
+    face.contrast <= MOST_NOISE && face.unevenness <= MOST_UNEVEN
+}
+
+/// The colour of a cell whose [`content`] is blank. It reads no digits.
+pub fn blank(picture: &Picture, cell: Area) -> Option<Colour> {
+    let mut faces = MARGINS.into_iter().map(|margin| Face::new(picture, cell, margin));
+    faces.find(is_blank).map(|face| face.colour)
+}
+
+pub fn content(picture: &Picture, cell: Area) -> Content {
     let mut guess = None;
     for margin in MARGINS {
         let face = Face::new(picture, cell, margin);
-        if face.contrast <= MOST_NOISE && face.unevenness <= MOST_UNEVEN {
+        if is_blank(&face) {
             return Content::Blank(face.colour);
         }
         match number(&face) {

@@ -1,4 +1,5 @@
-//! Where the cells are: equal squares, equal gaps, and an equal rim on all four sides.
+//! Where the cells are, and how they are found in an outline: as equal squares, with equal gaps and
+//! an equal rim on all four sides.
 //!
 //! The rim is what shows that a board is whole. One that is partly hidden has none on that side,
 //! and so is not mistaken for a smaller board.
@@ -7,6 +8,7 @@ use g2048_env::Size;
 
 use super::outlines::{self, Closure, Outline};
 use super::pixels::{Area, Colour, Course, Span, median};
+use super::surroundings;
 use crate::Picture;
 
 /// A step of colour that counts as half an edge.
@@ -14,7 +16,9 @@ const HALF_EDGE: f32 = 12.0;
 /// How far every line of cell borders must stand out from the rest of the board, out of 1.
 const FAINTEST_BORDER: f32 = 0.14;
 /// The widest gap or rim, as a share of the distance from cell to cell.
-const WIDEST_GAP: f32 = 0.3;
+pub const WIDEST_GAP: f32 = 0.3;
+/// In pixels. A thinner gap may be a ruled line, or only the blur where two cells touch.
+pub const HAIRLINE: f32 = 4.0;
 
 /// The cells of a board in a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,15 +26,23 @@ pub struct Lattice {
     pub area: Area,
     pub size: Size,
     rim: f32,
-    gap: f32,
+    /// Between columns, and between rows.
+    pub gaps: [f32; 2],
+    /// Set where there may be no gap to take it from.
+    ground: Option<Colour>,
 }
 
 impl Lattice {
+    /// Cells that reach the sides of their area.
+    pub fn rimless(area: Area, size: Size, gaps: [f32; 2], ground: Colour) -> Lattice {
+        Lattice { area, size, rim: 0.0, gaps, ground: Some(ground) }
+    }
+
     pub fn cell(&self, index: usize) -> Area {
         let (rows, columns) = (self.size.rows(), self.size.columns());
         Area {
-            x: self.span(self.area.x, index % columns, columns),
-            y: self.span(self.area.y, index / columns, rows),
+            x: self.span(self.area.x, self.gaps[0], index % columns, columns),
+            y: self.span(self.area.y, self.gaps[1], index / columns, rows),
         }
     }
 
@@ -38,18 +50,18 @@ impl Lattice {
         (0..self.size.cells()).map(|index| self.cell(index))
     }
 
-    /// The colour between the cells.
-    pub fn gap_colour(&self, picture: &Picture) -> Colour {
+    /// The colour that the tiles lie on: that of the gaps, or of an empty cell.
+    pub fn ground(&self, picture: &Picture) -> Colour {
         let beside = |cell: Area| {
-            let x = Span::new(cell.x.end, self.gap.min(self.rim)).part(0.3, 0.7);
+            let x = Span::new(cell.x.end, self.gaps[0].min(self.rim)).part(0.3, 0.7);
             picture.mean(Area { x, y: cell.y.part(0.3, 0.7) })
         };
-        Colour::median(&self.cells().map(beside).collect::<Vec<_>>())
+        self.ground.unwrap_or_else(|| Colour::median(&self.cells().map(beside).collect::<Vec<_>>()))
     }
 
-    fn span(&self, board: Span, index: usize, count: usize) -> Span {
-        let pitch = (board.length() - 2.0 * self.rim + self.gap) / count as f32;
-        Span::new(board.start + self.rim + index as f32 * pitch, pitch - self.gap)
+    fn span(&self, board: Span, gap: f32, index: usize, count: usize) -> Span {
+        let pitch = (board.length() - 2.0 * self.rim + gap) / count as f32;
+        Span::new(board.start + self.rim + index as f32 * pitch, pitch - gap)
     }
 
     fn has_square_cells(&self) -> bool {
@@ -59,7 +71,7 @@ impl Lattice {
     }
 }
 
-/// Every board in the picture.
+/// Every board with a rim and square cells.
 pub fn find(picture: &Picture) -> Vec<Lattice> {
     let mut found: Vec<(Lattice, f32)> = Vec::new();
     for outline in outlines::find(picture) {
@@ -76,7 +88,12 @@ pub fn find(picture: &Picture) -> Vec<Lattice> {
             _ => {}
         }
     }
-    found.into_iter().map(|(lattice, _)| lattice).collect()
+    // On a ruled board, any line can pass for a rim.
+    let is_whole = |lattice: &Lattice| {
+        lattice.rim > HAIRLINE.min(0.06 * lattice.cell(0).x.length())
+            || surroundings::show_whole(picture, lattice, false)
+    };
+    found.into_iter().map(|(lattice, _)| lattice).filter(is_whole).collect()
 }
 
 /// The best lattice in an outline, and its score. The borders of a 4x4 are among those of an 8x8,
@@ -104,8 +121,16 @@ fn fit(picture: &Picture, Outline { area, closure }: Outline) -> Option<(Lattice
         };
         widths
             .clone()
-            .flat_map(|rim| widths.clone().map(move |gap| Lattice { area, size, rim, gap }))
-            .filter(|lattice| lattice.rim >= 0.5 * lattice.gap && lattice.has_square_cells())
+            .flat_map(|rim| {
+                widths.clone().map(move |gap| Lattice {
+                    area,
+                    size,
+                    rim,
+                    gaps: [gap; 2],
+                    ground: None,
+                })
+            })
+            .filter(|lattice| lattice.rim >= 0.5 * lattice.gaps[0] && lattice.has_square_cells())
             .filter_map(scored)
             .max_by(|a, b| a.1.total_cmp(&b.1))
     })
@@ -154,7 +179,7 @@ impl Profile {
     /// The mean over the lattice's borders on this axis, unless one of them is missing.
     fn score(&self, lattice: &Lattice, board: Span, count: usize) -> Option<f32> {
         let (mut sum, mut seen) = (0.0, 0);
-        for cell in (0..count).map(|index| lattice.span(board, index, count)) {
+        for cell in (0..count).map(|index| lattice.span(board, lattice.gaps[0], index, count)) {
             for border in [cell.start, cell.end] {
                 let Some(value) = self.at(border) else { continue };
                 // Browsers round each cell's place to whole pixels.

@@ -1,4 +1,5 @@
-//! From a picture to a board: outlines, then the lattice of cells, then digits and overlays.
+//! From a picture to a board: the lattice of cells, from an outline or from a tile, then digits and
+//! overlays.
 
 pub mod cells;
 mod digits;
@@ -6,8 +7,11 @@ mod ink;
 pub mod lattice;
 mod outlines;
 pub mod overlay;
+mod patches;
 pub mod pixels;
 mod sketch;
+mod surroundings;
+mod tiling;
 
 use g2048_env::Grid;
 
@@ -32,7 +36,7 @@ pub struct Reading {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum ReadError {
-    #[error("no board found: it must be flat, 3x3 to 8x8, and in full view with its rim")]
+    #[error("no board found: it must be flat, 3x3 to 8x8, and in full view")]
     NoBoard,
     #[error("the board is cut off by the edge of the picture")]
     CutOff,
@@ -71,8 +75,23 @@ pub struct View {
 impl Scene {
     /// Searches the whole picture.
     pub fn new(picture: &Picture) -> Scene {
-        let views = lattice::find(picture).into_iter().map(|lattice| View::new(picture, lattice));
-        Scene { views: views.collect() }
+        let view = |lattice| View::new(picture, lattice);
+        let mut views: Vec<View> = lattice::find(picture).into_iter().map(view).collect();
+        for tolerance in tiling::TOLERANCES {
+            if views.iter().any(|view| {
+                view.is_mostly_numbers() && (view.board().is_ok() || view.dialog.is_some())
+            }) {
+                break;
+            }
+            for new in tiling::find(picture, tolerance).into_iter().map(view) {
+                let is_apart = |old: &View| !old.lattice.area.overlaps(new.lattice.area);
+                if new.board().is_ok() || views.iter().all(is_apart) {
+                    views.retain(is_apart);
+                    views.push(new);
+                }
+            }
+        }
+        Scene { views }
     }
 
     /// The board, unless there is any doubt about it.
@@ -90,13 +109,14 @@ impl Scene {
         sketch::draw(picture, &self.views)
     }
 
-    /// The one grid that is a game. Without a tile or an overlay it could be any table.
+    /// The one grid that is a game.
     pub(crate) fn view(&self) -> Result<&View, ReadError> {
-        let is_game = |view: &&View| {
-            let has_tile = view.cells.iter().any(|cell| matches!(cell, Cell::Read(1..)));
-            has_tile || !view.buttons.is_empty() || view.is_cut_off
-        };
-        match self.views.iter().filter(is_game).collect::<Vec<_>>()[..] {
+        let mut games: Vec<&View> = self.views.iter().filter(|view| view.is_game()).collect();
+        // An app's buttons can stand in a grid too, but few of them show a power of two.
+        if games.iter().any(|view| view.is_mostly_numbers()) {
+            games.retain(|view| view.is_mostly_numbers());
+        }
+        match games[..] {
             [] => Err(ReadError::NoBoard),
             [view] if view.is_cut_off && view.dialog.is_none() => Err(ReadError::CutOff),
             [view] if !view.buttons.is_empty() && view.dialog.is_none() => Err(ReadError::Covered),
@@ -121,6 +141,19 @@ impl View {
         }
         let dialog = buttons.dialog(picture, &lattice, cells.contains(&Cell::Read(0)));
         View { lattice, cells, buttons: buttons.areas().collect(), dialog, is_cut_off }
+    }
+
+    fn tiles(&self) -> usize {
+        self.cells.iter().filter(|cell| matches!(cell, Cell::Read(1..))).count()
+    }
+
+    /// Without a tile or an overlay, a grid could be any table.
+    fn is_game(&self) -> bool {
+        self.tiles() > 0 || !self.buttons.is_empty() || self.is_cut_off
+    }
+
+    fn is_mostly_numbers(&self) -> bool {
+        self.tiles() > self.cells.iter().filter(|cell| cell.rank().is_none()).count()
     }
 
     pub fn board(&self) -> Result<Grid, ReadError> {

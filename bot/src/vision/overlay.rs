@@ -1,6 +1,7 @@
 //! The "You win!" and "Game over" overlays, known by the buttons that they put on the board.
 
-use super::lattice::Lattice;
+use super::lattice::{HAIRLINE, Lattice};
+use super::patches::{self, Patch, Tolerance};
 use super::pixels::{Area, Colour, Span};
 use crate::Picture;
 
@@ -47,13 +48,6 @@ impl Dialog {
     }
 }
 
-/// A patch of one colour.
-struct Patch {
-    area: Area,
-    colour: Colour,
-    pixels: usize,
-}
-
 /// A row of buttons on the board.
 pub struct Buttons(Vec<Patch>);
 
@@ -64,7 +58,7 @@ impl Buttons {
 
     /// The overlay that they belong to, unless they could be another message's.
     pub fn dialog(&self, picture: &Picture, lattice: &Lattice, has_room: bool) -> Option<Dialog> {
-        let Colour([red, green, blue]) = lattice.gap_colour(picture);
+        let Colour([red, green, blue]) = lattice.ground(picture);
         let is_golden = red - blue > 80.0 && green - blue > 55.0;
         let is_tinted = red.max(green).max(blue) - red.min(green).min(blue) > 80.0;
         let centre = lattice.area.x.part(0.47, 0.53);
@@ -85,7 +79,8 @@ impl Buttons {
 /// From left to right; none on a bare board.
 pub fn buttons(picture: &Picture, lattice: &Lattice) -> Buttons {
     let board = lattice.area;
-    let mut buttons = patches(picture, Area { x: board.x, y: board.y.part(0.45, 0.95) });
+    let lower = Area { x: board.x, y: board.y.part(0.45, 0.95) };
+    let mut buttons = patches::find(picture, lower, Tolerance { overall: TOLERANCE, step: 0.0 });
     buttons.retain(|patch| is_button(picture, patch, lattice));
     let middle = board.x.part(0.44, 0.56);
     let row = buttons.iter().map(|button| button.area).find(|area| area.x.overlaps(middle));
@@ -101,7 +96,7 @@ fn is_button(picture: &Picture, patch: &Patch, lattice: &Lattice) -> bool {
     let is_shaped = (1.7..6.0).contains(&(width / height))
         && (0.035..0.2).contains(&(height / lattice.area.x.length()))
         && patch.pixels as f32 >= 0.5 * width * height;
-    if !is_shaped || lattice.cells().any(|cell| is_part_of(picture, patch, cell)) {
+    if !is_shaped || lattice.cells().any(|cell| is_part_of(picture, patch, cell, lattice.gaps[0])) {
         return false;
     }
     let share_marked = |area: Area| {
@@ -116,47 +111,16 @@ fn is_button(picture: &Picture, patch: &Patch, lattice: &Lattice) -> bool {
             .all(|edge| share_marked(edge) <= 0.05)
 }
 
-/// Whether a patch is the top or the bottom of a tile's face.
-fn is_part_of(picture: &Picture, patch: &Patch, cell: Area) -> bool {
+/// Whether a patch is the top or the bottom of a tile's face, or of several that touch.
+fn is_part_of(picture: &Picture, patch: &Patch, cell: Area, gap: f32) -> bool {
     let Area { x, y } = patch.area;
+    let tiles = if gap <= HAIRLINE { (x.length() / cell.x.length()).round().max(1.0) } else { 1.0 };
     let is_flush = (cell.y.start - y.start).abs().min((cell.y.end - y.end).abs()) <= 2.0;
     let face = || {
         let colours: Vec<Colour> = cell.pixels().map(|(x, y)| picture.colour(x, y)).collect();
         Colour::median(&colours)
     };
-    cell.x.resembles(x) && is_flush && face().distance(patch.colour) <= 2.0 * TOLERANCE
-}
-
-/// Floods the area from each pixel that lies amid its own colour.
-fn patches(picture: &Picture, area: Area) -> Vec<Patch> {
-    let (columns, rows) = (area.x.pixels(), area.y.pixels());
-    let mut taken = vec![false; columns.len() * rows.len()];
-    let mut take = |x: i32, y: i32| {
-        let inside = columns.contains(&x) && rows.contains(&y);
-        let index = || (y - rows.start) as usize * columns.len() + (x - columns.start) as usize;
-        inside && !std::mem::replace(&mut taken[index()], true)
-    };
-    let mut patches = Vec::new();
-    for (x, y) in area.pixels() {
-        let around = |(x, y): (i32, i32)| [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)];
-        let colour = picture.colour(x, y);
-        let is_within = |(x, y), limit: f32| picture.colour(x, y).distance(colour) <= limit;
-        let is_amid = around((x, y)).into_iter().all(|next| is_within(next, TOLERANCE / 4.0));
-        if !is_amid || !take(x, y) {
-            continue;
-        }
-        let (mut open, mut pixels) = (vec![(x, y)], 0);
-        let (mut low, mut high) = ((x, y), (x, y));
-        while let Some((x, y)) = open.pop() {
-            pixels += 1;
-            low = (low.0.min(x), low.1.min(y));
-            high = (high.0.max(x), high.1.max(y));
-            let joins = |&next: &(i32, i32)| is_within(next, TOLERANCE) && take(next.0, next.1);
-            open.extend(around((x, y)).into_iter().filter(joins));
-        }
-        let span = |low: i32, high: i32| Span { start: low as f32, end: high as f32 + 1.0 };
-        let area = Area { x: span(low.0, high.0), y: span(low.1, high.1) };
-        patches.push(Patch { area, colour, pixels });
-    }
-    patches
+    cell.x.resembles(Span::new(x.start, x.length() / tiles))
+        && is_flush
+        && face().distance(patch.colour) <= 2.0 * TOLERANCE
 }

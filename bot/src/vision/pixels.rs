@@ -83,6 +83,11 @@ impl Span {
         (self.start..=self.end).contains(&position)
     }
 
+    /// Longer by `margin` at each end.
+    pub fn widened(self, margin: f32) -> Span {
+        Span { start: self.start - margin, end: self.end + margin }
+    }
+
     pub fn overlaps(self, other: Span) -> bool {
         self.start < other.end && other.start < self.end
     }
@@ -111,6 +116,15 @@ impl Area {
     /// The area without a margin, which is a share of each side.
     pub fn inner(self, margin: f32) -> Area {
         Area { x: self.x.part(margin, 1.0 - margin), y: self.y.part(margin, 1.0 - margin) }
+    }
+
+    /// Across, then down.
+    pub fn spans(self) -> [Span; 2] {
+        [self.x, self.y]
+    }
+
+    pub fn holds_middle_of(self, other: Area) -> bool {
+        self.x.contains(other.x.at(0.5)) && self.y.contains(other.y.at(0.5))
     }
 
     pub fn overlaps(self, other: Area) -> bool {

@@ -33,7 +33,7 @@ pub fn fonts() -> [&'static [u8]; 8] {
 }
 
 /// All tiles above 2048 share one colour.
-fn face(rank: u8) -> Colour {
+pub fn face(rank: u8) -> Colour {
     let step = f32::from(rank);
     match rank {
         0 => EMPTY,
@@ -109,12 +109,17 @@ pub struct Painting<'a> {
 }
 
 impl<'a> Painting<'a> {
+    pub fn blank(style: &'a Style, width: f32, height: f32, colour: Colour) -> Painting<'a> {
+        let mut painting = Painting { style, image: RgbImage::new(width as u32, height as u32) };
+        painting.fill([0.0, 0.0, width, height], colour, 1.0);
+        painting
+    }
+
     /// The page without its board.
     pub fn page(style: &'a Style) -> Painting<'a> {
         let [left, top, width, height] = style.board();
         let (right, bottom) = (left + width + style.margins[2], top + height + style.margins[3]);
-        let mut painting = Painting { style, image: RgbImage::new(right as u32, bottom as u32) };
-        painting.fill([0.0, 0.0, right, bottom], PAPER, 1.0);
+        let mut painting = Painting::blank(style, right, bottom, PAPER);
         painting.write("2048", [left, 0.0, 0.4 * width, top], 0.7 * top, DARK);
         painting.fill([left + 0.7 * width, 0.2 * top, 0.3 * width, 0.6 * top], BOARD, 1.0);
         painting
@@ -165,8 +170,34 @@ impl<'a> Painting<'a> {
         }
     }
 
+    /// A box with rounded corners.
+    pub fn plate(&mut self, [left, top, width, height]: Rect, radius: f32, colour: Colour) {
+        for row in 0..height.ceil() as usize {
+            let row = row as f32;
+            let rise = (radius - (row + 0.5).min(height - row - 0.5)).clamp(0.0, radius);
+            let inset = radius - (radius * radius - rise * rise).sqrt();
+            self.fill([left + inset, top + row, width - 2.0 * inset, 1.0], colour, 1.0);
+        }
+    }
+
+    /// A mouse's arrow, with a border of the other colour.
+    pub fn pointer(&mut self, [x, y]: [f32; 2], height: f32, [inside, border]: [Colour; 2]) {
+        for (colour, more) in [(border, 1.2), (inside, 0.0)] {
+            for row in 0..height as usize {
+                let (row, share) = (row as f32, row as f32 / height);
+                let head = [0.0, if share < 0.62 { share } else { 2.0 * (0.85 - share) }];
+                let tail = [0.4 * share - 0.05, 0.15];
+                let parts = [(head, share < 0.85), (tail, share > 0.55)];
+                for ([start, width], _) in parts.into_iter().filter(|part| part.1) {
+                    let (left, width) = (x + start * height - more, width * height + 2.0 * more);
+                    self.fill([left, y + row - more, width, 1.0 + 2.0 * more], colour, 1.0);
+                }
+            }
+        }
+    }
+
     /// Centred, at `em` pixels or as much less as makes it fit.
-    fn write(&mut self, text: &str, [left, top, width, height]: Rect, em: f32, colour: Colour) {
+    pub fn write(&mut self, text: &str, [left, top, width, height]: Rect, em: f32, colour: Colour) {
         let font = FontRef::try_from_slice(fonts()[self.style.font]).unwrap();
         let unit = font.as_scaled(font.height_unscaled() / font.units_per_em().unwrap());
         let length: f32 = text.chars().map(|c| unit.h_advance(font.glyph_id(c))).sum();

@@ -134,7 +134,7 @@ fn keys_or_clicks_without_effect_stop_it() {
 
     (screen.is_deaf, screen.ignores_clicks) = (false, true);
     let (played, games) = play(&mut screen, "corner", |options| options.games = 2);
-    assert!(matches!(played, Err(PlayError::ClicksIgnored)));
+    assert!(matches!(played, Err(PlayError::ClicksIgnored)), "{played:?}");
     assert_eq!((games.len(), games[0].ending), (1, Ending::Over));
 
     // A lost game that it comes upon makes way for a new one.

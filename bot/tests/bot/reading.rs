@@ -22,13 +22,13 @@ fn case(seed: u64) -> (Pcg32, Style, Grid) {
     (rng, style, Grid::from_ranks(size, &ranks).unwrap())
 }
 
-fn read(picture: &Picture) -> Result<Option<Grid>, ReadError> {
+pub fn read(picture: &Picture) -> Result<Option<Grid>, ReadError> {
     Scene::new(picture).reading().map(|reading| reading.board)
 }
 
 /// Whether the board was read. Any other board fails the test.
 #[track_caller]
-fn is_read(picture: &Picture, board: Grid, seed: u64) -> bool {
+pub fn is_read(picture: &Picture, board: Grid, seed: u64) -> bool {
     let found = read(picture).ok().flatten();
     assert!(found.is_none_or(|found| found == board), "seed {seed}: {found:?} for {board:?}");
     found.is_some()
