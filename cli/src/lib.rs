@@ -11,8 +11,8 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{
-    analyse, bench, bot, calibrate, dataset, eval, export, hint, inspect, play, plot, positions,
-    read, replay, serve, site, solve, stats, sweep, tables, train, tuples,
+    analyse, bench, bot, calibrate, dataset, drill, eval, export, hint, inspect, play, plot,
+    positions, read, replay, serve, site, solve, stats, sweep, tables, train, tuples,
 };
 
 /// Train, compare and ask players of 2048.
@@ -38,6 +38,7 @@ enum Command {
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Arguments),
     Play(play::Arguments),
+    Drill(drill::Arguments),
     Replay(replay::Arguments),
     Export(export::Arguments),
     Calibrate(calibrate::Arguments),
@@ -67,6 +68,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Hint(arguments) => hint::run(arguments, json),
         Command::Analyse(arguments) => analyse::run(arguments, json),
         Command::Play(arguments) => play::run(arguments, json),
+        Command::Drill(arguments) => drill::run(arguments, json),
         Command::Replay(arguments) => replay::run(arguments, json),
         Command::Export(arguments) => export::run(arguments, json),
         Command::Calibrate(arguments) => calibrate::run(arguments, json),

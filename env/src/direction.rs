@@ -53,7 +53,7 @@ impl Direction {
     }
 
     /// Reads moves as names and letters, or as arrows. A character that is none comes as an error.
-    pub(crate) fn read_all(mut text: &str) -> impl Iterator<Item = Result<Direction, char>> {
+    pub fn read_all(mut text: &str) -> impl Iterator<Item = Result<Direction, char>> {
         // Between names, an arrow would mean "and then".
         let has_letters = text.bytes().any(|byte| byte.is_ascii_alphabetic());
         std::iter::from_fn(move || {

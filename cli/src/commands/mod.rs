@@ -5,6 +5,7 @@ pub mod bench;
 pub mod bot;
 pub mod calibrate;
 pub mod dataset;
+pub mod drill;
 pub mod eval;
 pub mod export;
 mod games;

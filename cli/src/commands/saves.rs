@@ -59,7 +59,7 @@ pub fn unsaved(cause: io::Error) -> Failure {
     Failure::job(format!("the game is not saved: {cause}"))
 }
 
-fn folder(command: &str) -> io::Result<PathBuf> {
+pub fn folder(command: &str) -> io::Result<PathBuf> {
     let chosen = env::var_os(VARIABLE).filter(|path| !path.is_empty()).map(PathBuf::from);
     let all = chosen.or_else(|| Some(dirs::data_local_dir()?.join("g2048").join("games")));
     let nowhere = || io::Error::other(format!("there is no data folder: set {VARIABLE}"));

@@ -13,6 +13,7 @@ mod client;
 mod comparisons;
 mod configs;
 mod dataset;
+mod drill;
 mod eval;
 mod exact;
 #[cfg(any(feature = "wgpu", feature = "cuda"))]

@@ -14,7 +14,7 @@ use crate::support::Sandbox;
 
 /// The side of a terminal that its window holds, and the side that programs use.
 #[allow(unsafe_code, reason = "the standard library has no pseudo-terminals")]
-fn terminal() -> (File, File) {
+pub fn terminal() -> (File, File) {
     static NAMING: Mutex<()> = Mutex::new(());
     let open = |path: &str| {
         OpenOptions::new().read(true).write(true).custom_flags(libc::O_NOCTTY).open(path).unwrap()
@@ -32,7 +32,7 @@ fn play(sandbox: &Sandbox, device: &File, flags: &[&str]) -> Child {
     start(sandbox, device, &[&["play", "--game", "1", "--agent", "corner"], flags].concat())
 }
 
-fn start(sandbox: &Sandbox, device: &File, words: &[&str]) -> Child {
+pub fn start(sandbox: &Sandbox, device: &File, words: &[&str]) -> Child {
     Command::new(env!("CARGO_BIN_EXE_g2048"))
         .args(words)
         .current_dir(sandbox.path("."))
@@ -45,7 +45,7 @@ fn start(sandbox: &Sandbox, device: &File, words: &[&str]) -> Child {
 }
 
 /// What the window shows, up to the end of `words`.
-fn read_until(mut window: &File, words: &str) -> String {
+pub fn read_until(mut window: &File, words: &str) -> String {
     let (mut shown, mut byte) = (Vec::new(), [0]);
     while !shown.ends_with(words.as_bytes()) {
         window.read_exact(&mut byte).unwrap();
@@ -55,7 +55,7 @@ fn read_until(mut window: &File, words: &str) -> String {
 }
 
 /// The exit status, or `None` for a game that had to be killed after a minute.
-fn status(mut game: Child) -> Option<i32> {
+pub fn status(mut game: Child) -> Option<i32> {
     for _ in 0..6000 {
         if game.try_wait().unwrap().is_none() {
             sleep(Duration::from_millis(10));

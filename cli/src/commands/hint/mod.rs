@@ -14,7 +14,7 @@ use g2048_env::{Grid, Record};
 use serde_json::json;
 
 use self::answer::{ask, on_one_line, print};
-use self::input::Input;
+pub use self::input::Input;
 use super::RuleFlags;
 use super::games::{NotationFlags, read_record};
 use super::saves::SaveFlags;

@@ -13,10 +13,10 @@ use crate::failure::{Failure, Outcome};
 use crate::interrupt::Interrupt;
 
 /// The longest wait for anything, and the shortest time between two pictures.
-const FRAME: Duration = Duration::from_millis(25);
+pub const FRAME: Duration = Duration::from_millis(25);
 
 /// A terminal that was closed is a way of leaving, and no fault.
-fn broken(error: io::Error) -> Failure {
+pub fn broken(error: io::Error) -> Failure {
     if is_interactive() {
         Failure::job(format!("the terminal: {error}"))
     } else {

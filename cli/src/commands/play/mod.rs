@@ -2,7 +2,8 @@
 
 mod board;
 mod event_loop;
-mod keys;
+pub mod keys;
+pub mod layout;
 mod state;
 pub mod summary;
 mod terminal;
@@ -17,9 +18,9 @@ use std::time::{Duration, Instant};
 use g2048_agents::Player;
 use g2048_env::Record;
 
-use self::state::Ending;
-pub use self::state::{DEFAULT_DELAY_MS, State, next_turn};
-pub use self::terminal::is_interactive;
+pub use self::event_loop::{FRAME, broken};
+pub use self::state::{Action, DEFAULT_DELAY_MS, Ending, Mode, State, next_turn};
+pub use self::terminal::{Terminal, is_interactive};
 use super::games::GameFlags;
 use super::saves::{Keeper, SaveFlags, unsaved};
 use crate::failure::{Failure, Outcome};
@@ -43,6 +44,10 @@ pub struct Arguments {
     agent: String,
 }
 
+pub fn random_game() -> u64 {
+    1 + RandomState::new().hash_one(0) % RANDOM_GAMES
+}
+
 /// Saves the games that were left for a new one, and then the present one.
 fn save(keeper: &mut Keeper, state: &mut State) -> std::io::Result<()> {
     while let Some(left) = state.left.front() {
@@ -61,9 +66,10 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     }
     let player = super::open_player(&arguments.agent)?;
     let (mut keeper, resumed) = arguments.saving.open("play")?;
-    let random = 1 + RandomState::new().hash_one(0) % RANDOM_GAMES;
-    let record = resumed
-        .map_or_else(|| arguments.game.open(Some(&player), random).map(|game| game.record), Ok)?;
+    let record = resumed.map_or_else(
+        || arguments.game.open(Some(&player), random_game()).map(|game| game.record),
+        Ok,
+    )?;
     super::introduce(&player, record.env().rules().size());
 
     let (mut state, mut last_save) = (State::playing(record), Instant::now());

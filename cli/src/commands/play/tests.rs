@@ -9,7 +9,7 @@ use g2048_env::{Direction, Record, Rules, Size};
 use super::state::{Action, Ending, Mode, State};
 use super::summary::replay_command;
 use super::terminal::Screen;
-use super::{keys, next_turn, view};
+use super::{keys, layout, next_turn, view};
 
 const STANDARD: Screen = Screen { width: 80, height: 24, colour: true };
 
@@ -41,7 +41,7 @@ fn let_agent_play(state: &mut State, moves: usize) {
 fn shown(state: &State, screen: Screen) -> String {
     let lines = view::lines(state, "agent", screen);
     assert!(lines.len() <= screen.height);
-    assert!(lines.iter().all(|line| view::width(line) <= screen.width));
+    assert!(lines.iter().all(|line| layout::width(line) <= screen.width));
     let text = lines.iter().map(|line| line.iter().map(|span| span.content().as_str()).collect());
     text.collect::<Vec<String>>().join("\n")
 }

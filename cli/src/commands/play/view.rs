@@ -1,32 +1,14 @@
-//! The whole screen as lines of text, in the roomiest layout that fits.
+//! What is shown of a game.
 
-use crossterm::style::{StyledContent, Stylize};
+use crossterm::style::Stylize;
 use g2048_agents::Answer;
 use g2048_env::Direction;
 use g2048_eval::numbers::grouped;
 
+use super::keys;
+use super::layout::{GAP, Page, Span, field, plain};
 use super::state::{Mode, State};
 use super::terminal::{Line, Screen};
-use super::{board, keys};
-
-/// What is left of 80 columns beside an 8x8 board. Every field has this width, even an empty one,
-/// so that the layout depends only on the sizes of the board and the screen.
-const FIELD: usize = 19;
-const GAP: &str = "  ";
-
-type Span = StyledContent<String>;
-
-fn plain(text: impl Into<String>) -> Span {
-    text.into().stylize()
-}
-
-pub fn width(line: &Line) -> usize {
-    line.iter().map(|span| span.content().chars().count()).sum()
-}
-
-fn field(name: &str, value: &str) -> Span {
-    plain(format!("{name}{value:>0$}", FIELD - name.len()))
-}
 
 fn progress(state: &State) -> Vec<Span> {
     let env = state.record.env();
@@ -91,65 +73,16 @@ fn notice(state: &State) -> Span {
     }
 }
 
-/// As many spans on each line as fit.
-fn wrapped(spans: impl IntoIterator<Item = Span>, room: usize) -> Vec<Line> {
-    let mut lines: Vec<Line> = Vec::new();
-    for span in spans {
-        match lines.last_mut() {
-            Some(line) if width(line) + GAP.len() + span.content().len() <= room => {
-                line.extend([plain(GAP), span]);
-            }
-            _ => lines.push(vec![span]),
-        }
-    }
-    lines
-}
-
-fn beside(mut board: Vec<Line>, state: &State) -> Vec<Line> {
-    let panel = [progress(state), hint(state)].concat();
-    let blank = vec![plain(" ".repeat(width(&board[0])))];
-    board.resize(board.len().max(panel.len()), blank);
-    for (line, field) in board.iter_mut().zip(panel) {
-        line.extend([plain(GAP), field]);
-    }
-    board
-}
-
-fn below(board: Vec<Line>, state: &State, room: usize) -> Vec<Line> {
-    [board, wrapped(progress(state), room), wrapped(hint(state), room)].concat()
-}
-
-/// Cuts a line off at the edge of the screen.
-fn clipped(line: Line, mut room: usize) -> Line {
-    let clip = |span: Span| {
-        let text: String = span.content().chars().filter(|c| !c.is_control()).take(room).collect();
-        room -= text.chars().count();
-        StyledContent::new(*span.style(), text)
-    };
-    line.into_iter().map(clip).collect()
-}
-
 pub fn lines(state: &State, agent: &str, screen: Screen) -> Vec<Line> {
     let env = state.record.env();
     let title = format!("game {}  {}", state.record.game(), env.rules().size());
-    let title = vec![plain(title).bold(), plain(format!("{GAP}agent {agent}")).dim()];
-    let help = wrapped(keys::help(state.mode).iter().map(|&key| plain(key).dim()), screen.width);
-    let score = vec![plain(format!("score {}", grouped(env.score() as f64)))];
-
-    let boards = board::CELLS.map(|cell| board::lines(env.board(), cell, screen.colour));
-    let roomy = boards
-        .iter()
-        .flat_map(|board| [beside(board.clone(), state), below(board.clone(), state, screen.width)])
-        .map(|body| (body, &help[..]));
-    let bare = ([&boards[boards.len() - 1][..], &[score]].concat(), &[][..]);
-    // The title and the notice take a line each.
-    let fits = |(body, help): &(Vec<Line>, &[Line])| {
-        body.len() + help.len() + 2 <= screen.height
-            && body.iter().all(|line| width(line) <= screen.width)
+    let page = Page {
+        title: vec![plain(title).bold(), plain(format!("{GAP}agent {agent}")).dim()],
+        board: *env.board(),
+        panels: [progress(state), hint(state)],
+        brief: plain(format!("score {}", grouped(env.score() as f64))),
+        notices: vec![notice(state)],
+        help: keys::help(state.mode),
     };
-    let lines = match roomy.chain([bare]).find(fits) {
-        Some((body, help)) => [&[title], &body[..], &[vec![notice(state)]], help].concat(),
-        None => ["Too small.", "Enlarge it,", "or press q."].map(|text| vec![plain(text)]).into(),
-    };
-    lines.into_iter().take(screen.height).map(|line| clipped(line, screen.width)).collect()
+    page.lines(screen)
 }
