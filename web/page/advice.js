@@ -16,7 +16,6 @@ export function drawAdvice(session) {
     const move = hint?.moves[direction];
     const label = move ? valueText(move.value, hint.unit) : say("advice.blocked");
     write(`${direction}-value`, hint ? label : "");
-    byId(direction).dataset.unit = (move && hint.unit) || "";
     byId(direction).classList.toggle("best", hint?.move === direction);
   }
   if (hint && !adviser.autoplaying) write("announcer", bestText(hint.move));
@@ -48,7 +47,7 @@ function bestText(move) {
  *
  * @param {Session} session
  */
-function aboutRanking({ game, ranking, isHelped }) {
+export function aboutRanking({ game, ranking, isHelped }) {
   // The ranking's own panel speaks of a day that has its result.
   if (!game.name.daily || ranking.resultOf(game)) return "";
   const obstacle = ranking.obstacle(game.name.game, isHelped);
@@ -60,7 +59,6 @@ function aboutGame(session) {
   const { name, phase, position, isWon } = session.game;
   const unranked = aboutRanking(session);
   if (unranked) return unranked;
-  if (phase === "over" || phase === "ended") return say(`advice.${phase}`);
   if (phase === "playing" && session.adviser.active) return say("advice.thinking");
   if (isPastDaily(name)) return say("advice.past_daily", { date: dateText(name.game) });
   if (name.daily) return say("advice.daily");

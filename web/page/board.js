@@ -1,5 +1,6 @@
 // Draws the board. Each position is drawn afresh, so the picture cannot drift from the game.
 
+import { digitsOf } from "./diagram.js";
 import { byId, make, setVariables, wantsMotion } from "./dom.js";
 import { say } from "./words.js";
 
@@ -55,12 +56,11 @@ export function boardText(rows) {
  * @param {number} columns
  */
 function makeTile(value, cell, columns) {
-  const text = String(value);
   const rank = Math.round(Math.log2(value));
-  const tile = make("div", make("span", text));
+  const tile = make("div", make("span", digitsOf(value)));
   tile.className = "tile";
   tile.dataset.rank = String(rank);
-  setVariables(tile, { ...place(cell, columns), rank, length: text.length });
+  setVariables(tile, { ...place(cell, columns), rank });
   return tile;
 }
 

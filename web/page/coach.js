@@ -1,16 +1,22 @@
 // The review dialog: takes a game, has it judged in a Worker, and shows the result.
 
 import { startSearcher } from "../engine/start.js";
-import { byId, make, write } from "./dom.js";
+import { causeText } from "./causes.js";
+import { byId, dialogById, make, write } from "./dom.js";
 import { linkTo, share } from "./link.js";
 import { showReview } from "./review-view.js";
 import { noteReview } from "./tab.js";
-import { errorText } from "./text.js";
 import { say } from "./words.js";
 
 /** @import { Rows } from "../engine/index.js" */
 /** @import { GameRecord, Judged } from "../engine/searcher.js" */
-/** @typedef {{ reviewed: (judged: Judged) => void, tryAgain: (board: Rows) => void }} Listener */
+
+/**
+ * @typedef {object} Listener
+ * @property {(judged: Judged) => void} reviewed
+ * @property {(board: Rows) => void} tryAgain
+ * @property {(text: string) => boolean} takes Whether a text without moves is of use elsewhere.
+ */
 
 /** The module's own limit, which spares reading a larger file. */
 const MAX_BYTES = 64 * 2 ** 20;
@@ -35,7 +41,7 @@ async function textOf(file) {
 }
 
 export class Coach {
-  #dialog = /** @type {HTMLDialogElement} */ (byId("coach"));
+  #dialog = dialogById("coach");
   #progress = /** @type {HTMLProgressElement} */ (byId("coach-progress"));
   #listener;
   /** @type {string | undefined} The record whose review the dialog holds. */
@@ -53,7 +59,7 @@ export class Coach {
     });
     const text = /** @type {HTMLTextAreaElement} */ (byId("coach-text"));
     const picker = /** @type {HTMLInputElement} */ (byId("coach-file"));
-    byId("coach-start").addEventListener("click", () => this.review(text.value));
+    byId("coach-start").addEventListener("click", () => this.#bring(text.value));
     picker.addEventListener("change", () => {
       if (picker.files?.[0]) this.review(picker.files[0]);
       picker.value = "";
@@ -98,7 +104,7 @@ export class Coach {
       this.#show(judged);
     } catch (error) {
       if (signal.aborted) return;
-      this.#draw(say("review.failed", { cause: errorText(error) }), false);
+      this.#draw(say("review.failed", { cause: causeText(error) }), false);
       byId("coach-status").scrollIntoView({ block: "nearest" });
     }
     noteReview(this.#held);
@@ -156,7 +162,13 @@ export class Coach {
     const source = data?.files[0] ?? (isTyping ? "" : data?.getData("text"));
     if (!source) return;
     event.preventDefault();
-    if (!this.#dialog.open || this.#progress.hidden) this.review(source);
+    if (!this.#dialog.open || this.#progress.hidden) this.#bring(source);
+  }
+
+  /** @param {string | File} source */
+  #bring(source) {
+    if (typeof source === "string" && this.#listener.takes(source)) this.#dialog.close();
+    else this.review(source);
   }
 
   /** @param {GameRecord} record */

@@ -3,6 +3,18 @@
 import { make, setVariables } from "./dom.js";
 
 /**
+ * A tile's number, which may break where its thousands end.
+ *
+ * @param {number} tile
+ */
+export function digitsOf(tile) {
+  const groups = String(tile).split(/(?=(?:\d{3})+$)/);
+  const digits = make("b", ...groups.flatMap((group) => [make("wbr"), group]).slice(1));
+  setVariables(digits, { length: String(tile).length });
+  return Object.assign(digits, { className: "digits" });
+}
+
+/**
  * @param {HTMLElement} board It needs the class `tiles`, and a parent that is a container.
  * @param {import("../engine/index.js").Rows} rows
  * @param {number[]} ringed A cell's row and column, from 1.
@@ -11,10 +23,9 @@ export function fillDiagram(board, rows, [ringedRow, ringedColumn] = []) {
   setVariables(board, { rows: rows.length, columns: rows[0].length });
   const cells = rows.flatMap((tiles, row) =>
     tiles.map((tile, column) => {
-      const cell = make("div", tile ? String(tile) : "");
+      const cell = make("div", tile ? digitsOf(tile) : "");
       cell.dataset.rank = String(tile && Math.round(Math.log2(tile)));
       cell.classList.toggle("new", row + 1 === ringedRow && column + 1 === ringedColumn);
-      setVariables(cell, { length: String(tile).length });
       return cell;
     }),
   );

@@ -1,14 +1,15 @@
 // The dialog in which a position is set up.
 
-import { byId, make, setVariables, write } from "./dom.js";
-import { errorText } from "./text.js";
+import { causeText } from "./causes.js";
+import { byId, dialogById, make, setVariables, write } from "./dom.js";
+import { boardIn } from "./link.js";
 import { say } from "./words.js";
 
 /** @import { Rows } from "../engine/index.js" */
 /** @import { Module } from "../engine/module.js" */
 
 export class Editor {
-  #dialog = /** @type {HTMLDialogElement} */ (byId("editor"));
+  #dialog = dialogById("editor");
   #module;
   /** @type {HTMLInputElement[][]} */
   #fields = [];
@@ -30,6 +31,7 @@ export class Editor {
     byId("editor-clear").addEventListener("click", () => {
       this.#fill(this.#fields.map((row) => row.map(() => 0)));
     });
+    this.#dialog.addEventListener("input", () => write("editor-status", ""));
     this.#dialog.addEventListener("paste", (event) => {
       const text = event.clipboardData?.getData("text") ?? "";
       // One word is one tile, and is left to its field.
@@ -44,7 +46,18 @@ export class Editor {
   /** @param {Rows} board */
   open(board) {
     this.#fill(board);
-    this.#dialog.showModal();
+    if (!this.#dialog.open) this.#dialog.showModal();
+  }
+
+  /**
+   * Opens with the board that a text holds, if it is one.
+   *
+   * @param {string} text
+   */
+  offer(text) {
+    const board = this.#read(text);
+    if (board) this.open(board);
+    return board !== null;
   }
 
   /** As JSON, in which each field stays one cell whatever was typed. */
@@ -60,11 +73,11 @@ export class Editor {
   #read(text) {
     try {
       /** @type {Rows} */
-      const board = this.#module.call("read_board", text);
+      const board = this.#module.call("read_board", boardIn(text));
       if (board.flat().some(Boolean)) return board;
       write("editor-status", say("editor.empty"));
     } catch (error) {
-      write("editor-status", say("editor.fault", { cause: errorText(error) }));
+      write("editor-status", say("editor.fault", { cause: causeText(error) }));
     }
     return null;
   }
@@ -86,12 +99,14 @@ export class Editor {
 function field(tile, row, column) {
   const input = Object.assign(make("input"), { inputMode: "numeric", value: `${tile || ""}` });
   input.setAttribute("aria-label", say("label.cell", { row: row + 1, column: column + 1 }));
-  const colour = () => {
+  input.className = "digits";
+  const restyle = () => {
+    setVariables(input, { length: input.value.length });
     const rank = Math.log2(Number(input.value));
     input.dataset.rank = String(Number.isInteger(rank) ? rank : 0);
   };
-  input.addEventListener("input", colour);
+  input.addEventListener("input", restyle);
   input.addEventListener("focus", () => input.select());
-  colour();
+  restyle();
   return input;
 }

@@ -1,6 +1,6 @@
 // Keys, swipes and buttons.
 
-import { byId } from "./dom.js";
+import { byId, dialogById } from "./dom.js";
 import { DIRECTIONS } from "./game.js";
 import { listenToKeys } from "./keys.js";
 import { linkTo, share } from "./link.js";
@@ -25,6 +25,24 @@ export function listen(session, dialogs) {
   listenToKeys(session);
   listenToSwipes(session);
   listenToButtons(session, dialogs);
+  listenToMenu();
+  // A button that kept the focus after a click would be pressed again by Space.
+  byId("app").addEventListener("click", ({ detail, target }) => {
+    if (detail > 0 && target instanceof Element) target.closest("button")?.blur();
+  });
+}
+
+/** The menu closes before a choice acts, and on a click beside it. */
+function listenToMenu() {
+  const menu = dialogById("menu");
+  /** @param {MouseEvent} event */
+  const close = ({ target, clientX: x, clientY: y }) => {
+    const { left, right, top, bottom } = menu.getBoundingClientRect();
+    const isBeside = target === menu && (x < left || x > right || y < top || y > bottom);
+    const choice = target instanceof Element && target.closest("button:not(#speed, form *)");
+    if (isBeside || (choice && choice.getAttribute("aria-disabled") !== "true")) menu.close();
+  };
+  menu.addEventListener("click", close, { capture: true });
 }
 
 /**
@@ -38,6 +56,11 @@ function listenToSwipes(session) {
   byId("stage").addEventListener("pointerdown", (event) => {
     start = event.isPrimary && event.button === 0 ? event : null;
   });
+  // Otherwise the browser takes a swipe for a fling, and the next tap for its end.
+  const keepSwipe = (/** @type {TouchEvent} */ event) => {
+    if (event.touches.length === 1 && event.cancelable) event.preventDefault();
+  };
+  byId("stage").addEventListener("touchmove", keepSwipe, { passive: false });
   addEventListener("pointermove", (event) => {
     if (event.pointerId !== start?.pointerId) return;
     const [across, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
@@ -65,29 +88,31 @@ function listenToButtons(session, { coach, editor }) {
     redo: () => session.redo(),
     hint: () => session.toggle("hinting"),
     autoplay: () => session.toggle("autoplaying"),
+    stop: () => session.toggle("autoplaying"),
     speed: () => session.nextSpeed(),
     daily: () => session.toggleDaily(),
     new: () => session.newGame(),
     end: () => session.end(),
     "keep-going": () => session.keepGoing(),
-    "overlay-new": () => session.newGame(),
+    "result-undo": () => session.undo(),
     "try-again": () => session.tryAgain(),
     review,
-    "overlay-review": review,
+    "result-review": review,
     "set-up": () => editor.open(session.boardToEdit()),
     share: async () => {
       const link = linkTo(session.game.name);
       if (await share(link)) mention(say("notice.game_copied"));
       else notify(say("notice.share_link", { link }));
     },
-    "overlay-share": async () => {
+    "result-share": async () => {
       const { name } = session.game;
       const [game, result, link] = [gameText(name), resultText(session.game), linkTo(name)];
       const text = say("result.shared", { title: say("title"), game, result, link });
       if (await share(text)) mention(say("notice.result_copied"));
       else notify(say("notice.share_result", { text }));
     },
-    "show-help": () => /** @type {HTMLDialogElement} */ (byId("help")).showModal(),
+    "show-menu": () => dialogById("menu").showModal(),
+    "show-help": () => dialogById("help").showModal(),
     "show-records": () => {
       session.save();
       openRecords(session, coach);

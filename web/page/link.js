@@ -29,6 +29,9 @@ const PARAMETERS = {
 /** What sites add to the links that they pass on, which is no fault of the link's. */
 const TRACKING = /^(utm_|mc_|_)|(clid|braid|shid)$|^(igsh|ref|ref_src|si|source)$/;
 
+/** What a mail or a chat takes into a link from the sentence around it. */
+const SENTENCE_END = /([.,;!)]|%E3%80%8[12].*|%EF%BC%8[19].*)+$/i;
+
 /** More than this would cover the board. */
 const MAX_FAULTS = 3;
 
@@ -40,10 +43,9 @@ export function readLink(search) {
   /** @type {Record<string, string>} */
   const link = {};
   const faults = [];
-  for (const [name, text] of new URLSearchParams(search)) {
+  for (const [name, text] of new URLSearchParams(search.replace(SENTENCE_END, ""))) {
     if (!Object.hasOwn(PARAMETERS, name)) {
-      const known = Object.keys(PARAMETERS).join(", ");
-      if (!TRACKING.test(name)) faults.push(say("link.unknown", { name: quoted(name), known }));
+      if (!TRACKING.test(name)) faults.push(say("link.strange", { name: quoted(name) }));
       continue;
     }
     const expected = say(`link.${name}`);
@@ -65,6 +67,25 @@ export function readLink(search) {
     faults.push(say("link.daily_board"));
   }
   return { link, faults: faults.slice(0, MAX_FAULTS) };
+}
+
+/**
+ * The query of the first link in a text that names a board or a game, or null.
+ *
+ * @param {string} text
+ */
+export function queryIn(text) {
+  const query = /\?(?:[^\s#]*&)?(?:board|game|daily)\b[!$-;=?-~]*/.exec(text)?.[0];
+  return query?.replace(SENTENCE_END, "") ?? null;
+}
+
+/**
+ * The board of the link in a text, or else the text itself.
+ *
+ * @param {string} text
+ */
+export function boardIn(text) {
+  return new URLSearchParams(queryIn(text) ?? "").get("board") ?? text;
 }
 
 /** @param {string} text */

@@ -1,21 +1,23 @@
 // Starts the play page.
 
 import { Module } from "../engine/module.js";
+import { causeText } from "./causes.js";
 import { Coach } from "./coach.js";
 import { byId } from "./dom.js";
 import { Editor } from "./editor.js";
 import { furnish } from "./furnish.js";
 import { listen } from "./input.js";
-import { linkTo, readLink } from "./link.js";
+import { linkTo, queryIn, readLink } from "./link.js";
 import { migrate } from "./migration.js";
 import { notify } from "./notices.js";
 import { Session } from "./session.js";
 import { report, reportLoading } from "./statistics.js";
 import { shownHere } from "./tab.js";
-import { errorText } from "./text.js";
 import { say } from "./words.js";
 
 const TICK_MS = 500;
+/** A longer text is a game, and not worth reading as a board first. */
+const LONGEST_BOARD = 4000;
 
 try {
   const module = await Module.load();
@@ -26,11 +28,18 @@ try {
   for (const fault of faults) notify(say("link.ignored", { fault }));
   const toReview = location.hash.startsWith("#moves=") ? location.href : shownHere().review;
   const session = new Session(module, link);
+  const editor = new Editor(module, (board, hinting) => session.setUp(board, hinting));
   const coach = new Coach({
     reviewed: (judged) => session.reviewed(judged),
     tryAgain: (board) => session.setUp(board, false),
+    takes: (text) => {
+      if (text.length > LONGEST_BOARD || text.includes("moves")) return false;
+      if (editor.offer(text)) return true;
+      const query = queryIn(text);
+      if (query) location.assign(query);
+      return query !== null;
+    },
   });
-  const editor = new Editor(module, (board, hinting) => session.setUp(board, hinting));
   listen(session, { coach, editor });
   if (toReview) coach.follow(toReview);
   addEventListener("hashchange", () => {
@@ -52,6 +61,6 @@ try {
 } catch (error) {
   byId("app").hidden = true;
   byId("loading").hidden = false;
-  byId("loading").textContent = say("loading.failed", { cause: errorText(error) });
+  byId("loading").textContent = say("loading.failed", { cause: causeText(error) });
   report({ event: "failure", part: "page" });
 }

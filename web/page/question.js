@@ -1,6 +1,6 @@
 // Asks before a daily challenge is ended, since that cannot be undone.
 
-import { byId, write } from "./dom.js";
+import { byId, dialogById, write } from "./dom.js";
 import { countText } from "./text.js";
 import { say } from "./words.js";
 
@@ -10,7 +10,7 @@ import { say } from "./words.js";
  * @param {{ end: () => void, later?: () => void }} answers Any other answer changes nothing.
  */
 export function askToEnd(score, isRanked, { end, later }) {
-  const dialog = /** @type {HTMLDialogElement} */ (byId("ending"));
+  const dialog = dialogById("ending");
   const sentences = [
     say(isRanked ? "ending.ranked" : "ending.unranked", { score: countText(score) }),
     later && say("ending.about_later"),

@@ -1,6 +1,6 @@
 // The records dialog.
 
-import { byId, make } from "./dom.js";
+import { byId, dialogById, make } from "./dom.js";
 import { linkTo } from "./link.js";
 import { keptReviews, reviewKey } from "./reviews.js";
 import { isUnfinished } from "./saved.js";
@@ -20,7 +20,7 @@ const OF_A_TALLY = ["records.games", "records.wins", "records.helped_wins"];
 const OF_A_PLACE = ["stat.score", "ranking.players", "ranking.place"];
 const OF_A_REVIEW = ["label.game", "stat.score", "records.accuracy", "review.title"];
 
-const dialog = () => /** @type {HTMLDialogElement} */ (byId("records"));
+const dialog = () => dialogById("records");
 
 /**
  * @param {Session} session

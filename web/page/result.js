@@ -1,4 +1,4 @@
-// The panel over a game that is won or finished.
+// The panel that takes the place of the arrows when a game is won or finished.
 
 import { byId, enable, write } from "./dom.js";
 import { isPastDaily } from "./game.js";
@@ -7,9 +7,9 @@ import { say } from "./words.js";
 
 /** @import { Game } from "./game.js" */
 
-const BUTTONS = ["keep-going", "overlay-new", "try-again", "overlay-review", "overlay-share"];
+const BUTTONS = ["keep-going", "result-review", "result-undo", "try-again", "result-share"];
 
-/** A press that comes sooner than this was meant for the board. */
+/** A press that comes sooner than this was meant for an arrow. */
 const SETTLE_MS = 1000;
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -25,27 +25,31 @@ export function resultText({ position, moves, ms }) {
   });
 }
 
-/** @param {Game} game */
-export function drawResult(game) {
+/**
+ * @param {Game} game
+ * @param {string} note
+ */
+export function drawResult(game, note) {
   const { name, phase } = game;
-  const overlay = byId("overlay");
-  const isNew = overlay.dataset.phase !== phase;
-  overlay.dataset.phase = phase;
-  overlay.hidden = phase === "playing";
+  const panel = byId("result");
+  const isNew = panel.dataset.phase !== phase;
+  panel.dataset.phase = phase;
+  panel.hidden = phase === "playing";
   if (phase === "playing") return;
   const [title, result] = [say(`result.${phase}`), resultText(game)];
-  write("overlay-title", title);
-  write("overlay-text", result);
+  write("result-title", title);
+  write("result-text", result);
+  write("result-note", note);
   write("announcer", `${title} ${result}`);
   byId("keep-going").hidden = phase !== "won";
+  byId("result-review").hidden = phase === "won";
+  byId("result-undo").hidden = !game.canUndo;
   byId("try-again").hidden = phase === "won" || isPastDaily(name);
-  byId("overlay-review").hidden = phase === "won";
-  byId("overlay-new").classList.toggle("primary", phase !== "won");
   if (!isNew) return;
 
   clearTimeout(settling);
   BUTTONS.forEach((id) => enable(id, false));
   settling = setTimeout(() => BUTTONS.forEach((id) => enable(id, true)), SETTLE_MS);
   // Enter never leaves a game, and no scrolling puts another button under a finger.
-  byId(phase === "won" ? "keep-going" : "overlay").focus({ preventScroll: true });
+  byId(phase === "won" ? "keep-going" : "result").focus({ preventScroll: true });
 }

@@ -1,6 +1,6 @@
 // Shows a session. Nothing here changes one.
 
-import { drawAdvice } from "./advice.js";
+import { aboutRanking, drawAdvice } from "./advice.js";
 import { drawBoard } from "./board.js";
 import { byId, enable, wantsMotion, write } from "./dom.js";
 import { DIRECTIONS, isPastDaily } from "./game.js";
@@ -48,14 +48,13 @@ export class Screen {
 
   #drawStats() {
     const { game, store, isHelped } = this.#session;
-    const { score, top, size } = game.position;
+    const { score, size } = game.position;
     const own = game.name.daily ? store.get("daily", game.name.game) : store.get("alone", size);
     const best = isHelped ? store.get("helped", size) : own;
     const counts = !game.name.start && game.helped === isHelped;
     write("score", countText(score));
     write("best", countText(Math.max(counts ? score : 0, best?.score ?? 0)));
     write("best-name", say(isHelped ? "stat.best_helped" : "stat.best"));
-    write("top", String(top));
     write("moves", countText(game.moves.length));
     write("time", timeText(game.ms));
   }
@@ -76,7 +75,7 @@ export class Screen {
     this.#drawStats();
     this.#drawControls();
     drawAdvice(this.#session);
-    drawResult(game);
+    drawResult(game, aboutRanking(this.#session));
     drawStanding(game, this.#session.ranking);
   }
 
@@ -90,6 +89,8 @@ export class Screen {
     enable("redo", game.canRedo);
     enable("end", game.canEnd);
     for (const id of ["hint", "autoplay", "speed"]) enable(id, game.canBeHelped);
+    byId("hint").hidden = adviser.autoplaying;
+    byId("stop").hidden = !adviser.autoplaying;
     press(byId("hint"), adviser.hinting);
     press(byId("autoplay"), adviser.autoplaying);
     press(byId("daily"), daily && !isPastDaily(game.name));

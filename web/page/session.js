@@ -1,6 +1,7 @@
 // What the player can do: the game on show, its advice, its clock and its saving.
 
 import { Adviser } from "./adviser.js";
+import { causeText } from "./causes.js";
 import { dailyGame, gameFrom, isPastDaily, isSameGame, randomGame } from "./game.js";
 import { isHinted } from "./hinted.js";
 import { migrate } from "./migration.js";
@@ -13,7 +14,6 @@ import { Shelf } from "./shelf.js";
 import { report, reportGame } from "./statistics.js";
 import { Store } from "./store.js";
 import { noteGame, shownHere } from "./tab.js";
-import { errorText } from "./text.js";
 import { say } from "./words.js";
 
 /** @import { Direction, Rows } from "../engine/index.js" */
@@ -30,7 +30,7 @@ export class Session {
     answered: () => this.#refresh(),
     play: (direction) => this.#autoplay(direction),
     failed: (error) => {
-      notify(say("notice.no_hint", { cause: errorText(error) }), "hint");
+      notify(say("notice.no_hint", { cause: causeText(error) }), "hint");
       report({ event: "failure", part: "hint" });
     },
   });
@@ -305,5 +305,6 @@ export class Session {
     ranking.follow(game);
     this.noteTab();
     this.#refresh();
+    scrollTo(0, 0);
   }
 }

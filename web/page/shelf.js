@@ -1,6 +1,7 @@
 // Takes games out of the storage and puts them back, in step with the browser's other tabs.
 
 import { credit } from "./bests.js";
+import { causeText } from "./causes.js";
 import {
   Game,
   HAS_DAILY,
@@ -14,7 +15,7 @@ import { hintedName, isAbout, noteHinted } from "./hinted.js";
 import { notify } from "./notices.js";
 import { isUnfinished, progressOf, tooLong, tooMany } from "./saved.js";
 import { SIZES } from "./settings.js";
-import { dateText, errorText } from "./text.js";
+import { dateText } from "./text.js";
 import { say } from "./words.js";
 
 /** @import { Rows } from "../engine/index.js" */
@@ -94,7 +95,7 @@ export class Shelf {
     try {
       return new Game(this.#module, left);
     } catch (error) {
-      notify(say("storage.game_damaged", { cause: errorText(error) }));
+      notify(say("storage.game_damaged", { cause: causeText(error) }));
       this.#store.setAside("game", left.id);
       return this.start(left.daily ? dailyGame() : randomGame(left.size));
     }
@@ -196,7 +197,7 @@ export class Shelf {
     try {
       return gameFrom(this.#module.call("read_board", board));
     } catch (error) {
-      notify(say("link.bad_board", { cause: errorText(error) }));
+      notify(say("link.bad_board", { cause: causeText(error) }));
       return null;
     }
   }

@@ -1,4 +1,4 @@
-// The ranking's panel, which takes the place of the arrows after a daily challenge.
+// The ranking's panel, below the result of a daily challenge.
 
 import { byId, make, setVariables, write } from "./dom.js";
 import { countText, dateText, shareText, shortText } from "./text.js";

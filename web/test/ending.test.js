@@ -22,17 +22,17 @@ for (const [size, goal] of [
     const visitor = await site.visit(t, "?view=flat", {
       stored: storageWith({ size, game, moves: moves.slice(0, -1) }),
     });
-    const overlay = visitor.page.locator("#overlay");
-    assert.ok(await overlay.isHidden());
+    const result = visitor.page.locator("#result");
+    assert.ok(await result.isHidden());
     await visitor.play(`${moves.at(-1)}LDRU`);
-    assert.equal(await visitor.text("overlay-title"), "You win!");
-    assert.equal(await visitor.number("top"), goal);
+    assert.equal(await visitor.text("result-title"), "You win!");
+    assert.equal(Math.max(...(await visitor.board()).flat()), goal);
     await visitor.assertAt(size, game, moves);
 
     await visitor.page.locator("#keep-going[aria-disabled=false]").waitFor();
     await visitor.page.keyboard.press("Enter");
     await visitor.reload();
-    assert.ok(await overlay.isHidden());
+    assert.ok(await result.isHidden());
     const next = position.legal[0][0].toUpperCase();
     await visitor.play(next);
     await visitor.assertAt(size, game, moves + next);
@@ -41,9 +41,9 @@ for (const [size, goal] of [
 
 test("a lost game can be taken back, or tried again", async (t) => {
   const visitor = await site.visit(t, "", { stored: storedAt(LOSING) });
-  assert.equal(await visitor.text("overlay-title"), "Game over");
+  assert.equal(await visitor.text("result-title"), "Game over");
   await visitor.click("Undo");
-  assert.ok(await visitor.page.locator("#overlay").isHidden());
+  assert.ok(await visitor.page.locator("#result").isHidden());
   await visitor.play(LOSING.at(-1));
   await visitor.click("Try again");
   await visitor.assertAt("3x3", 1, "");
@@ -70,7 +70,7 @@ test("presses that were meant for the board leave the result on show", async (t)
 
   await keyboard.press("u");
   await visitor.play(LOSING.at(-1));
-  await tap("overlay-new");
+  await tap("result-undo");
   await tap("try-again");
   await visitor.assertAt("3x3", 1, LOSING);
   await clock.runFor(5000);
@@ -88,7 +88,6 @@ test("a lost game offers no help, until its last move is taken back", async (t) 
       [true, "false"],
     );
   }
-  assert.equal(await visitor.text("advice"), "No move is left.");
   await visitor.click("Undo");
   await visitor.hint();
 });
@@ -100,7 +99,7 @@ test("each of two won games shows its own totals", async (t) => {
   for (const { position } of [...won, ...won]) {
     await visitor.click(position.size.replace("x", "×"));
     const totals = `${position.score.toLocaleString("en")} points and a ${position.top} tile`;
-    assert.ok((await visitor.text("overlay-text")).startsWith(totals));
+    assert.ok((await visitor.text("result-text")).startsWith(totals));
   }
 });
 
@@ -134,9 +133,9 @@ test("End here asks first in the daily challenge, which has no undo", async (t) 
   assert.match(await visitor.text("ending-text"), /cannot be undone/);
   // The answer that has the focus is the harmless one.
   await visitor.page.keyboard.press("Enter");
-  assert.ok(await visitor.page.locator("#overlay").isHidden());
+  assert.ok(await visitor.page.locator("#result").isHidden());
   await visitor.endDaily();
-  assert.equal(await visitor.text("overlay-title"), "Game ended");
+  assert.equal(await visitor.text("result-title"), "Game ended");
 });
 
 test("the result's card shares the score with a link to the game", async (t) => {
@@ -146,8 +145,8 @@ test("the result's card shares the score with a link to the game", async (t) => 
       Object.defineProperty(navigator, "clipboard", { value });
     });
   const visitor = await site.visit(t, "", { stored: storedAt(LOSING), prepare });
-  await visitor.click("Share");
+  await visitor.page.locator("#result-share").click();
   const copied = await visitor.page.evaluate(() => globalThis.copied);
-  const result = await visitor.text("overlay-text");
+  const result = await visitor.text("result-text");
   assert.equal(copied, `2048, 3×3 game 1: ${result} ${site.host.url}?size=3x3&game=1`);
 });

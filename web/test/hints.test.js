@@ -37,7 +37,7 @@ test("a hint says where it is the heuristic's, and while the model is missing", 
   site.host.replaced.set("models/4x4.hint", null);
   await visitor.go(GAME);
   await visitor.click("Hint");
-  await visitor.page.locator("#notices", { hasText: "4x4.hint: there is no such file" }).waitFor();
+  await visitor.page.locator("#notices", { hasText: "4x4.hint did not load" }).waitFor();
   await visitor.play("L");
   await visitor.assertAt("4x4", 1, "L");
 
@@ -49,10 +49,10 @@ test("a hint says where it is the heuristic's, and while the model is missing", 
 test("autoplay plays the native agent's game, and its record stands apart", async (t) => {
   const visitor = await site.visit(t, "?size=3x3&game=5");
   for (const name of ["» Steady", "» Fast", "Autoplay"]) await visitor.click(name);
-  const overlay = visitor.page.locator("#overlay");
-  await overlay.waitFor();
-  if ((await visitor.text("overlay-title")) === "You win!") await visitor.click("Keep going");
-  await overlay.getByText("Game over").waitFor();
+  const result = visitor.page.locator("#result");
+  await result.waitFor();
+  if ((await visitor.text("result-title")) === "You win!") await visitor.click("Keep going");
+  await result.getByText("Game over").waitFor();
   const [end] = g2048(["replay", "--size", "3x3", "--game", "5", "--agent", "builtin"]);
   assert.deepEqual([await visitor.board(), await visitor.number("score")], [end.board, end.score]);
   const [alone, helped] = [await visitor.entries("alone"), await visitor.entries("helped")];
@@ -81,7 +81,7 @@ test("in Turbo, every picture holds a board with its own values", async (t) => {
   for (const name of ["» Steady", "» Fast", "Autoplay"]) await visitor.click(name);
   const pictures = await visitor.page.evaluate(async () => {
     const seen = new Map();
-    while (seen.size < 20 && document.getElementById("overlay").hidden) {
+    while (seen.size < 20 && document.getElementById("result").hidden) {
       await new Promise(requestAnimationFrame);
       const board = document.getElementById("board").ariaLabel;
       const best = document.querySelector(".arrow.best");
@@ -144,7 +144,7 @@ test("a hint counts from the next new move on", async (t) => {
   await visitor.hint();
   for (const name of ["Undo", "Redo", "End here"]) await visitor.click(name);
   assert.deepEqual(await visitor.entries("helped"), {});
-  assert.equal(await visitor.text("best-name"), "BEST");
+  assert.equal(await visitor.text("best-name"), "Best");
 
   await visitor.click("Undo");
   await visitor.play("URDL");

@@ -70,8 +70,8 @@ test("a garbled link is explained, as text, and play goes on", async (t) => {
     "?game=<b>1e3</b>": /“<b>1e3<\/b>”/,
     "?daily=soon&view=4d": /“soon”[^]*“4d”/,
     "?size=%E0%A4%A": /is not a board size/,
-    "?seed=7": /“seed” is none of size, game/,
-    "?constructor": /“constructor” is none of/,
+    "?seed=7": /does not know the link's “seed”/,
+    "?constructor": /does not know the link's “constructor”/,
     "?game=1&game=2": /a second game/,
   };
   for (const [link, message] of Object.entries(links)) {
@@ -79,6 +79,21 @@ test("a garbled link is explained, as text, and play goes on", async (t) => {
     assert.match(await visitor.text("notices"), message);
     await visitor.assertAt("4x4", 1, "LD");
   }
+});
+
+test("a link that took in the end of its sentence opens its game", async (t) => {
+  const visitor = await site.visit(t, "");
+  for (const end of [".", ").", "。", "。どう？"]) {
+    await visitor.go(`?size=3x3&game=7${end}`);
+    assert.equal(await visitor.text("notices"), "");
+    await visitor.assertAt("3x3", 7, "");
+  }
+});
+
+test("a pasted link without moves opens its game", async (t) => {
+  const visitor = await site.visit(t, "?game=1");
+  await visitor.paste("Try https://example.org/?size=3x3&game=7. It is hard.");
+  await visitor.page.getByText("3×3 game 7").waitFor();
 });
 
 test("what does not go with the daily challenge is named", async (t) => {

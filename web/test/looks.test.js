@@ -7,30 +7,72 @@ import { storageWith, wonGame } from "./support/games.js";
 import { useSite } from "./support/visitor.js";
 
 /** Small phones under their browser's bars, upright and turned; a tablet; a laptop. */
-const SCREENS = ["320x500", "375x553", "360x740", "568x270", "740x340", "768x950", "1280x600"];
+const SCREENS = ["320x500", "375x553", "390x720", "568x270", "740x340", "768x950", "1280x600"];
 const site = useSite();
 
-test("the board, the hint and its button are seen together on every screen", async (t) => {
-  const { moves, position } = await wonGame("4x4");
-  const game = { size: "4x4", game: position.game, moves, continued: true, ms: 4_000_000 };
-  const visitor = await site.visit(t, "", { stored: storageWith(game) });
-  const { page } = visitor;
-  await visitor.hint();
+/** The ids, or else the texts, of the elements that a first screen does not hold whole. */
+const outside = (page, selector) =>
+  page.locator(selector).evaluateAll((all) => {
+    scrollTo(0, 0);
+    const sticksOut = ({ left, top, right, bottom }) =>
+      left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
+    const found = all.filter((one) => sticksOut(one.getBoundingClientRect()));
+    return found.map((one) => one.id || one.textContent);
+  });
+
+/** Calls `check` on each screen, in both views. */
+async function onEveryScreen(page, check) {
   for (const screen of SCREENS) {
     const [width, height] = screen.split("x").map(Number);
     await page.setViewportSize({ width, height });
     for (let view = 0; view < 2; view++) {
       await page.keyboard.press("v");
-      const parts = page.locator("header *, .stats dd, #board, .tile span, .play *");
-      const outside = await parts.evaluateAll((all) => {
-        scrollTo(0, 0);
-        const sticksOut = ({ left, top, right, bottom }) =>
-          left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
-        return all.filter((one) => sticksOut(one.getBoundingClientRect())).map(({ id }) => id);
-      });
-      assert.deepEqual(outside, [], screen);
+      await check(screen);
     }
   }
+}
+
+const { moves, position } = await wonGame("4x4");
+const WON = { size: "4x4", game: position.game, moves, ms: 4_000_000 };
+
+test("the board, the score, the hint and eight buttons are all of the first screen", async (t) => {
+  const visitor = await site.visit(t, "", { stored: storageWith({ ...WON, continued: true }) });
+  const { page } = visitor;
+  await visitor.hint();
+  assert.equal(await page.getByRole("button").count(), 8);
+  await onEveryScreen(page, async (screen) => {
+    assert.deepEqual(await outside(page, "main *"), [], screen);
+  });
+});
+
+test("a result is seen together with the last board, and covers none of it", async (t) => {
+  const { page } = await site.visit(t, "", { stored: storageWith({ ...WON, ended: true }) });
+  await onEveryScreen(page, async (screen) => {
+    assert.deepEqual(await outside(page, "main *"), [], screen);
+    const board = await page.locator("#board").boundingBox();
+    const result = await page.locator("#result").boundingBox();
+    assert.ok(result.y >= board.y + board.height || result.x >= board.x + board.width, screen);
+  });
+});
+
+test("on 8x8 at 320 pixels, 131072 is whole and no text is under 10 pixels", async (t) => {
+  const board = Array(8).fill("131072+65536+1024+128+2+0+0+0").join("/");
+  const visitor = await site.visit(t, `?board=${board}`, { viewport: { width: 320, height: 568 } });
+  const unreadable = () =>
+    visitor.page.locator("body *").evaluateAll((all) => {
+      const hasText = (one) => one.value || [...one.childNodes].some(({ data }) => data?.trim());
+      const isSmall = (one) => parseFloat(getComputedStyle(one).fontSize) < 10;
+      const isCut = (one) =>
+        one.matches("input.digits")
+          ? one.scrollWidth > one.clientWidth
+          : one.matches(".digits") && one.offsetWidth > one.parentElement.offsetWidth;
+      const found = all.filter((one) => hasText(one) && (isSmall(one) || isCut(one)));
+      return found.filter((one) => one.checkVisibility()).map((one) => one.outerHTML);
+    });
+  await visitor.hint();
+  assert.deepEqual(await unreadable(), []);
+  for (const name of ["Flat", "Set up a board"]) await visitor.click(name);
+  assert.deepEqual(await unreadable(), []);
 });
 
 /** WCAG 2's relative luminance of a colour such as `rgb(1, 2, 3)`. */

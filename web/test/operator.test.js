@@ -16,9 +16,11 @@ test("the page is in Japanese throughout, with the operator's sizes and title", 
   const visitor = await site.visit(t, "");
   const { page } = visitor;
   assert.deepEqual([await page.title(), await visitor.text("title")], [TITLE, TITLE]);
-  assert.deepEqual(await page.locator("#sizes button").allInnerTexts(), ["3×3", "5×5"]);
   assert.equal((await visitor.board()).length, 3);
+  await visitor.openMenu();
+  assert.deepEqual(await page.locator("#sizes button").allInnerTexts(), ["3×3", "5×5"]);
   assert.ok(await page.locator("#daily").isHidden());
+  await visitor.click("閉じる");
   await visitor.play("LDRULDRU");
   for (const name of ["ここで終了", "記録", "閉じる", "振り返る"]) await visitor.click(name);
   await page.locator(".review").waitFor();
@@ -28,6 +30,37 @@ test("the page is in Japanese throughout, with the operator's sizes and title", 
     words.filter((word) => !names.includes(word)),
     [],
   );
+});
+
+test("the cause of a fault is in Japanese too", async (t) => {
+  const visitor = await site.visit(t, "?board=2+6/0+0");
+  assert.match(await visitor.text("notices"), /1行2列の「6」はタイルではありません/);
+  await visitor.go("?size=3x3&game=1#moves=X");
+  await visitor.page.getByText("1手目の「X」は方向ではありません").waitFor();
+});
+
+test("no Japanese heading breaks inside a word at 320 pixels", async (t) => {
+  const visitor = await site.visit(t, "?size=3x3&game=1", {
+    viewport: { width: 320, height: 568 },
+  });
+  const broken = () =>
+    visitor.page.locator("h2, h3, th, caption").evaluateAll((all) =>
+      all.flatMap(({ firstChild: text }) => {
+        const words = [...(text?.data ?? "").matchAll(/[\p{L}ー]+/gu)];
+        const isBroken = ({ 0: word, index }) => {
+          const range = new Range();
+          range.setStart(text, index);
+          range.setEnd(text, index + word.length);
+          return range.getClientRects().length > 1;
+        };
+        return words.filter(isBroken).map(([word]) => word);
+      }),
+    );
+  await visitor.play("LDRULDRU");
+  for (const name of ["ここで終了", "記録"]) await visitor.click(name);
+  assert.deepEqual(await broken(), []);
+  await visitor.page.evaluate(() => document.getElementById("ending").showModal());
+  assert.deepEqual(await broken(), []);
 });
 
 test("a site without 4x4 opens no daily challenge, by link or from the storage", async (t) => {
@@ -44,7 +77,9 @@ test("every string that the page names exists", () => {
   const strings = JSON.parse(readFileSync(join(ROOT, "web/strings/en.json")));
   const groups = new Set(Object.keys(strings).map((key) => key.split(".")[0]));
   const folder = join(ROOT, "web/page");
-  const code = readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"));
+  const code = readdirSync(folder)
+    .filter((name) => name.endsWith(".js"))
+    .map((name) => readFileSync(join(folder, name), "utf8"));
   const named = [...code.join().matchAll(/"((\w+)\.\w+)"/g)].filter((one) => groups.has(one[2]));
   assert.ok(named.length > 80);
   assert.deepEqual(

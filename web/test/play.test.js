@@ -30,7 +30,6 @@ test("arrows, WASD, buttons and drags make the native game's moves", async (t) =
     await mouse.up();
   }
   await visitor.assertAt("4x4", 1, "LDRU".repeat(4));
-  assert.equal(await visitor.number("top"), Math.max(...(await visitor.board()).flat()));
 });
 
 test("letter keys work on other keyboard layouts", async (t) => {
@@ -94,6 +93,46 @@ test("a phone plays by swipe, and every size and view fits its width", { skip },
   }
 });
 
+test("a swipe is kept from the browser, so the tap after it counts", { skip }, async (t) => {
+  const visitor = await site.visit(t, GAME, PHONE);
+  const screen = await visitor.page.context().newCDPSession(visitor.page);
+  const touch = (type, ...touchPoints) =>
+    screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await visitor.page.evaluate(() => {
+    addEventListener("touchmove", (event) => (globalThis.isKept = event.defaultPrevented));
+  });
+  const { x, y } = await visitor.page.locator("#down").boundingBox();
+  await touch("touchStart", { x: 300, y: 300 });
+  for (const across of [250, 180, 100, 20]) await touch("touchMove", { x: across, y: 300 });
+  await touch("touchEnd");
+  await touch("touchStart", { x: x + 20, y: y + 20 });
+  await touch("touchEnd");
+  await visitor.waitForMoves(2);
+  await visitor.assertAt("4x4", 1, "LD");
+  assert.equal(await visitor.page.evaluate(() => globalThis.isKept), true);
+});
+
+test("Space does not press again the button that was clicked", async (t) => {
+  const visitor = await site.visit(t, GAME);
+  await visitor.click("New game");
+  const name = await visitor.text("game-name");
+  await visitor.page.keyboard.press("Space");
+  assert.equal(await visitor.text("game-name"), name);
+});
+
+test("the menu closes on a choice and on a click beside it, but not on the speed", async (t) => {
+  const visitor = await site.visit(t, GAME);
+  const menu = visitor.page.locator("#menu");
+  await visitor.click("» Steady");
+  assert.ok(await menu.isVisible());
+  await visitor.page.mouse.click(5, 5);
+  assert.ok(await menu.isHidden());
+  await visitor.click("Autoplay");
+  assert.ok(await menu.isHidden());
+  await visitor.click("Stop");
+  assert.equal(await visitor.page.locator("#autoplay").getAttribute("aria-pressed"), "false");
+});
+
 test("tiles slide from where they were, and merged halves go", async (t) => {
   const visitor = await site.visit(t, GAME, { reducedMotion: "no-preference" });
   // Game 1 opens with two tiles in the second column.
@@ -141,14 +180,15 @@ test("by keyboard alone: end here, a new game, the records", async (t) => {
   };
   await visitor.play("LDRULDRU");
   const score = await visitor.number("score");
+  await tabTo("show-menu");
   await tabTo("end");
   await visitor.play("LDRU");
-  assert.equal(await visitor.text("overlay-title"), "Game ended");
+  assert.equal(await visitor.text("result-title"), "Game ended");
   await visitor.assertAt("4x4", 1, "LDRULDRU");
 
-  await page.locator("#overlay-new[aria-disabled=false]").waitFor();
-  await tabTo("overlay-new");
-  await tabTo("show-records", "Shift+Tab");
+  await tabTo("new", "Shift+Tab");
+  await tabTo("show-menu");
+  await tabTo("show-records");
   await visitor.play("LDRU");
   assert.match(await visitor.text("record-tables"), new RegExp(`4×4\\s+${score}\\s+\\d+\\s+8\\s`));
   await page.keyboard.press("Escape");

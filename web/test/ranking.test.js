@@ -82,7 +82,7 @@ test("New game on a won challenge ranks it, and tells the place", async (t) => {
   const stored = storageWith({ size, game, daily: true, moves: moves.slice(0, -1) });
   const visitor = await site.visit(t, "", { url, stored });
   await visitor.play(moves.at(-1));
-  await visitor.page.locator("#overlay-new").click();
+  await visitor.click("New game");
   await visitor.page.locator("#notices", { hasText: /is ranked with .* Top 100%/ }).waitFor();
   const [{ players, reached_2048 }] = stats().daily;
   assert.deepEqual([players, reached_2048, await visitor.number("moves")], [1, 1, 0]);

@@ -1,4 +1,4 @@
-// Reviews and the board editor, on the page and in the command's report.
+// Reviews, on the page and in the command's report.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
@@ -6,7 +6,7 @@ import { test } from "node:test";
 
 import { shareText } from "../page/text.js";
 import { storageWith } from "./support/games.js";
-import { g2048, nativeHint } from "./support/native.js";
+import { g2048 } from "./support/native.js";
 import { useSite } from "./support/visitor.js";
 
 const site = useSite();
@@ -74,10 +74,7 @@ test("a review link outlasts a reload and stray text, and is help for its game",
   const { page } = visitor;
   await visitor.reload();
   await assertReviewed(page);
-  await page.evaluate(() => {
-    const clipboardData = { files: [], getData: () => "see you at six" };
-    dispatchEvent(Object.assign(new Event("paste"), { clipboardData }));
-  });
+  await visitor.paste("see you at six");
   await page.getByText("That cannot be reviewed").waitFor();
   await assertReviewed(page);
   await visitor.reload();
@@ -191,21 +188,6 @@ test("the page saves the record that the command does", async (t) => {
   });
   await visitor.click("Save the game");
   assert.deepEqual(JSON.parse(await visitor.page.evaluate(() => globalThis.saved.text())), RECORD);
-});
-
-test("a board is set up and given a hint, and a bad tile is named", async (t) => {
-  const visitor = await site.visit(t, "?size=3x3&game=1");
-  await visitor.click("Set up a board");
-  await visitor.click("Clear");
-  await visitor.page.getByLabel("Row 1, column 1").fill("1,024");
-  await visitor.page.getByLabel("Row 2, column 3").fill("6");
-  await visitor.click("Ask for a hint");
-  assert.match(await visitor.text("editor-status"), /`6` at row 2, column 3/);
-  await visitor.page.getByLabel("Row 2, column 3").fill("8");
-  await visitor.click("Ask for a hint");
-  const best = await visitor.page.locator(".arrow.best").getAttribute("id");
-  assert.equal(best, nativeHint("1024 0 0/0 0 8/0 0 0").move);
-  assert.deepEqual(await visitor.board(), nativeHint("1024 0 0/0 0 8/0 0 0").board);
 });
 
 test("the command's report shows the same review", async (t) => {

@@ -9,6 +9,14 @@ import { useSite } from "./support/visitor.js";
 
 const site = useSite();
 
+const isOn = (visitor) => visitor.page.locator("#sending").isChecked();
+
+async function flip(visitor) {
+  await visitor.openMenu();
+  await visitor.page.getByRole("switch", { name: "Send game statistics" }).click();
+  await visitor.click("Close");
+}
+
 /** Plays the challenge, and lets every timer of the page come due. */
 async function playAndWait(visitor) {
   await visitor.play(opening(5).moves);
@@ -25,11 +33,10 @@ test("the switch stops all sending, and stays off", async (t) => {
     await context.clock.pauseAt(Date.now() + 60_000);
   };
   const visitor = await site.visit(t, "?daily", { url, prepare });
-  const toggle = visitor.page.getByRole("switch", { name: "Send game statistics" });
-  await toggle.uncheck();
+  await flip(visitor);
   await visitor.page.locator("#advice", { hasText: "not ranked" }).waitFor();
   await playAndWait(visitor);
-  assert.ok(!(await toggle.isChecked()));
+  assert.ok(!(await isOn(visitor)));
   assert.deepEqual(sent, []);
 });
 
@@ -43,6 +50,7 @@ test("Global Privacy Control stops all sending", async (t) => {
   };
   const visitor = await site.visit(t, "?daily", { url, prepare });
   await playAndWait(visitor);
+  await visitor.openMenu();
   assert.ok(await visitor.page.getByRole("switch").isDisabled());
   assert.deepEqual(sent, []);
 });
@@ -50,6 +58,7 @@ test("Global Privacy Control stops all sending", async (t) => {
 test("on a static host, the page neither sends nor speaks of sending", async (t) => {
   const visitor = await site.visit(t, "?daily", { prepare: (context) => context.clock.install() });
   await playAndWait(visitor);
+  await visitor.openMenu();
   assert.ok(await visitor.page.locator("#privacy").isHidden());
   assert.deepEqual(
     site.host.asked.filter((name) => name.startsWith("api")),
@@ -57,15 +66,13 @@ test("on a static host, the page neither sends nor speaks of sending", async (t)
   );
 });
 
-const isOn = (visitor) => visitor.page.getByRole("switch").isChecked();
-
 for (const [before, stored] of Object.entries({ unchosen: {}, on: { "g2048.sending": "on" } })) {
   test(`a switch that was ${before} stays off in a storage that has filled up`, async (t) => {
     const { url } = await backEnd(t);
     const visitor = await site.visit(t, "", { url, stored });
     await visitor.page.evaluate(fillStorage);
     assert.ok(await isOn(visitor));
-    await visitor.page.getByRole("switch").uncheck();
+    await flip(visitor);
     await visitor.reload();
     assert.ok(!(await isOn(visitor)));
     await visitor.page.evaluate(() => localStorage.removeItem("filler"));
@@ -98,8 +105,7 @@ for (const [place, arrange] of Object.entries(FORGETFUL)) {
     await visitor.play(opening(5).moves);
     await visitor.page.clock.fastForward(120_000);
     assert.deepEqual([await isOn(visitor), sent], [false, []]);
-    // The notice of a full storage lies over the switch.
-    await visitor.page.getByRole("switch").dispatchEvent("click");
+    await flip(visitor);
     await visitor.endDaily();
     await visitor.page.locator("#standing").waitFor();
   });
@@ -112,6 +118,6 @@ test("sending starts off in a frame, even where the page by itself sends", async
   await visitor.page.evaluate(() => {
     document.body.append(Object.assign(document.createElement("iframe"), { src: "./" }));
   });
-  const framed = visitor.page.frameLocator("iframe").getByRole("switch");
+  const framed = visitor.page.frameLocator("iframe").locator("#sending");
   assert.ok(!(await framed.isChecked()));
 });

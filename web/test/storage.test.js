@@ -102,7 +102,7 @@ test("each finished attempt stays under Records, and opens from there", async (t
   await visitor.click("Records");
   await visitor.page.getByRole("link", { name: "4×4 game 1" }).nth(1).click();
   await visitor.assertAt("4x4", 1, "LDRD");
-  assert.equal(await visitor.text("overlay-title"), "Game ended");
+  assert.equal(await visitor.text("result-title"), "Game ended");
 });
 
 const GAME_KEY = "g2048.2.game.seeded0";

@@ -72,7 +72,7 @@ test("a tab that slept cannot take back the end of a daily challenge", async (t)
   await sleeper.hearFrom(player);
   await sleeper.play("U");
   assert.match(await sleeper.text("notices"), /moved on in another tab/);
-  assert.equal(await sleeper.text("overlay-title"), "Game ended");
+  assert.equal(await sleeper.text("result-title"), "Game ended");
   assert.deepEqual(await sleeper.board(), board);
 });
 
@@ -124,6 +124,6 @@ test("a reload shows the tab's own finished game, whatever another has begun", a
   await second.play("LDRU");
   await first.hearFrom(second);
   await first.reload();
-  assert.equal(await first.text("overlay-title"), "Game ended");
+  assert.equal(await first.text("result-title"), "Game ended");
   await first.assertAt("4x4", 1, "LDRD");
 });

@@ -98,9 +98,32 @@ class Visitor {
     for (const letter of moves) await this.page.keyboard.press(KEYS[letter]);
   }
 
-  /** @param {string} name */
-  click(name) {
-    return this.page.getByRole("button", { name, exact: true }).last().click();
+  /**
+   * Presses a button, and looks in the menu for one that the screen does not have.
+   *
+   * @param {string} name
+   */
+  async click(name) {
+    const button = this.page.getByRole("button", { name, exact: true }).last();
+    const inMenu = this.page.locator("#menu :is(.list, .choice)").getByText(name, { exact: true });
+    if ((await button.count()) === 0 && (await inMenu.count()) > 0) await this.openMenu();
+    await button.click();
+  }
+
+  openMenu() {
+    return this.page.locator("#show-menu").click();
+  }
+
+  /**
+   * Pastes a text outside any field.
+   *
+   * @param {string} text
+   */
+  paste(text, selector = "body") {
+    return this.page.locator(selector).evaluate((target, pasted) => {
+      const clipboardData = { files: [], getData: () => pasted };
+      target.dispatchEvent(Object.assign(new Event("paste", { bubbles: true }), { clipboardData }));
+    }, text);
   }
 
   async endDaily() {
