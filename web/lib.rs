@@ -17,13 +17,16 @@ pub const STRINGS: [(&str, &str); 2] =
     [("en", include_str!("strings/en.json")), ("ja", include_str!("strings/ja.json"))];
 
 /// Its viewer of reviews, and the modules that that imports.
-pub const REVIEW_SCRIPTS: [&str; 7] = [
+pub const REVIEW_SCRIPTS: [&str; 10] = [
     concat!("const STRINGS = ", include_str!("strings/en.json"), ";"),
     include_str!("page/dom.js"),
     include_str!("page/text.js"),
     include_str!("page/words.js"),
+    include_str!("page/verdict.js"),
+    include_str!("page/table.js"),
     include_str!("page/diagram.js"),
     include_str!("page/review-curve.js"),
+    include_str!("page/review-summary.js"),
     include_str!("page/review-view.js"),
 ];
 

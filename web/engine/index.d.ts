@@ -10,7 +10,7 @@ export type Cell = number | null;
 export type Board = readonly ArrayLike<Cell>[] | ArrayLike<Cell> | string;
 
 /**
- * What a value counts: the points still to come, the chance of reaching a goal, from 0 to 1, or a
+ * What a value counts: points (see `real_points`), the chance of reaching a goal, from 0 to 1, or a
  * heuristic's rating, which only ranks the moves.
  */
 export type Unit = "points" | "chance" | "heuristic";
@@ -21,8 +21,12 @@ export interface Move {
   afterstate: Rows;
   /** The points that its merges pay. */
   reward: number;
-  /** The move's worth, with all that follows it, in the hint's `unit`. */
-  value: number;
+  /** Its chance of making the hint's `next_tile`, from 0 to 1. Null where the size has no model. */
+  chance: number | null;
+  /** Whether that is the chance under perfect play, and no estimate. */
+  exact: boolean;
+  /** The player's own worth of the move, in the hint's `unit`, if it has one. */
+  value: number | null;
 }
 
 /** The object that `g2048 hint --json` prints. */
@@ -32,6 +36,10 @@ export interface Hint {
   move: Direction | null;
   /** Null for an illegal move. */
   moves: Record<Direction, Move | null>;
+  /** The tile that the chances are of: the goal, then the next that is larger than any on the board. */
+  next_tile: number;
+  /** Whether the values are really the points to come. Otherwise they only rank the moves. */
+  real_points: boolean;
   /** The unit of every move's value, or null if there are no values. */
   unit: Unit | null;
   /** How many moves ahead the search looked. A table's answer has none. */

@@ -10,7 +10,7 @@ import { MODULE_URL } from "./module.js";
  * @property {object} message
  * @property {(result: any) => void} resolve
  * @property {(error: Error) => void} reject
- * @property {(share: number) => void} [report]
+ * @property {(step: any) => void} [report]
  */
 
 /** A search cannot be told to stop. One that outlasts its cancelling by this is worth a new Worker. */
@@ -72,8 +72,8 @@ export class RemoteSearcher {
   }
 
   /**
-   * @param {string} record
-   * @param {(share: number) => void} report
+   * @param {Uint8Array} record
+   * @param {Call["report"]} report
    * @returns {Promise<import("./searcher.js").Judged>}
    */
   review(record, report) {

@@ -11,7 +11,8 @@ import { Module } from "./module.js";
 /**
  * @typedef {{ size: string, game: string, moves: string, spawns: Record<number, number>,
  *   start?: Rows, tiles?: number[][] }} GameRecord The record that `g2048 play` saves.
- * @typedef {{ review: any, record: GameRecord }} Judged
+ * @typedef {{ review: any, record: GameRecord, done: boolean }} Judged
+ * @typedef {{ progress: number } & (Judged | { review?: undefined })} Checking
  */
 
 export class Searcher {
@@ -46,16 +47,16 @@ export class Searcher {
   }
 
   /**
-   * @param {string} text Any record that `g2048 analyse` reads.
-   * @param {(share: number) => void} report
+   * @param {Uint8Array} record Any that `g2048 analyse` reads.
+   * @param {(step: Checking) => void} report
    * @returns {Promise<Judged>}
    */
-  async review(text, report) {
-    await this.#provide(this.#opened().call("start_review", text));
+  async review(record, report) {
+    await this.#provide(this.#opened().call("start_review", record));
     for (;;) {
-      const { progress, review, record } = this.#opened().call("advance_review");
-      if (review) return { review, record };
-      report(progress);
+      const step = this.#opened().call("advance_review");
+      if (step.done) return step;
+      report(step);
     }
   }
 

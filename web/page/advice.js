@@ -1,40 +1,48 @@
 // The values on the arrows, and the line below them.
 
-import { byId, write } from "./dom.js";
+import { byId, enable, write } from "./dom.js";
 import { DIRECTIONS, isPastDaily } from "./game.js";
-import { dateText, sizeText, valueText } from "./text.js";
+import { dateText, sizeText } from "./text.js";
+import { legendText, worthText } from "./verdict.js";
 import { say } from "./words.js";
 
-/** @import { Hint } from "../engine/index.js" */
+/** @import { Direction, Hint } from "../engine/index.js" */
 /** @import { Session } from "./session.js" */
+/** @import { Worth } from "./verdict.js" */
+
+/**
+ * @typedef {Pick<Hint, "move" | "next_tile" | "real_points">
+ *   & { moves: Record<Direction, Worth | null> }} Advice
+ */
 
 /** @param {Session} session */
 export function drawAdvice(session) {
   const { game, adviser } = session;
   const hint = adviser.active ? adviser.hint : null;
-  for (const direction of DIRECTIONS) {
-    const move = hint?.moves[direction];
-    const label = move ? valueText(move.value, hint.unit) : say("advice.blocked");
-    write(`${direction}-value`, hint ? label : "");
-    byId(direction).classList.toggle("best", hint?.move === direction);
-  }
+  drawArrows(game.phase === "playing" ? game.position.legal : [], hint);
   if (hint && !adviser.autoplaying) write("announcer", bestText(hint.move));
-  write("advice", hint ? aboutHint(hint, game.name.size) : aboutGame(session));
+  const notice = hint?.notice ? say("advice.no_model", { size: sizeText(game.name.size) }) : "";
+  write("advice", hint ? `${adviceText(hint)} ${notice}`.trim() : aboutGame(session));
 }
 
 /**
- * @param {Hint} hint
- * @param {string} size
+ * @param {Direction[]} legal
+ * @param {Advice | null} advice
  */
-function aboutHint({ move, unit, goal, at_least, downgraded, notice, depth }, size) {
-  const parts = [
-    bestText(move),
-    notice && say("advice.no_model", { size: sizeText(size) }),
-    downgraded && say("advice.downgraded"),
-    unit && say(`advice.${unit}${at_least ? "_at_least" : ""}`, { tile: goal }),
-    depth && say("advice.depth", { depth }),
-  ];
-  return parts.filter(Boolean).join(" ");
+export function drawArrows(legal, advice) {
+  for (const direction of DIRECTIONS) {
+    const move = advice?.moves[direction];
+    const label = move ? worthText(move, advice.real_points) : say("advice.blocked");
+    write(`${direction}-value`, advice ? label : "");
+    enable(direction, legal.includes(direction));
+    byId(direction).classList.toggle("best", advice?.move === direction);
+  }
+}
+
+/** @param {Advice} advice */
+export function adviceText(advice) {
+  const worths = Object.values(advice.moves).filter((move) => move !== null);
+  return `${bestText(advice.move)} ${legendText(worths, advice)}`;
 }
 
 /** @param {Hint["move"]} move */

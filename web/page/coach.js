@@ -2,8 +2,8 @@
 
 import { startSearcher } from "../engine/start.js";
 import { causeText } from "./causes.js";
-import { byId, dialogById, make, write } from "./dom.js";
-import { linkTo, share } from "./link.js";
+import { button, byId, classed, dialogById, make, write } from "./dom.js";
+import { linkToReview, share } from "./link.js";
 import { showReview } from "./review-view.js";
 import { noteReview } from "./tab.js";
 import { say } from "./words.js";
@@ -22,22 +22,17 @@ import { say } from "./words.js";
 const MAX_BYTES = 64 * 2 ** 20;
 
 /**
- * 2048verse's format is defined in UTF-8 and in Latin-1.
+ * A record as the module takes it. Only Windows' UTF-16, which names itself, is converted.
  *
- * @param {File} file
+ * @param {string | File} source
+ * @returns {Promise<Uint8Array>}
  */
-async function textOf(file) {
-  if (file.size > MAX_BYTES) throw new Error("a record takes at most 64 MiB");
-  /** @type {(encoding: string) => Promise<string>} */
-  const read = (encoding) =>
-    new Promise((resolve, reject) => {
-      const reader = new FileReader();
-      reader.onload = () => resolve(String(reader.result));
-      reader.onerror = () => reject(reader.error);
-      reader.readAsText(file, encoding);
-    });
-  const text = await read("utf-8");
-  return text.includes("\ufffd") ? read("latin1") : text;
+async function bytesOf(source) {
+  if (typeof source === "string") return new TextEncoder().encode(source);
+  if (source.size > MAX_BYTES) throw new Error("a record takes at most 64 MiB");
+  const bytes = new Uint8Array(await source.arrayBuffer());
+  const wide = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.subarray(0, 2).join()];
+  return wide ? bytesOf(new TextDecoder(wide).decode(bytes)) : bytes;
 }
 
 export class Coach {
@@ -48,13 +43,15 @@ export class Coach {
   #held;
   /** That of the review under way. Aborting it ends the Worker. */
   #work = new AbortController();
+  /** @type {ReturnType<typeof showReview> | null} Updates a first result that is on show. */
+  #update = null;
 
   /** @param {Listener} listener */
   constructor(listener) {
     this.#listener = listener;
     this.#dialog.addEventListener("close", () => {
       if (this.#dialog.open) return;
-      this.#work.abort();
+      this.#breakOff();
       noteReview(undefined);
     });
     const text = /** @type {HTMLTextAreaElement} */ (byId("coach-text"));
@@ -71,10 +68,9 @@ export class Coach {
 
   /** Opens the dialog, with the review that it last showed. */
   open() {
-    this.#work.abort();
-    this.#work = new AbortController();
+    this.#breakOff();
     if (!this.#dialog.open) this.#dialog.showModal();
-    this.#draw("", false);
+    this.#draw("");
     noteReview(this.#held);
   }
 
@@ -96,41 +92,59 @@ export class Coach {
   async review(source) {
     this.open();
     const { signal } = this.#work;
-    this.#draw(say("review.working"), true);
+    this.#draw(say("review.working"), "working");
     this.#progress.removeAttribute("value");
     try {
-      const judged = await this.#judged(source, signal);
-      this.#draw("", false);
-      this.#show(judged);
+      await this.#judge(source, signal);
     } catch (error) {
       if (signal.aborted) return;
-      this.#draw(say("review.failed", { cause: causeText(error) }), false);
+      this.#breakOff();
+      this.#draw(say("review.failed", { cause: causeText(error) }));
       byId("coach-status").scrollIntoView({ block: "nearest" });
+      noteReview(this.#held);
     }
-    noteReview(this.#held);
+  }
+
+  /** Ends the review under way. A first result that was never checked does not stay. */
+  #breakOff() {
+    this.#work.abort();
+    this.#work = new AbortController();
+    if (!this.#update) return;
+    byId("coach-result").replaceChildren();
+    [this.#update, this.#held] = [null, undefined];
   }
 
   /**
    * @param {string} status
-   * @param {boolean} isWorking
+   * @param {"working" | "checking" | "idle"} phase
    */
-  #draw(status, isWorking) {
+  #draw(status, phase = "idle") {
     write("coach-status", status);
-    this.#progress.hidden = !isWorking;
-    for (const id of ["coach-result", "coach-import"]) byId(id).hidden = isWorking;
+    byId("coach-result").hidden = phase === "working";
+    byId("coach-checking").hidden = phase !== "checking";
+    byId("coach-import").hidden = phase !== "idle";
+    this.#progress.hidden = phase === "idle";
     // The arrow keys step through a review that has the focus.
     const review = byId("coach-result").firstElementChild;
-    if (review instanceof HTMLElement) review.focus({ preventScroll: true });
+    if (review instanceof HTMLElement && !this.#update) review.focus({ preventScroll: true });
   }
 
   /** @param {Judged} judged */
   #show(judged) {
-    showReview(byId("coach-result"), judged.review, (board) => {
-      this.#dialog.close();
-      this.#listener.tryAgain(board);
-    });
-    byId("coach-result").append(this.#keepsakes(judged.record));
-    this.#held = JSON.stringify(judged.record);
+    const { review, record, done } = judged;
+    this.#draw("", done ? "idle" : "checking");
+    if (this.#update) {
+      this.#update(review);
+    } else {
+      this.#update = showReview(byId("coach-result"), review, (board) => {
+        this.#dialog.close();
+        this.#listener.tryAgain(board);
+      });
+      byId("coach-result").append(keepsakes(record));
+    }
+    if (done) this.#update = null;
+    this.#held = JSON.stringify(record);
+    noteReview(this.#held);
     this.#listener.reviewed(judged);
   }
 
@@ -138,13 +152,17 @@ export class Coach {
    * @param {string | File} source
    * @param {AbortSignal} signal
    */
-  async #judged(source, signal) {
-    const text = typeof source === "string" ? source : await textOf(source);
+  async #judge(source, signal) {
+    const bytes = await bytesOf(source);
     const searcher = await startSearcher();
     try {
       signal.throwIfAborted();
       signal.addEventListener("abort", () => searcher.close());
-      return await searcher.review(text, (done) => (this.#progress.value = done));
+      const judged = await searcher.review(bytes, (step) => {
+        this.#progress.value = step.progress;
+        if (step.review && !signal.aborted) this.#show(step);
+      });
+      this.#show(judged);
     } finally {
       searcher.close();
     }
@@ -170,28 +188,22 @@ export class Coach {
     if (typeof source === "string" && this.#listener.takes(source)) this.#dialog.close();
     else this.review(source);
   }
+}
 
-  /** @param {GameRecord} record */
-  #keepsakes(record) {
-    const save = make("button", say("review.save"));
-    save.addEventListener("click", () => {
-      const href = URL.createObjectURL(new Blob([`${JSON.stringify(record)}\n`]));
-      Object.assign(make("a"), {
-        href,
-        download: `${record.size}-game${record.game}.json`,
-      }).click();
-      URL.revokeObjectURL(href);
-    });
-    const copy = make("button", say("review.copy"));
-    copy.addEventListener("click", async () => {
-      const link = `${linkTo({ ...record, daily: false })}#moves=${record.moves}`;
-      write(
-        "coach-status",
-        say((await share(link)) ? "notice.copied" : "notice.share_link", { link }),
-      );
-    });
-    // A link holds neither given tiles nor unusual ones.
-    copy.hidden = "tiles" in record || record.spawns[4] !== 0.1 || record.spawns[2] !== 0.9;
-    return Object.assign(make("div", save, copy), { className: "row" });
-  }
+/** @param {GameRecord} record */
+function keepsakes(record) {
+  const save = () => {
+    const href = URL.createObjectURL(new Blob([`${JSON.stringify(record)}\n`]));
+    Object.assign(make("a"), { href, download: `${record.size}-game${record.game}.json` }).click();
+    URL.revokeObjectURL(href);
+  };
+  const copy = async () => {
+    const link = linkToReview(record);
+    const isCopied = await share(link);
+    write("coach-status", say(isCopied ? "notice.copied" : "notice.share_link", { link }));
+  };
+  return classed(
+    "row",
+    make("div", button(say("review.save"), save), button(say("review.copy"), copy)),
+  );
 }

@@ -17,15 +17,17 @@ export function digitsOf(tile) {
 /**
  * @param {HTMLElement} board It needs the class `tiles`, and a parent that is a container.
  * @param {import("../engine/index.js").Rows} rows
- * @param {number[]} ringed A cell's row and column, from 1.
+ * @param {Record<string, number[] | undefined>} marks By class: a cell's row and column, from 1.
  */
-export function fillDiagram(board, rows, [ringedRow, ringedColumn] = []) {
+export function fillDiagram(board, rows, marks = {}) {
   setVariables(board, { rows: rows.length, columns: rows[0].length });
   const cells = rows.flatMap((tiles, row) =>
     tiles.map((tile, column) => {
       const cell = make("div", tile ? digitsOf(tile) : "");
       cell.dataset.rank = String(tile && Math.round(Math.log2(tile)));
-      cell.classList.toggle("new", row + 1 === ringedRow && column + 1 === ringedColumn);
+      for (const [name, place] of Object.entries(marks)) {
+        cell.classList.toggle(name, place?.[0] === row + 1 && place[1] === column + 1);
+      }
       return cell;
     }),
   );

@@ -24,6 +24,27 @@ export function make(tag, ...children) {
 }
 
 /**
+ * @template {HTMLElement} Made
+ * @param {string} className
+ * @param {Made} element
+ */
+export function classed(className, element) {
+  return Object.assign(element, { className });
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} action
+ * @param {string} name For a screen reader, if the label does not say enough.
+ */
+export function button(label, action, name = "") {
+  const made = make("button", label);
+  if (name) made.setAttribute("aria-label", name);
+  made.addEventListener("click", action);
+  return made;
+}
+
+/**
  * @param {HTMLElement} element
  * @param {Record<string, number>} values
  */

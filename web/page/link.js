@@ -1,8 +1,10 @@
 // Links: ?size=4x4&game=7&view=flat, ?board=2+0/0+4, or ?daily. With #moves=LDR they open a review.
 
+import { spawnsText } from "../engine/question.js";
 import { HAS_DAILY } from "./game.js";
 import { say } from "./words.js";
 
+/** @import { GameRecord } from "../engine/searcher.js" */
 /** @import { GameName } from "./game.js" */
 
 /**
@@ -104,6 +106,24 @@ export function linkTo({ size, game, daily, start }) {
   url.hash = "";
   if (start) url.searchParams.set("board", start.map((row) => row.join(" ")).join("/"));
   return url.href;
+}
+
+/**
+ * The link to a game's review. One that its number does not repeat is all in the fragment, whose
+ * length no server limits, and opens no game behind its review.
+ *
+ * @param {GameRecord} record
+ */
+export function linkToReview(record) {
+  const { moves, spawns, tiles } = record;
+  const [page, query] = linkTo({ ...record, daily: false }).split("?");
+  const isUsual = spawns[2] === 0.9 && spawns[4] === 0.1;
+  if (isUsual && !tiles) return `${page}?${query}#moves=${moves}`;
+  const digits = tiles?.map(
+    ([row, column, tile]) => `${row}${column}${Math.log2(tile).toString(36)}`,
+  );
+  const rest = `spawns=${spawnsText(spawns)}&tiles=${digits?.join("") ?? ""}`;
+  return `${page}?#moves=${moves}&${query}&${rest}`.replace(/&tiles=$/, "");
 }
 
 /**

@@ -43,9 +43,10 @@ try {
   listen(session, { coach, editor });
   if (toReview) coach.follow(toReview);
   addEventListener("hashchange", () => {
-    const { hash } = location;
+    const { hash, href } = location;
     session.noteTab();
-    if (hash.startsWith("#moves=")) coach.follow(linkTo(session.game.name) + hash);
+    if (!hash.startsWith("#moves=")) return;
+    coach.follow(hash.includes("&game=") ? href : linkTo(session.game.name) + hash);
   });
   setInterval(() => session.tick(), TICK_MS);
   const catchUp = () => {

@@ -5,6 +5,7 @@ import { linkTo } from "./link.js";
 import { keptReviews, reviewKey } from "./reviews.js";
 import { isUnfinished } from "./saved.js";
 import { placeText } from "./standing.js";
+import { table } from "./table.js";
 import { countText, dateText, shareText, sizeText, timeText } from "./text.js";
 import { gameText, say } from "./words.js";
 
@@ -12,7 +13,7 @@ import { gameText, say } from "./words.js";
 /** @import { SavedGame } from "./game.js" */
 /** @import { Best } from "./saved.js" */
 /** @import { Session } from "./session.js" */
-/** @typedef {{ score: number, accuracy?: number }} Figures */
+/** @typedef {{ score: number, accuracy?: number | null }} Figures */
 
 const DAYS_SHOWN = 14;
 const OF_A_GAME = ["stat.score", "stat.top", "stat.moves", "stat.time"];
@@ -87,7 +88,7 @@ function gameTables(session, coach) {
   const reviewRow = (name, record, { score, accuracy }) => [
     name,
     countText(score),
-    accuracy === undefined ? "–" : shareText(accuracy),
+    typeof accuracy === "number" ? shareText(accuracy) : "–",
     closing(make("button", say("button.review")), () => coach.review(JSON.stringify(record))),
   ];
 
@@ -145,16 +146,4 @@ function latest(days) {
  */
 function row(name, { score, top, moves, ms }) {
   return [name, countText(score), String(top), countText(moves), timeText(ms)];
-}
-
-/**
- * @param {string} caption The key of a string, as the titles are.
- * @param {string[]} titles
- * @param {(Node | string)[][]} rows
- */
-function table(caption, titles, rows) {
-  if (rows.length === 0) return [];
-  const head = make("thead", make("tr", ...titles.map((title) => make("th", say(title)))));
-  const lines = rows.map((cells) => make("tr", ...cells.map((cell) => make("td", cell))));
-  return [make("table", make("caption", say(caption)), head, make("tbody", ...lines))];
 }

@@ -1,10 +1,10 @@
-// A game's value as a curve, with its mistakes marked. The command's report holds this file too.
+// A game's chance as a curve, with its mistakes marked. The command's report holds this file too.
 
-import { make } from "./dom.js";
+import { classed, make } from "./dom.js";
 import { shortText } from "./text.js";
 import { say } from "./words.js";
 
-/** @import { Reviewed, ReviewedMove } from "./review-view.js" */
+/** @import { Reviewed } from "./review-view.js" */
 
 /** The picture is stretched to its box, so these are only its own units. */
 const [WIDTH, HEIGHT] = [1000, 100];
@@ -23,79 +23,77 @@ function shape(tag, attributes) {
 }
 
 /**
- * Each move's height, from 0 to 1. Chances keep their own scale, beside that of the other values.
+ * The height of each board but the last, from 0 to 1: its chance, or in a game without any its value.
  *
- * @param {ReviewedMove[]} moves
+ * @param {Reviewed["moves"]} moves
  */
 function scaled(moves) {
-  const values = moves.filter(({ unit }) => unit !== "chance").map(({ value }) => value);
-  values.sort((one, other) => one - other);
+  if (moves.some(({ best_chance }) => best_chance !== null)) {
+    let known = 1;
+    const heights = moves.map(({ best_chance }) => (known = best_chance ?? known));
+    return { heights, name: say("curve.next_tile") };
+  }
+  const values = moves.map(({ value }) => value).sort((one, other) => one - other);
   // A heuristic's rating of a board near death is far below all others.
-  const low = Math.min(0, values[Math.floor(values.length / 20)] ?? 0);
-  const high = values.at(-1) ?? 0;
-  const heights = moves.map(({ unit, value }) =>
-    unit === "chance" ? value : Math.max(0, (value - low) / (high - low || 1)),
-  );
-  return { heights, low, high };
+  const [low, high] = [Math.min(0, values[Math.floor(values.length / 20)]), values.at(-1) ?? 0];
+  const heights = moves.map(({ value }) => Math.max(0, (value - low) / (high - low || 1)));
+  const key = moves.every(({ real_points }) => real_points) ? "curve.points" : "curve.rating";
+  return { heights, name: say(key, { low: shortText(low), high: shortText(high) }) };
+}
+
+/**
+ * The boards to mark, the most important last. Bad luck is seen on the board after its move.
+ *
+ * @param {Reviewed} review
+ */
+function marksOf({ moves, unluckiest }) {
+  const first = moves[0].number;
+  const faults = moves.filter(({ grade }) => MARKED.includes(grade ?? ""));
+  faults.sort((one, other) => Number(one.cost) - Number(other.cost));
+  return [
+    ...faults
+      .slice(-MOST_MARKS)
+      .map(({ number, grade }) => ({ number, index: number - first, kind: String(grade) })),
+    ...unluckiest.map((number) => ({ number, index: number - first + 1, kind: "luck" })),
+  ];
 }
 
 /**
  * @param {Reviewed} review
- * @param {(index: number) => void} choose Called with the move that was pointed at.
+ * @param {(index: number) => void} choose Called with the board that was pointed at.
  */
-export function makeCurve({ moves, worst, unluckiest }, choose) {
-  const { heights, low, high } = scaled(moves);
+export function makeCurve(review, choose) {
+  const { moves, over } = review;
+  const { heights, name } = scaled(moves);
+  heights.push(over ? 0 : (moves[moves.length - 1].chance ?? heights[moves.length - 1]));
   const across = (/** @type {number} */ index) => index / moves.length;
+  const points = heights.map(
+    (height, index) =>
+      `${(across(index) * WIDTH).toFixed(1)},${((1 - height) * HEIGHT).toFixed(1)}`,
+  );
   const picture = shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none" });
-  const legend = make("p");
-  const isRated = high <= 0;
-  const names = {
-    value: say(isRated ? "curve.rating" : "curve.points", {
-      low: shortText(low),
-      high: shortText(high),
-    }),
-    chance: say("curve.chance"),
-  };
-  for (const [series, name] of Object.entries(names)) {
-    const belongs = (/** @type {number} */ index) =>
-      index >= 0 && (moves[index].unit === "chance") === (series === "chance");
-    const steps = heights.map((height, index) => {
-      if (!belongs(index)) return "";
-      const [x, y] = [across(index) * WIDTH, (1 - height) * HEIGHT];
-      return `${belongs(index - 1) ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}h0`;
-    });
-    if (!steps.some(Boolean)) continue;
-    picture.append(shape("path", { class: series, d: steps.join("") }));
-    legend.append(keyed(series, name));
-  }
+  picture.append(
+    shape("polygon", { points: `0,${HEIGHT} ${points.join(" ")} ${WIDTH},${HEIGHT}` }),
+    shape("polyline", { points: points.join(" ") }),
+  );
 
-  const cursor = make("i");
-  cursor.className = "cursor";
-  const plot = make("div", picture, cursor);
-  plot.className = "plot";
-  const faults = moves.filter(({ grade }) => MARKED.includes(grade));
-  faults.sort((one, other) => one.ratio - other.ratio);
-  const isMarked = (/** @type {ReviewedMove} */ move, /** @type {number} */ place) =>
-    place < MOST_MARKS || worst.includes(move.number);
-  const marks = [
-    ...moves
-      .filter(({ number }) => unluckiest.includes(number))
-      .map((move) => ({ move, kind: "luck" })),
-    ...faults
-      .filter(isMarked)
-      .map((move) => ({ move, kind: move.grade }))
-      .reverse(),
-  ];
-  for (const { move, kind } of marks) {
-    const [mark, index] = [keyed(kind, ""), move.number - moves[0].number];
-    mark.title = say("curve.mark", { number: move.number, grade: say(`grade.${kind}`) });
+  const cursor = classed("cursor", make("i"));
+  const plot = classed("plot chance", make("div", picture, cursor));
+  moves.forEach(({ next_tile }, index) => {
+    const made = moves[index - 1]?.next_tile ?? next_tile;
+    if (made === next_tile) return;
+    const border = classed("border", make("i", String(made)));
+    border.style.right = `${100 - 100 * across(index)}%`;
+    plot.append(border);
+  });
+  const marks = marksOf(review);
+  for (const { number, index, kind } of marks) {
+    const mark = keyed(kind, "");
+    mark.title = say("curve.mark", { number, grade: say(`grade.${kind}`) });
     mark.dataset.index = String(index);
     mark.style.left = `${100 * across(index)}%`;
     mark.style.bottom = `${100 * heights[index]}%`;
     plot.append(mark);
-  }
-  for (const kind of [...MARKED, "luck"].filter((one) => marks.some((mark) => mark.kind === one))) {
-    legend.append(keyed(kind, say(`grade.${kind}`)));
   }
   plot.addEventListener("click", ({ target, clientX }) => {
     const { left, width } = plot.getBoundingClientRect();
@@ -103,10 +101,10 @@ export function makeCurve({ moves, worst, unluckiest }, choose) {
     choose(Number(marked ?? Math.round(((clientX - left) / width) * moves.length)));
   });
 
-  const element = make("figure", legend, plot);
-  element.className = "curve";
+  const kinds = [...MARKED, "luck"].filter((one) => marks.some(({ kind }) => kind === one));
+  const legend = [keyed("chance", name), ...kinds.map((kind) => keyed(kind, say(`grade.${kind}`)))];
   return {
-    element,
+    element: make("figure", classed("legend", make("p", ...legend)), plot),
     /** @param {number} index */
     pointAt(index) {
       cursor.style.left = `${100 * across(index)}%`;
@@ -115,11 +113,11 @@ export function makeCurve({ moves, worst, unluckiest }, choose) {
 }
 
 /**
+ * A text after the mark of its kind.
+ *
  * @param {string} kind
  * @param {string} text
  */
-function keyed(kind, text) {
-  const key = make("span", text);
-  key.className = `key ${kind}`;
-  return key;
+export function keyed(kind, text) {
+  return classed(`key ${kind}`, make("span", text));
 }

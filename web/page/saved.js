@@ -6,7 +6,7 @@
 /**
  * @typedef {{ score: number, top: number, moves: number, ms: number }} Best
  * @typedef {{ started: number, wins: number, helpedWins: number }} Tally
- * @typedef {{ record: GameRecord, score: number, accuracy: number, at: number }} Reviewed
+ * @typedef {{ record: GameRecord, score: number, accuracy: number | null, at: number }} Reviewed
  *
  * @typedef {object} DailyResult The first game of a day that was finished or left.
  * @property {number} score
@@ -84,7 +84,7 @@ export const IS_SOUND = {
   review: (review) =>
     isRecord(review?.record) &&
     [review.score, review.at].every(isCount) &&
-    typeof review.accuracy === "number",
+    (review.accuracy === null || typeof review.accuracy === "number"),
   alone: isBest,
   helped: isBest,
   daily: isBest,

@@ -3,7 +3,7 @@
 import { aboutRanking, drawAdvice } from "./advice.js";
 import { drawBoard } from "./board.js";
 import { byId, enable, wantsMotion, write } from "./dom.js";
-import { DIRECTIONS, isPastDaily } from "./game.js";
+import { isPastDaily } from "./game.js";
 import { drawStanding } from "./standing.js";
 import { drawResult } from "./result.js";
 import { countText, timeText } from "./text.js";
@@ -82,9 +82,6 @@ export class Screen {
   #drawControls() {
     const { game, adviser, view } = this.#session;
     const { size, daily } = game.name;
-    for (const direction of DIRECTIONS) {
-      enable(direction, game.phase === "playing" && game.position.legal.includes(direction));
-    }
     enable("undo", game.canUndo);
     enable("redo", game.canRedo);
     enable("end", game.canEnd);

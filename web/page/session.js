@@ -159,13 +159,13 @@ export class Session {
   }
 
   /**
-   * Keeps a review, which is help for any further play of its game.
+   * A review is help for any further play of its game from its first result on. The last is kept.
    *
    * @param {Judged} judged
    */
   reviewed(judged) {
-    const { record, review } = judged;
-    keepReview(this.store, judged);
+    const { record, review, done } = judged;
+    if (done) keepReview(this.store, judged);
     this.shelf.noteHelp(record, record.start ? [record.start, review.board] : []);
     this.#refresh();
   }

@@ -36,10 +36,8 @@ export function timeText(ms) {
  * A move's value. Small ones keep their decimals, where the moves differ.
  *
  * @param {number} value
- * @param {import("../engine/index.js").Unit | null} unit
  */
-export function valueText(value, unit) {
-  if (unit === "chance") return `${(100 * value).toFixed(2)}%`;
+export function valueText(value) {
   const size = Math.abs(value);
   if (size >= 1e8) return shortText(value);
   return size >= 1000 ? countText(value) : value.toFixed(size < 10 ? 3 : 1);
