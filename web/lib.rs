@@ -16,6 +16,25 @@ pub static FOLDERS: [(&str, Dir); 2] = [
 pub const STRINGS: [(&str, &str); 2] =
     [("en", include_str!("strings/en.json")), ("ja", include_str!("strings/ja.json"))];
 
+/// The keys of earlier releases that the page no longer shows. An operator's file may still have them.
+pub const RETIRED_STRINGS: [&str; 15] = [
+    "advice.chance_at_least",
+    "advice.downgraded",
+    "advice.depth",
+    "advice.ended",
+    "review.points",
+    "review.chance",
+    "review.chance_at_least",
+    "review.heuristic",
+    "review.cost",
+    "review.bad_luck",
+    "review.good_luck",
+    "story.luck",
+    "story.move",
+    "curve.chance",
+    "link.unknown",
+];
+
 /// Its viewer of reviews, and the modules that that imports.
 pub const REVIEW_SCRIPTS: [&str; 10] = [
     concat!("const STRINGS = ", include_str!("strings/en.json"), ";"),

@@ -4,8 +4,7 @@ import { digitsOf } from "./diagram.js";
 import { byId, make, setVariables, wantsMotion } from "./dom.js";
 import { say } from "./words.js";
 
-/** @import { Rows } from "../engine/index.js" */
-/** @import { Step } from "./game.js" */
+/** @import { Rows, Step } from "../engine/index.js" */
 
 /** @type {Rows} */
 let shown = [];
@@ -15,6 +14,7 @@ let shown = [];
  * @param {Step | null} step The move that led here from the board on show, to slide its tiles.
  */
 export function drawBoard(rows, step) {
+  if (rows === shown) return;
   const [before, after] = [shown.flat(), rows.flat()];
   const columns = rows[0].length;
   if (rows.length !== shown.length || after.length !== before.length) {

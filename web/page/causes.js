@@ -6,8 +6,8 @@ import { say } from "./words.js";
 /** By the key of its string, which takes the pattern's groups. The first that matches counts. */
 const CAUSES = {
   "cause.damaged":
-    /(?<file>[^/\s]+\.(?:hint|endgames|wasm|json)): .*(damaged|cut short|empty|not a|version|is for|WebAssembly)/,
-  "cause.file": /(?<file>[^/\s]+\.(?:hint|endgames|wasm|json)): /,
+    /(?<file>[^/\s]+\.(?:hint|endgames|wasm|json|txt)): .*(damaged|cut short|empty|not a|version|is for|WebAssembly)/,
+  "cause.file": /(?<file>[^/\s]+\.(?:hint|endgames|wasm|json|txt)): /,
   "cause.worker": /Worker failed/,
   "cause.tile": /(?<text>[^`\s]+)`? at row (?<row>\d+), column (?<column>\d+)/,
   "cause.letter": /^move (?<move>\d+) is `(?<text>[^]*)`/,

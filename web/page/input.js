@@ -11,20 +11,22 @@ import { gameText, say } from "./words.js";
 
 /** @import { Coach } from "./coach.js" */
 /** @import { Editor } from "./editor.js" */
+/** @import { Practice } from "./practice.js" */
 /** @import { Session } from "./session.js" */
-/** @typedef {{ coach: Coach, editor: Editor }} Dialogs */
+/** @typedef {{ session: Session, practice: Practice, coach: Coach, editor: Editor }} Parts */
+/** @typedef {(direction: import("../engine/index.js").Direction) => void} Move */
 
 /** A shorter stroke is a tap. */
 const SWIPE_PIXELS = 24;
 
-/**
- * @param {Session} session
- * @param {Dialogs} dialogs
- */
-export function listen(session, dialogs) {
-  listenToKeys(session);
-  listenToSwipes(session);
-  listenToButtons(session, dialogs);
+/** @param {Parts} parts */
+export function listen(parts) {
+  const { session, practice } = parts;
+  /** @type {Move} */
+  const move = (direction) => (practice.isOn ? practice : session).move(direction);
+  listenToKeys(session, practice, move);
+  listenToSwipes(move);
+  listenToButtons(parts, move);
   listenToMenu();
   // A button that kept the focus after a click would be pressed again by Space.
   byId("app").addEventListener("click", ({ detail, target }) => {
@@ -48,9 +50,9 @@ function listenToMenu() {
 /**
  * A finger's swipe and a mouse's drag alike. The move is made as soon as its way is clear.
  *
- * @param {Session} session
+ * @param {Move} move
  */
-function listenToSwipes(session) {
+function listenToSwipes(move) {
   /** @type {PointerEvent | null} */
   let start = null;
   byId("stage").addEventListener("pointerdown", (event) => {
@@ -66,17 +68,17 @@ function listenToSwipes(session) {
     const [across, down] = [event.clientX - start.clientX, event.clientY - start.clientY];
     if (Math.hypot(across, down) < SWIPE_PIXELS) return;
     start = null;
-    if (Math.abs(across) > Math.abs(down)) session.move(across > 0 ? "right" : "left");
-    else session.move(down > 0 ? "down" : "up");
+    if (Math.abs(across) > Math.abs(down)) move(across > 0 ? "right" : "left");
+    else move(down > 0 ? "down" : "up");
   });
   for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => (start = null));
 }
 
 /**
- * @param {Session} session
- * @param {Dialogs} dialogs
+ * @param {Parts} parts
+ * @param {Move} move
  */
-function listenToButtons(session, { coach, editor }) {
+function listenToButtons({ session, practice, coach, editor }, move) {
   const review = () => {
     const record = session.recordToReview();
     if (record) coach.review(record);
@@ -98,6 +100,11 @@ function listenToButtons(session, { coach, editor }) {
     "try-again": () => session.tryAgain(),
     review,
     "result-review": review,
+    practise: () => practice.open(),
+    next: () => practice.next(),
+    finish: () => practice.finish(),
+    retry: () => practice.retry(),
+    reveal: () => practice.retry(true),
     "set-up": () => editor.open(session.boardToEdit()),
     share: async () => {
       const link = linkTo(session.game.name);
@@ -118,7 +125,7 @@ function listenToButtons(session, { coach, editor }) {
       openRecords(session, coach);
     },
   };
-  for (const direction of DIRECTIONS) actions[direction] = () => session.move(direction);
+  for (const direction of DIRECTIONS) actions[direction] = () => move(direction);
   for (const [id, action] of Object.entries(actions)) {
     byId(id).addEventListener("click", () => {
       if (byId(id).getAttribute("aria-disabled") !== "true") action();

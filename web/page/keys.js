@@ -3,6 +3,7 @@
 import { byId } from "./dom.js";
 
 /** @import { Direction } from "../engine/index.js" */
+/** @import { Practice } from "./practice.js" */
 /** @import { Session } from "./session.js" */
 
 /** @type {Record<string, Direction>} */
@@ -27,14 +28,28 @@ const COMMANDS = {
   n: (session) => session.newGame(),
 };
 
+/** @type {Record<string, (practice: Practice) => void>} Of the others, only the view's works there. */
+const IN_PRACTICE = {
+  u: (practice) => practice.retry(),
+  h: (practice) => practice.retry(true),
+  n: (practice) => practice.next(),
+};
+
 /** The commands that go on while their key is held. */
 const REPEATING = ["u", "r"];
 
 /** With less of the board than this in view, the reader is elsewhere on the page. */
 const IN_VIEW = 0.4;
 
-/** @param {Session} session */
-export function listenToKeys(session) {
+/**
+ * @param {Session} session
+ * @param {Practice} practice
+ * @param {(direction: Direction) => void} move
+ */
+export function listenToKeys(session, practice, move) {
+  /** @param {string} name */
+  const run = (name) =>
+    practice.isOn && name !== "v" ? IN_PRACTICE[name]?.(practice) : COMMANDS[name](session);
   let isInView = true;
   // It sees through frames, to the article around them.
   const watch = new IntersectionObserver(
@@ -48,9 +63,9 @@ export function listenToKeys(session) {
     if (event.target instanceof HTMLElement && event.target.matches(":read-write")) return;
     const name = nameOf(event);
     if (name in MOVES && !isInView) return;
-    if (name in MOVES) session.move(MOVES[name]);
+    if (name in MOVES) move(MOVES[name]);
     else if (!(name in COMMANDS)) return;
-    else if (!event.repeat || REPEATING.includes(name)) COMMANDS[name](session);
+    else if (!event.repeat || REPEATING.includes(name)) run(name);
     event.preventDefault();
   });
 }

@@ -10,6 +10,7 @@ import { listen } from "./input.js";
 import { linkTo, queryIn, readLink } from "./link.js";
 import { migrate } from "./migration.js";
 import { notify } from "./notices.js";
+import { Practice } from "./practice.js";
 import { Session } from "./session.js";
 import { report, reportLoading } from "./statistics.js";
 import { shownHere } from "./tab.js";
@@ -28,10 +29,16 @@ try {
   for (const fault of faults) notify(say("link.ignored", { fault }));
   const toReview = location.hash.startsWith("#moves=") ? location.href : shownHere().review;
   const session = new Session(module, link);
-  const editor = new Editor(module, (board, hinting) => session.setUp(board, hinting));
+  const practice = new Practice(module, session);
+  /** @type {Session["setUp"]} */
+  const setUp = (board, hinting) => {
+    practice.leave();
+    session.setUp(board, hinting);
+  };
+  const editor = new Editor(module, setUp);
   const coach = new Coach({
     reviewed: (judged) => session.reviewed(judged),
-    tryAgain: (board) => session.setUp(board, false),
+    tryAgain: (board) => setUp(board, false),
     takes: (text) => {
       if (text.length > LONGEST_BOARD || text.includes("moves")) return false;
       if (editor.offer(text)) return true;
@@ -40,7 +47,7 @@ try {
       return query !== null;
     },
   });
-  listen(session, { coach, editor });
+  listen({ session, practice, coach, editor });
   if (toReview) coach.follow(toReview);
   addEventListener("hashchange", () => {
     const { hash, href } = location;

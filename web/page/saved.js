@@ -13,10 +13,22 @@
  * @property {"unsent" | "counted" | "late" | "refused"} state
  * @property {{ moves: string, seconds: number, id: string }} [claim] While it is unsent.
  *
+ * @typedef {object} Miss A board on which the player made a mistake or a blunder.
+ * @property {import("../engine/index.js").Rows} board
+ * @property {GameRecord["spawns"]} spawns
+ * @property {string} set The practice set that it comes back in, besides that of all mistakes.
+ * @property {boolean} mended Whether it has since been played right at the first attempt.
+ * @property {number} at When it was last seen.
+ *
+ * @typedef {{ set: string, moves: number, misses: number, at: number }} Practised
+ *   The first attempts that were made from one position on.
+ *
  * @typedef {object} Entries
  * @property {SavedGame & { at: number }} game By id, with the time when it was last played.
  * @property {string[]} recent The games' ids, from the current game back.
  * @property {Reviewed} review By `reviewKey`.
+ * @property {Miss} miss By its board's fingerprint.
+ * @property {Practised} practice By the round's id.
  * @property {Best} alone By size: the best game without hints or autoplay.
  * @property {Best} helped By size: the best game with them.
  * @property {Best} daily By game number.
@@ -29,7 +41,7 @@
 
 export const SIZE = /^[2-8]x[2-8]$/;
 
-/** Of each sort of game, and of reviews. */
+/** Of each sort of game, of reviews, and of rounds of practice. */
 const MOST_KEPT = 50;
 /** Of finished games, and of reviews: browsers hold 2.5 million in all, or more. */
 const MOST_CHARACTERS = 500_000;
@@ -71,6 +83,15 @@ export const isGame = (game) =>
     (flag) => typeof flag === "boolean",
   );
 
+/** @param {any} rows Whether the rules would take it. */
+const isPlayable = (rows) =>
+  isBoard(rows) &&
+  SIZE.test(`${rows.length}x${rows[0]?.length}`) &&
+  rows.every((/** @type {number[]} */ row) => row.length === rows[0].length && row.every(isTile));
+
+/** @param {number} tile */
+const isTile = (tile) => tile === 0 || (tile > 1 && Number.isInteger(Math.log2(tile)));
+
 /** @param {any} best */
 const isBest = (best) => [best?.score, best?.top, best?.moves, best?.ms].every(isCount);
 
@@ -85,6 +106,16 @@ export const IS_SOUND = {
     isRecord(review?.record) &&
     [review.score, review.at].every(isCount) &&
     (review.accuracy === null || typeof review.accuracy === "number"),
+  miss: (miss) =>
+    isPlayable(miss?.board) &&
+    typeof miss.set === "string" &&
+    typeof miss.mended === "boolean" &&
+    isCount(miss.at),
+  practice: (round) =>
+    [round?.moves, round?.misses, round?.at].every(isCount) &&
+    round.misses <= round.moves &&
+    typeof round.set === "string" &&
+    round.moves > 0,
   alone: isBest,
   helped: isBest,
   daily: isBest,

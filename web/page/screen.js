@@ -31,7 +31,10 @@ export class Screen {
 
   /** @param {Step | null} step The move just made. */
   draw(step) {
-    const { game, adviser } = this.#session;
+    const { game, adviser, view, isAside } = this.#session;
+    document.body.dataset.view = view;
+    byId("app").classList.toggle("practising", isAside);
+    if (isAside) return this.#clear();
     const running = adviser.autoplaying && game.phase === "playing";
     this.#step = step ?? this.#step;
     // Autoplay's move waits for the next answer, so that a board comes with its own values.
@@ -44,6 +47,12 @@ export class Screen {
       requestAnimationFrame(() => (this.#frameIsDrawn = false));
     }
     this.#drawAll();
+  }
+
+  /** Leaves the board and the arrows to practice. */
+  #clear() {
+    this.#drawn = null;
+    for (const id of ["result", "ranking"]) byId(id).hidden = true;
   }
 
   #drawStats() {
@@ -60,11 +69,10 @@ export class Screen {
   }
 
   #drawAll() {
-    const { game, adviser, view } = this.#session;
+    const { game, adviser } = this.#session;
     const leadsHere = this.#step?.from === this.#drawn && this.#step?.position === game.position;
     const step = leadsHere ? this.#step : null;
     this.#step = null;
-    document.body.dataset.view = view;
     if (game.position !== this.#drawn) {
       this.#drawn = game.position;
       drawBoard(game.position.board, step);

@@ -5,6 +5,7 @@ import { causeText } from "./causes.js";
 import { dailyGame, gameFrom, isPastDaily, isSameGame, randomGame } from "./game.js";
 import { isHinted } from "./hinted.js";
 import { migrate } from "./migration.js";
+import { keepMisses } from "./notebook.js";
 import { mention, notify, withdraw } from "./notices.js";
 import { askToEnd } from "./question.js";
 import { Ranking } from "./ranking.js";
@@ -37,6 +38,9 @@ export class Session {
 
   store = new Store();
   ranking = new Ranking(this.store, () => this.#screen.draw(null));
+
+  /** Whether practice has the board, while the game waits. */
+  isAside = false;
 
   #screen = new Screen(this);
   #lastTick = performance.now();
@@ -111,6 +115,16 @@ export class Session {
     this.#refresh();
   }
 
+  /** @param {boolean} isAside */
+  setAside(isAside) {
+    if (isAside === this.isAside) return;
+    this.#countTime();
+    this.isAside = isAside;
+    this.adviser.stop();
+    this.save();
+    this.#refresh();
+  }
+
   newGame() {
     // On "You win!", this is the player's answer to the question whether to keep going.
     if (this.#awaitsRank && this.game.phase === "won") this.#end();
@@ -165,7 +179,10 @@ export class Session {
    */
   reviewed(judged) {
     const { record, review, done } = judged;
-    if (done) keepReview(this.store, judged);
+    if (done) {
+      keepReview(this.store, judged);
+      keepMisses(this.store, judged);
+    }
     this.shelf.noteHelp(record, record.start ? [record.start, review.board] : []);
     this.#refresh();
   }
@@ -234,7 +251,7 @@ export class Session {
 
   #countTime() {
     const now = performance.now();
-    const attended = !document.hidden || this.adviser.autoplaying;
+    const attended = !this.isAside && (!document.hidden || this.adviser.autoplaying);
     if (attended && this.game.moves !== "" && this.game.phase === "playing") {
       this.game.ms += Math.min(now - this.#lastTick, LONGEST_TICK_MS);
     }

@@ -2,10 +2,11 @@
 
 import { launch } from "../test/support/browser.js";
 import { MODEL_SIZES } from "../test/support/games.js";
-import { serve } from "../test/support/native.js";
+import { g2048, serve } from "../test/support/native.js";
 import { compressedEngineBytes } from "./size.js";
 
 const MOVES = 2000;
+const REVIEWED_MOVES = 1000;
 
 /** Runs in the page: follows the engine's hints through games 1, 2, ... and times each. */
 async function timeHints({ size, moves }) {
@@ -58,6 +59,22 @@ for (const size of MODEL_SIZES) {
   await shared.evaluate(timeHints, { size, moves: 1 });
 }
 console.log(`\nMemory with every model loaded: ${await megabytes(shared)} MB.`);
+
+const [game] = g2048(["replay", "--game", "1", "--agent", "expectimax:depth=2"]);
+const moves = game.moves.slice(0, REVIEWED_MOVES);
+const reviewing = await browser.newPage();
+await reviewing.goto(`${server.url}?game=1#moves=${moves}`);
+const secondsUntil = async (selector) => {
+  const isThere = (wanted) => document.querySelector(wanted) && performance.now() / 1000;
+  return (
+    await (await reviewing.waitForFunction(isThere, selector, { timeout: 0 })).jsonValue()
+  ).toFixed(1);
+};
+const glance = await secondsUntil(".review");
+const last = await secondsUntil("#coach-progress[hidden]");
+console.log(
+  `A link to a review of ${moves.length} moves: a first result in ${glance} s, all in ${last} s.`,
+);
 console.log(`Module and scripts, gzipped: ${(compressedEngineBytes() / 1e3).toFixed(0)} kB.`);
 await browser.close();
 server.close();

@@ -23,6 +23,28 @@ await page.keyboard.press("h");
 await page.locator(".arrow.best").waitFor();
 await page.screenshot({ path: join(ROOT, "docs/images/play.png") });
 
+// A review and the practice of its mistakes, side by side as a phone shows them.
+const phone = await browser.newPage({ viewport: { width: 390, height: 720 } });
+const pictures = [];
+const take = async () => pictures.push((await phone.screenshot()).toString("base64"));
+const lost = playOut(await Module.load(), plan, () => false);
+await phone.emulateMedia({ reducedMotion: "reduce" });
+await phone.goto(`${server.url}?game=7&view=flat#moves=${lost.moves}`);
+await phone.locator(".review").waitFor();
+await phone.locator("#coach-progress").waitFor({ state: "hidden" });
+await phone.locator(".summary button").click();
+await take();
+await phone.keyboard.press("Escape");
+for (const button of ["#show-menu", "#practise"]) await phone.locator(button).click();
+await phone.getByRole("button", { name: "Your own mistakes" }).click();
+await phone.locator("#stage[aria-busy=false]").waitFor();
+await take();
+await phone.setViewportSize({ width: 800, height: 720 });
+await phone.goto("about:blank");
+const images = pictures.map((picture) => `<img src="data:image/png;base64,${picture}">`);
+await phone.setContent(`<body style="margin: 0; display: flex; gap: 20px">${images.join("")}`);
+await phone.screenshot({ path: join(ROOT, "docs/images/phone.png") });
+
 // The day's other players are the heuristic, each with its own share of random moves.
 const [rules, module, daily] = [await loadRules(), await Module.load(), dailyChallenge()];
 function sloppyGame(slips) {

@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { valueText } from "../page/text.js";
 import { storageWith } from "./support/games.js";
 import { g2048, nativeHint, serve } from "./support/native.js";
 import { useSite } from "./support/visitor.js";
@@ -11,19 +10,34 @@ import { useSite } from "./support/visitor.js";
 const GAME = "?size=4x4&game=1";
 const site = useSite();
 
-test("a hint shows all four values, and follows the game", async (t) => {
+/** Checks an arrow's words against a chance, to the digits that they have. */
+function assertShows(label, chance) {
+  const [, games, unit] = /^risk 1 in ([\d,.]+)([KM]?)$/.exec(label) ?? [];
+  if (chance < 0.99) return assert.ok(Math.abs(parseFloat(label) - 100 * chance) <= 0.05, label);
+  const shown = Number(games.replace(",", "")) * { "": 1, K: 1e3, M: 1e6 }[unit];
+  assert.ok(Math.abs(shown * (1 - chance) - 1) <= 0.05, `${label} for ${chance}`);
+}
+
+test("a hint shows each move's chance, and follows the game", async (t) => {
   const visitor = await site.visit(t, GAME);
-  await visitor.click("Hint");
-  for (const next of "LD") {
-    await visitor.page.locator(".arrow.best").waitFor();
-    const { move, moves } = nativeHint(JSON.stringify(await visitor.board()));
-    assert.equal(await visitor.page.locator(".arrow.best").getAttribute("id"), move);
-    for (const [direction, facts] of Object.entries(moves)) {
-      if (facts === null) assert.equal(await visitor.text(`${direction} small`), "blocked");
-      else assert.ok(Math.abs((await visitor.number(`${direction} small`)) - facts.value) <= 0.5);
+  for (const link of [GAME, "?board=1024+512+256+128/8+4+32+64/32+16+4+8/4+8+2+2"]) {
+    await visitor.go(link);
+    await visitor.click("Hint");
+    for (const next of "LU") {
+      await visitor.page.locator(".arrow.best").waitFor();
+      const { move, moves } = nativeHint(JSON.stringify(await visitor.board()));
+      assert.equal(await visitor.page.locator(".arrow.best").getAttribute("id"), move);
+      for (const [direction, facts] of Object.entries(moves)) {
+        const label = await visitor.text(`${direction} small`);
+        if (facts === null) assert.equal(label, "blocked");
+        else assertShows(label, facts.chance);
+      }
+      assert.match(
+        await visitor.text("advice"),
+        /^Best: \w+\. These are the chances of making 2048[^.]*\.$/,
+      );
+      await visitor.play(next);
     }
-    assert.match(await visitor.text("advice"), /this many more points/);
-    await visitor.play(next);
   }
   await visitor.click("Hint");
   assert.equal(await visitor.text("up small"), "");
@@ -32,7 +46,7 @@ test("a hint shows all four values, and follows the game", async (t) => {
 test("a hint says where it is the heuristic's, and while the model is missing", async (t) => {
   const visitor = await site.visit(t, "?size=2x7&game=1");
   await visitor.click("Hint");
-  await visitor.page.locator("#advice", { hasText: /No model plays 2×7.*not points/ }).waitFor();
+  await visitor.page.locator("#advice", { hasText: /ratings.*Hints on 2×7 are rough/ }).waitFor();
 
   site.host.replaced.set("models/4x4.hint", null);
   await visitor.go(GAME);
@@ -66,14 +80,39 @@ test("g2048 serve shows a page that gives hints", async (t) => {
   t.after(() => page.close());
   await page.goto(`${server.url}?size=3&game=1`);
   await page.getByRole("button", { name: "Hint" }).click();
-  assert.match(await page.locator("#advice", { hasText: "Best" }).innerText(), /model expects/);
+  assert.match(
+    await page.locator("#advice", { hasText: "Best" }).innerText(),
+    /chances of making 512/,
+  );
 });
 
-test("a chance is written as a percentage", () => {
-  assert.deepEqual([valueText(0.5, "chance"), valueText(0.5, "points")], ["50.00%", "0.500"]);
+test("safe moves differ, and only an exact chance is certain or impossible", async (t) => {
+  const { page } = await site.visit(t, "");
+  const cases = [
+    [{ chance: 0.8255 }, "82.5%"],
+    [{ chance: 0.9995 }, "risk 1 in 2,000"],
+    [{ chance: 0.99998 }, "risk 1 in 50K"],
+    [{ chance: 1 }, "risk 1 in 1M"],
+    [{ chance: 1, exact: true }, "100%"],
+    [{ chance: 0.00003 }, "0.003%"],
+    [{ chance: 0 }, "0.0001%"],
+    [{ chance: 1e-12, exact: true }, "0.0001%"],
+    [{ chance: 0, exact: true }, "0%"],
+    [{ chance: null, value: 1403 }, "1,403"],
+    [{ chance: null, value: 1403, isPoints: true }, "1,403 pts"],
+    [{ chance: null, value: null }, "–"],
+  ];
+  const texts = await page.evaluate(async (all) => {
+    const { worthText } = await import("./page/verdict.js");
+    return all.map(([worth]) => worthText(worth, worth.isPoints));
+  }, cases);
+  assert.deepEqual(
+    texts,
+    cases.map(([, text]) => text),
+  );
 });
 
-test("in Turbo, every picture holds a board with its own values", async (t) => {
+test("in Turbo, every picture holds a board with its own chances", async (t) => {
   // A quick machine wins within 20 pictures, and the win must not stop the game.
   const stored = storageWith({ size: "4x4", game: "1", moves: "LD", continued: true });
   const visitor = await site.visit(t, GAME, { stored });
@@ -94,10 +133,11 @@ test("in Turbo, every picture holds a board with its own values", async (t) => {
   const rows = (label) => label.match(/(?<=: )[\d, ]+/g).join("/");
   const boards = pictures.map(([label]) => rows(label).replaceAll(",", ""));
   const answers = g2048(["hint", "--batch"], boards.join("\n"));
-  assert.deepEqual(
-    pictures.map(([, shown]) => shown),
-    answers.map(({ move, moves, unit }) => [move, valueText(moves[move].value, unit)]),
-  );
+  for (const [index, { move, moves }] of answers.entries()) {
+    const [, [best, label]] = pictures[index];
+    assert.equal(best, move);
+    assertShows(label, moves[move].chance);
+  }
 });
 
 test("a model that does not come holds up no other size", async (t) => {

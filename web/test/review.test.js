@@ -13,17 +13,20 @@ const site = useSite();
 const [RECORD] = g2048(["replay", "--size", "3x3", "--game", "1", "--agent", "corner"]);
 const [REVIEW] = g2048(["analyse", "-"], JSON.stringify(RECORD));
 const WORST = REVIEW.moves[REVIEW.worst[0] - 1];
+const TURN = REVIEW.turning_point;
 const ACCURACY = `Accuracy ${(100 * REVIEW.accuracy).toFixed(1)}%`;
 
 const shownBoard = async (page) =>
-  (await page.locator(".review .tiles div").allInnerTexts()).map(Number);
+  (await page.locator(".review .tiles div").allTextContents()).map(Number);
 
-/** Checks that the command's review is on show, at its worst move, and can be stepped through. */
+/** Checks that the command's review is on show and can be stepped through, and goes to its worst move. */
 async function assertReviewed(page) {
   await page.getByText(ACCURACY).waitFor();
-  assert.deepEqual(await shownBoard(page), WORST.board.flat());
-  assert.match(await page.locator(".values .best").innerText(), new RegExp(WORST.best));
-  assert.ok((await page.locator(".plot .key").count()) >= REVIEW.grades.blunder);
+  await page.locator("#coach-progress").waitFor({ state: "hidden" });
+  await page.getByRole("button", { name: `The game turned at move ${TURN.number}.` }).click();
+  const turned = REVIEW.moves[TURN.number - Number(TURN.cause === "move")] ?? REVIEW;
+  assert.deepEqual(await shownBoard(page), turned.board.flat());
+  assert.equal(await page.locator(".plot .blunder").count(), REVIEW.grades.blunder);
   await page.keyboard.press("End");
   assert.deepEqual(await shownBoard(page), RECORD.board.flat());
   await page.keyboard.press("ArrowLeft");
@@ -32,6 +35,8 @@ async function assertReviewed(page) {
     .getByRole("button", { name: `Move ${WORST.number}`, exact: true })
     .first()
     .click();
+  assert.deepEqual(await shownBoard(page), WORST.board.flat());
+  assert.equal(await page.locator(".values .best b").getAttribute("aria-label"), WORST.best);
 }
 
 test("a finished game is reviewed, and tried again from its worst move", async (t) => {
@@ -139,7 +144,7 @@ test("a review of the live game's boards is help for it", async (t) => {
   await visitor.click("Review a game");
   await visitor.page.locator("#coach-text").fill(JSON.stringify(boards));
   await visitor.click("Review this text");
-  await visitor.page.locator(".review").waitFor();
+  await visitor.checked();
   await visitor.click("Close");
   assert.match(await visitor.text("best-name"), /helped/i);
   assert.equal((await visitor.records("Other reviews"))[0][0], "3×3 game from elsewhere");
@@ -171,13 +176,23 @@ test("a link, a pasted text and a dropped file are reviewed, and a bad one is na
   await page.locator("#coach-text").fill("2 0/0 2\n0 2/2 2\n8 8/8 8");
   await visitor.click("Review this text");
   await page.getByText("move 2 cannot be").waitFor();
-  await page.evaluate(() => {
-    const bytes = Uint8Array.from("4x4-1_¾û0¾ûg¤Â2", (letter) => letter.charCodeAt(0));
-    const dataTransfer = { files: [new File([bytes], "game.vrs")] };
-    dispatchEvent(Object.assign(new Event("drop"), { dataTransfer }));
-  });
-  await page.locator(".review h3", { hasText: "Move 1" }).waitFor();
-  assert.deepEqual((await shownBoard(page)).slice(4, 8), [2, 2, 0, 0]);
+  const replay = "4x4-1_¾û0¾ûg¤Â2";
+  for (const bytes of [
+    Buffer.from(replay, "latin1"),
+    Buffer.from(replay, "utf8"),
+    Buffer.from(`\ufeff${replay}`, "utf16le"),
+  ]) {
+    await visitor.go("?game=1");
+    await page.evaluate(
+      (all) => {
+        const dataTransfer = { files: [new File([Uint8Array.from(all)], "game.vrs")] };
+        dispatchEvent(Object.assign(new Event("drop"), { dataTransfer }));
+      },
+      [...bytes],
+    );
+    await page.locator(".review h3", { hasText: "Move 1" }).waitFor();
+    assert.deepEqual((await shownBoard(page)).slice(4, 8), [2, 2, 0, 0]);
+  }
 });
 
 test("the page saves the record that the command does", async (t) => {

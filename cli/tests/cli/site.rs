@@ -248,6 +248,9 @@ fn a_site_takes_its_sizes_title_and_strings() {
     sandbox.write("de.json", "\u{feff}{\r\n\"language\": \"de\", \"button.hint\": \"Tipp\"}");
     sandbox.run("site --out www --strings de.json").ends(0, &["in English"]);
     assert_names(&sandbox.text("www/index.html"), &["Tipp", "Autoplay"]);
+    sandbox.write("old.json", r#"{"advice.depth": "Tiefe {depth}.", "button.hint": "Rat"}"#);
+    sandbox.run("site --out www --strings old.json").ends(0, &["no longer shows `advice.depth`"]);
+    assert_names(&sandbox.text("www/index.html"), &["Rat"]);
 
     for (text, causes) in [
         (r#"{"button.hnit": "Tipp"}"#, ["bad.json", "did you mean `button.hint`"]),

@@ -152,6 +152,17 @@ class Visitor {
     await this.page.locator(".arrow.best").waitFor();
   }
 
+  /** Waits for a review's final result. */
+  async checked() {
+    await this.page.locator(".review").waitFor();
+    await this.page.locator("#coach-progress").waitFor({ state: "hidden" });
+  }
+
+  /** Waits until practice has done all that it was asked. */
+  settled() {
+    return this.page.locator("#stage[aria-busy=false]").waitFor({ state: "attached" });
+  }
+
   /** @param {number} count */
   waitForMoves(count) {
     return this.page.locator("#moves").getByText(String(count), { exact: true }).waitFor();

@@ -44,7 +44,7 @@ impl Site {
             (format!("models/{}", catalogue::NAME), format!("{}\n", json!(catalogue)).into()),
         ]);
         for (name, folder) in &FOLDERS {
-            for file in folder.files() {
+            for file in folder.files().chain(folder.dirs().flat_map(|inner| inner.files())) {
                 files.insert(format!("{name}/{}", file.path().display()), file.contents().into());
             }
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use g2048_env::near_miss;
-use g2048_page::STRINGS as SHIPPED;
+use g2048_page::{RETIRED_STRINGS, STRINGS as SHIPPED};
 use serde::{Deserialize, Serialize};
 
 use crate::failure::{Failure, Outcome};
@@ -42,7 +42,10 @@ impl Strings {
                 "{path}: there is no such file; en and ja are built in"
             )));
         }
-        let own: Strings = super::json::read(path)?;
+        let mut own: Strings = super::json::read(path)?;
+        for key in RETIRED_STRINGS.into_iter().filter(|&key| own.0.remove(key).is_some()) {
+            note(format!("note: {}: the page no longer shows `{key}`", path.display()));
+        }
         own.check().map_err(|cause| Failure::input(format!("{}: {cause}", path.display())))?;
         let language = own.0.get("language").and_then(|tag| tag.split('-').next()).unwrap_or("en");
         let mut strings = Strings::shipped(language).unwrap_or_else(|| {
