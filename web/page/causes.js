@@ -23,6 +23,7 @@ const CAUSES = {
   "cause.empty": /is empty/,
   "cause.no_game": /no g2048 record/,
   "cause.rules": /other rules|diagonal|not powers of two/,
+  "cause.number": /not a game number/,
   "cause.replay": /(replay|record|link) cannot be read/,
 };
 

@@ -12,7 +12,7 @@ const site = useSite();
 
 /** Checks an arrow's words against a chance, to the digits that they have. */
 function assertShows(label, chance) {
-  const [, games, unit] = /^risk 1 in ([\d,.]+)([KM]?)$/.exec(label) ?? [];
+  const [, games, unit] = /^fails 1 in ([\d,.]+)([KM]?)$/.exec(label) ?? [];
   if (chance < 0.99) return assert.ok(Math.abs(parseFloat(label) - 100 * chance) <= 0.05, label);
   const shown = Number(games.replace(",", "")) * { "": 1, K: 1e3, M: 1e6 }[unit];
   assert.ok(Math.abs(shown * (1 - chance) - 1) <= 0.05, `${label} for ${chance}`);
@@ -90,9 +90,9 @@ test("safe moves differ, and only an exact chance is certain or impossible", asy
   const { page } = await site.visit(t, "");
   const cases = [
     [{ chance: 0.8255 }, "82.5%"],
-    [{ chance: 0.9995 }, "risk 1 in 2,000"],
-    [{ chance: 0.99998 }, "risk 1 in 50K"],
-    [{ chance: 1 }, "risk 1 in 1M"],
+    [{ chance: 0.9995 }, "fails 1 in 2,000"],
+    [{ chance: 0.99998 }, "fails 1 in 50K"],
+    [{ chance: 1 }, "fails 1 in 1M"],
     [{ chance: 1, exact: true }, "100%"],
     [{ chance: 0.00003 }, "0.003%"],
     [{ chance: 0 }, "0.0001%"],

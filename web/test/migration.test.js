@@ -108,7 +108,7 @@ const FAULTS = {
   "of another shape": ["[1, 2]", /damaged/, 0],
   "of a newer version": [BARE.replace('"version":1', '"version":3'), /newer version/, 0],
   "with a bad field": [BARE.replace('"ms":83000', '"ms":"long"'), /damaged/, 20480],
-  "with an illegal move": [BARE.replace("LDRDLU", "ULD"), /move 1, up, is illegal/, 20480],
+  "with an illegal move": [BARE.replace("LDRDLU", "ULD"), /move 1 cannot be made/, 20480],
 };
 
 for (const [fault, [g2048, message, best]] of Object.entries(FAULTS)) {

@@ -115,7 +115,7 @@ const FAULTS = {
   "a game that is cut short": [GAME_KEY, SOUND[GAME_KEY].slice(0, 50), /damaged/],
   "a game that is null": [GAME_KEY, "null", /damaged/],
   "a game with a bad field": [GAME_KEY, changed('"ms":0', '"ms":"long"'), /damaged/],
-  "a game with an illegal move": [GAME_KEY, changed("LDRDLU", "ULD"), /move 1, up, is illegal/],
+  "a game with an illegal move": [GAME_KEY, changed("LDRDLU", "ULD"), /move 1 cannot be made/],
   "a game with a huge number": [GAME_KEY, changed('"1"', `"${"9".repeat(30)}"`), /number/],
   "a list of another shape": ["g2048.2.recent", "[1, 2]", /damaged/],
 };
