@@ -59,7 +59,7 @@ test("it opens at the turning point, sums up each stage, and falls to zero", asy
   assert.ok(heights.every((height, index) => Math.abs(height - chances[index]) < 0.001));
 });
 
-test("it marks the tile of bad luck and the corner that a move frees", async (t) => {
+test("it marks the tile of bad luck", async (t) => {
   const { page, review } = await report(t, RECORD);
   const unlucky = review.moves[review.unluckiest[0] - 1];
   const [row, column, tile] = unlucky.new_tile;
@@ -72,11 +72,14 @@ test("it marks the tile of bad luck and the corner that a move frees", async (t)
     .getByText(`Bad luck: the new ${tile} in row ${row}, column ${column}`)
     .waitFor();
   assert.deepEqual(await marked(page, "luck", 4), [row, column]);
+});
 
-  const { number, reason } = review.moves.find((move) => move.reason?.kind === "leaves_corner");
-  await page.getByRole("slider").fill(String(number - 1));
-  await page.locator(".remarks").getByText(`It frees the corner of the ${reason.tile}.`).waitFor();
-  assert.deepEqual(await marked(page, "corner", 4), reason.cell);
+test("it marks the corner that a move frees", async (t) => {
+  const start = "16384 8192 4096 2/2048 1024 512 4/2 8 4 0/0 0 2 0";
+  const [record] = g2048(["replay", "--game", "1", "--board", start, "--moves", "D"]);
+  const { page } = await report(t, record);
+  await page.locator(".remarks").getByText("It frees the corner of the 16384.").waitFor();
+  assert.deepEqual(await marked(page, "corner", 4), [1, 1]);
 });
 
 /** Runs in the page, and holds back each review's final result until `release()`. */

@@ -55,6 +55,19 @@ test("a result is seen together with the last board, and covers none of it", asy
   });
 });
 
+test("a miss in practice is seen together with its board on every screen", async (t) => {
+  const visitor = await site.visit(t, "");
+  site.host.replaced.set("page/drills/2048.txt", "1024 512 256 128/8 4 32 64/32 16 4 8/4 8 2 2");
+  await visitor.click("Practice");
+  await visitor.page.getByRole("button", { name: "Reaching 2048" }).click();
+  await visitor.settled();
+  await visitor.play("R");
+  await visitor.page.getByText("It dies").first().waitFor();
+  await onEveryScreen(visitor.page, async (screen) => {
+    assert.deepEqual(await outside(visitor.page, "main *"), [], screen);
+  });
+});
+
 test("on 8x8 at 320 pixels, 131072 is whole and no text is under 10 pixels", async (t) => {
   const board = Array(8).fill("131072+65536+1024+128+2+0+0+0").join("/");
   const visitor = await site.visit(t, `?board=${board}`, { viewport: { width: 320, height: 568 } });
