@@ -53,7 +53,7 @@ function adviceOf(verdict) {
 function aboutRound({ goal, phase, verdict, isRepeat, canRetry, hasMended }) {
   if (goal === null) return say("advice.thinking");
   if (!verdict) return say(isRepeat ? "practice.repeat" : "practice.start");
-  const { grade, chance, exact, played } = verdict;
+  const { grade, chance, played } = verdict;
   if (grade === null) return say("review.ungraded");
   const graded = say("practice.graded", {
     way: say(`button.${played}`),
@@ -63,7 +63,7 @@ function aboutRound({ goal, phase, verdict, isRepeat, canRetry, hasMended }) {
   if (canRetry) return say("practice.again", { way: say(`way.${played}`) });
   const outlook =
     phase === "playing"
-      ? chance !== null && say("practice.chance", { tile: goal, chance: chanceText(chance, exact) })
+      ? chance !== null && say("practice.chance", { tile: goal, chance: chanceText(chance) })
       : say(`practice.${phase}`, { tile: goal });
   return [graded, hasMended && say("practice.mended"), outlook].filter(Boolean).join(" ");
 }

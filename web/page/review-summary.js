@@ -65,14 +65,14 @@ function stageTable({ moves, board, over, accuracy }, show) {
     const own = moves.filter(({ next_tile }) => next_tile === tile);
     const chanceOf = (/** @type {Verdict} */ move) => move.best_chance ?? Infinity;
     const lowest = own.reduce((one, other) => (chanceOf(other) < chanceOf(one) ? other : one));
-    const { best_chance, exact, number } = lowest;
+    const { best_chance, number } = lowest;
     const jump = () => show(number - moves[0].number);
     const count = (/** @type {string} */ grade) =>
       accuracy === null ? "–" : countText(own.filter((move) => move.grade === grade).length);
     return [
       String(tile),
       say(top >= tile ? "stage.made" : over ? "stage.lost" : "stage.open"),
-      best_chance === null ? "–" : classed("link", button(chanceText(best_chance, exact), jump)),
+      best_chance === null ? "–" : classed("link", button(chanceText(best_chance), jump)),
       count("mistake"),
       count("blunder"),
     ];

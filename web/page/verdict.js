@@ -12,11 +12,11 @@ import { say } from "./words.js";
  *   number: number, board: Rows, score: number, played: Direction, best: Direction,
  *   grade: string | null, graded_by: "chance" | "value" | null, cost: number | null,
  *   reason: Reason | null, next_tile: number, chance: number | null, best_chance: number | null,
- *   chances: Record<Direction, number | null>, exact: boolean, value: number, real_points: boolean,
+ *   chances: Record<Direction, number | null>, value: number, real_points: boolean,
  *   new_tile: [number, number, number], luck_share: number | null,
  * }} Verdict
  * @typedef {{ kind: string, risk?: number, tile?: number, cell?: [number, number] }} Reason
- * @typedef {{ chance: number | null, exact: boolean, value: number | null }} Worth
+ * @typedef {{ chance: number | null, value: number | null }} Worth
  */
 
 /** No chance is written as closer than this to none or to all, unless it is exactly that. */
@@ -27,26 +27,19 @@ const SAFE = 0.99;
 /** @param {Verdict} verdict */
 export const isMiss = ({ grade }) => grade === "mistake" || grade === "blunder";
 
-/**
- * @param {number} chance
- * @param {boolean} exact
- */
-function doubted(chance, exact) {
-  const isCertain = exact && (chance === 0 || chance === 1);
-  return isCertain ? chance : Math.min(Math.max(chance, DOUBT), 1 - DOUBT);
+/** @param {number} chance It is 0 or 1 only where the engine knows that exactly. */
+function doubted(chance) {
+  return chance === 0 || chance === 1 ? chance : Math.min(Math.max(chance, DOUBT), 1 - DOUBT);
 }
 
-/**
- * @param {number} chance
- * @param {boolean} exact
- */
-export function chanceText(chance, exact) {
-  return shareText(doubted(chance, exact));
+/** @param {number} chance */
+export function chanceText(chance) {
+  return shareText(doubted(chance));
 }
 
 /** @param {Worth} worth */
-function isRisk({ chance, exact }) {
-  return chance !== null && chance >= SAFE && doubted(chance, exact) < 1;
+function isRisk({ chance }) {
+  return chance !== null && chance >= SAFE && chance < 1;
 }
 
 /**
@@ -56,13 +49,13 @@ function isRisk({ chance, exact }) {
  * @param {boolean} isPoints
  */
 export function worthText(worth, isPoints) {
-  const { chance, exact, value } = worth;
+  const { chance, value } = worth;
   if (chance === null) {
     if (value === null) return "–";
     return isPoints ? `${valueText(value)} ${say("advice.points_unit")}` : valueText(value);
   }
-  if (!isRisk(worth)) return chanceText(chance, exact);
-  const games = Number((1 / (1 - doubted(chance, exact))).toPrecision(2));
+  if (!isRisk(worth)) return chanceText(chance);
+  const games = Number((1 / (1 - doubted(chance))).toPrecision(2));
   return say("chance.risk", { games: games < 1e4 ? countText(games) : shortText(games) });
 }
 
@@ -85,7 +78,7 @@ export function legendText(worths, { next_tile: tile, real_points }) {
  */
 export function worthOf(verdict, way) {
   const [chance, value] = [verdict.chances[way], verdict[way]];
-  return (chance ?? value) === null ? null : { chance, value, exact: verdict.exact };
+  return (chance ?? value) === null ? null : { chance, value };
 }
 
 /**
@@ -93,13 +86,13 @@ export function worthOf(verdict, way) {
  *
  * @param {Verdict} verdict
  */
-export function costText({ cost, graded_by, chance, best_chance, exact, next_tile, reason }) {
+export function costText({ cost, graded_by, chance, best_chance, next_tile, reason }) {
   if (!cost) return "";
-  const [from, to] = [best_chance, chance].map((one) => chanceText(one ?? 0, exact));
+  const [from, to] = [best_chance, chance].map((one) => chanceText(one ?? 0));
   const loss =
     graded_by === "chance"
       ? from !== to && say("cost.chance", { tile: next_tile, from, to })
-      : say("cost.worth", { percent: chanceText(cost, true) });
+      : say("cost.worth", { percent: chanceText(cost) });
   const why = reason && say(`reason.${reason.kind}`, { ...reason, often: oftenText(reason.risk) });
   return [why, loss].filter(Boolean).join(" ");
 }
@@ -112,7 +105,7 @@ export function costText({ cost, graded_by, chance, best_chance, exact, next_til
 export function luckText({ luck_share, graded_by, next_tile, new_tile: [row, column, tile] }) {
   const share = luck_share ?? 0;
   const of = say(graded_by === "chance" ? "story.chance" : "story.worth", { tile: next_tile });
-  const came = { tile, row, column, of, percent: chanceText(Math.abs(share), false) };
+  const came = { tile, row, column, of, percent: chanceText(Math.abs(share)) };
   return say(share < 0 ? "luck.bad" : "luck.good", came);
 }
 

@@ -86,18 +86,17 @@ test("g2048 serve shows a page that gives hints", async (t) => {
   );
 });
 
-test("safe moves differ, and only an exact chance is certain or impossible", async (t) => {
+test("safe moves differ, and no chance is rounded to certain or impossible", async (t) => {
   const { page } = await site.visit(t, "");
   const cases = [
     [{ chance: 0.8255 }, "82.5%"],
     [{ chance: 0.9995 }, "fails 1 in 2,000"],
     [{ chance: 0.99998 }, "fails 1 in 50K"],
-    [{ chance: 1 }, "fails 1 in 1M"],
-    [{ chance: 1, exact: true }, "100%"],
+    [{ chance: 1 - 1e-12 }, "fails 1 in 1M"],
+    [{ chance: 1 }, "100%"],
     [{ chance: 0.00003 }, "0.003%"],
-    [{ chance: 0 }, "0.0001%"],
-    [{ chance: 1e-12, exact: true }, "0.0001%"],
-    [{ chance: 0, exact: true }, "0%"],
+    [{ chance: 1e-12 }, "0.0001%"],
+    [{ chance: 0 }, "0%"],
     [{ chance: null, value: 1403 }, "1,403"],
     [{ chance: null, value: 1403, isPoints: true }, "1,403 pts"],
     [{ chance: null, value: null }, "–"],
