@@ -15,7 +15,7 @@ const CAUSES = {
   "cause.cut": /cut short in move (?<move>\d+)/,
   "cause.ragged": /row (?<row>\d+) has \d+ cells/,
   "cause.size": /cell count|no square board|from 2x2|board size|was expected/,
-  "cause.boards": /several boards/,
+  "cause.boards": /not one board/,
   "cause.games": /holds (?<count>\d+) games/,
   "cause.no_moves": /no moves to review/,
   "cause.long": /at most \d+ (MiB|moves)/,

@@ -51,10 +51,10 @@ function marksOf({ moves, unluckiest }) {
   const faults = moves.filter(({ grade }) => MARKED.includes(grade ?? ""));
   faults.sort((one, other) => Number(one.cost) - Number(other.cost));
   return [
+    ...unluckiest.map((number) => ({ number, index: number - first + 1, kind: "luck" })),
     ...faults
       .slice(-MOST_MARKS)
       .map(({ number, grade }) => ({ number, index: number - first, kind: String(grade) })),
-    ...unluckiest.map((number) => ({ number, index: number - first + 1, kind: "luck" })),
   ];
 }
 

@@ -100,8 +100,8 @@ export function showReview(root, review, tryAgain) {
     ];
     about.replaceChildren(...(move ? aboutMove(move) : end));
     remarks.replaceChildren(
-      make("p", lucky ? luckText(lucky) : ""),
       make("p", move ? costText(move) : ""),
+      make("p", lucky ? luckText(lucky) : ""),
     );
     slider.value = String(shown);
     curve.pointAt(shown);

@@ -59,7 +59,7 @@ test("each fault of a board has its cause in a player's words", async (t) => {
     "2 six/0 4": "“six” in row 1, column 2 is no tile",
     "2 0 0/0 4/0 0 2": "row 2 is not as long as the first",
     "2 4 8 16 32": "do not make a board",
-    "2 0\n0 4\n\n4 0\n0 2": "several boards",
+    "2 0\n0 4\n\n4 0\n0 2": "the rows of one board",
   };
   await visitor.click("Set up a board");
   for (const [text, cause] of Object.entries(causes)) {

@@ -139,13 +139,13 @@ test("a review's mistakes are practised, and once mended do not return with it",
 });
 
 test("practice leaves games and records as they were, and gives the board back", async (t) => {
-  const stored = storageWith({ size: "3x3", game: "1", moves: "RDL", ended: true });
+  const stored = storageWith({ size: "3x3", game: "1", moves: "RL", ended: true });
   const visitor = await site.visit(t, "", { stored });
   const before = await visitor.storage();
   await practise(visitor, TRAP);
   await press(visitor, "dhprus");
   for (const name of ["Done", "Close"]) await visitor.click(name);
-  await visitor.assertAt("3x3", 1, "RDL");
+  await visitor.assertAt("3x3", 1, "RL");
   assert.ok(await visitor.page.locator("#result").isVisible());
   const after = Object.entries(await visitor.storage());
   const others = after.filter(([key]) => !/^g2048\.2\.(miss|practice)\./.test(key));
