@@ -47,6 +47,10 @@ impl Screen for Desktop {
         self.hands.key(key, enigo::Direction::Click).map_err(failed)
     }
 
+    fn press_new_game(&mut self) -> Result<(), ScreenError> {
+        self.hands.key(Key::Unicode('n'), enigo::Direction::Click).map_err(failed)
+    }
+
     fn click(&mut self, x: f32, y: f32) -> Result<(), ScreenError> {
         let [x, y] = [x, y].map(|pixels| (pixels * self.pointer_scale) as i32);
         self.hands.move_mouse(x, y, Coordinate::Abs).map_err(failed)?;

@@ -53,6 +53,12 @@ pub trait Screen {
     /// Presses and releases an arrow key.
     fn press(&mut self, direction: Direction) -> Result<(), ScreenError>;
 
+    /// Presses N, which starts a new game on our own page. It is tried only on a lost game that shows no
+    /// overlay, and a screen may pass it over.
+    fn press_new_game(&mut self) -> Result<(), ScreenError> {
+        Ok(())
+    }
+
     /// Clicks a pixel of the last picture.
     fn click(&mut self, x: f32, y: f32) -> Result<(), ScreenError>;
 

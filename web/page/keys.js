@@ -63,6 +63,8 @@ export function listenToKeys(session, practice, move) {
     if (event.target instanceof HTMLElement && event.target.matches(":read-write")) return;
     const name = nameOf(event);
     if (name in MOVES && !isInView) return;
+    // An arrow after a win means to keep going. The button ignores those that were meant for the game.
+    if (name in MOVES && !practice.isOn && session.game.phase === "won") byId("keep-going").click();
     if (name in MOVES) move(MOVES[name]);
     else if (!(name in COMMANDS)) return;
     else if (!event.repeat || REPEATING.includes(name)) run(name);

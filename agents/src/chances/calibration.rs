@@ -104,7 +104,7 @@ impl Calibration {
     /// A move's chance, were it the best.
     fn chance(&self, one: &Evidence) -> f64 {
         let far = || logistic(dot(&self.far, &self.features(one)));
-        one.certainty().unwrap_or_else(|| self.near(one) * far())
+        one.certainty().unwrap_or_else(|| (self.near(one) * far()).max(one.in_hand))
     }
 
     /// The share of the best move's chance that another keeps. A table and a search each know what the
@@ -132,8 +132,11 @@ impl Calibration {
         let top = self.chance(best);
         evidence.each_ref().map(|one| {
             let (one, certainty) = (one.as_ref()?, one.as_ref()?.certainty());
-            let estimate = || (top * self.share(one, best)).min(one.survival);
-            Some(Prospect::new(certainty.unwrap_or_else(estimate), certainty.is_some()))
+            let estimate =
+                (top * self.share(one, best)).max(one.in_hand.min(top)).min(one.survival);
+            // Platforms differ in the last bit of a logarithm, and their hints must not.
+            let estimate = (1e9 * estimate).round() / 1e9;
+            Some(Prospect::new(certainty.unwrap_or(estimate), certainty.is_some()))
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use g2048_env::{Direction, Grid, Rules, tile_of};
 
-use super::risk;
+use super::bounds::{in_hand, risk};
 use crate::{Answer, Unit};
 
 /// Without a table, the *stretch* of a board is the moves that add this much to its tile sum.
@@ -60,7 +60,8 @@ pub struct Evidence {
     pub(super) next_tile: u64,
     pub(super) goal_tile: u64,
     pub(super) empty: usize,
-    pub(super) is_made: bool,
+    /// The chance of making the next tile within those moves.
+    pub(super) in_hand: f64,
     /// The tile sum at which the stretch ends.
     pub(super) milestone: u64,
 }
@@ -106,7 +107,7 @@ impl Grounds {
                 next_tile,
                 goal_tile: board.size().goal_tile(),
                 empty: board.empty_cells().count(),
-                is_made: afterstate.max_tile() >= next_tile,
+                in_hand: in_hand(&afterstate, &rules.spawn_table(), next_tile),
                 milestone,
             })
         })
@@ -127,6 +128,6 @@ impl Evidence {
 
     /// The chance of the next tile, if the move settles it.
     pub fn certainty(&self) -> Option<f64> {
-        self.is_made.then_some(1.0).or((self.survival == 0.0).then_some(0.0))
+        (self.in_hand == 1.0).then_some(1.0).or((self.survival == 0.0).then_some(0.0))
     }
 }

@@ -12,23 +12,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bounds;
 mod calibration;
 mod evidence;
 #[cfg(not(target_family = "wasm"))]
 mod fit;
-mod risk;
 mod solved;
 
 use std::sync::Arc;
 
 use g2048_env::{Direction, Grid, Rules};
 
+pub(crate) use self::bounds::risk;
 pub use self::calibration::Calibration;
 pub use self::evidence::{Evidence, Findings};
 pub(crate) use self::evidence::{Grounds, TableBounds};
 #[cfg(not(target_family = "wasm"))]
 pub use self::fit::Trial;
-pub(crate) use self::risk::risk;
 pub(crate) use self::solved::Solved;
 use crate::{Agent, Answer, Turn, Unit};
 

@@ -42,7 +42,7 @@ impl Coherence {
     #[cfg(not(target_family = "wasm"))]
     pub fn settle(&self, network: &Network) {
         /// The sum of the errors so far, in typical values of a board.
-        const HISTORY: f64 = 10.0;
+        const HISTORY: f64 = 50.0;
         let learned = network.open_weights().filter(|&weight| weight != 0.0);
         let (sum, count) =
             learned.fold((0.0, 0.0), |(sum, count), it| (sum + f64::from(it.abs()), count + 1.0));

@@ -82,6 +82,15 @@ impl<'a> Browser<'a> {
     }
 }
 
+impl Browser<'_> {
+    /// Takes a key's name, that of its place, and its number.
+    fn press_key(&mut self, key: &str, place: &str, number: u8) -> Result<(), ScreenError> {
+        let event = |kind| json!({"type": kind, "key": key, "code": place, "windowsVirtualKeyCode": number});
+        self.tools.send("Input.dispatchKeyEvent", event("rawKeyDown"))?;
+        self.tools.call("Input.dispatchKeyEvent", event("keyUp")).map(drop)
+    }
+}
+
 impl Screen for Browser<'_> {
     fn capture(&mut self) -> Result<Picture, ScreenError> {
         let wish = json!({"format": "png", "optimizeForSpeed": true});
@@ -99,10 +108,11 @@ impl Screen for Browser<'_> {
             Direction::Down => ("ArrowDown", 40),
             Direction::Left => ("ArrowLeft", 37),
         };
-        let event =
-            |kind| json!({"type": kind, "key": key, "code": key, "windowsVirtualKeyCode": code});
-        self.tools.send("Input.dispatchKeyEvent", event("rawKeyDown"))?;
-        self.tools.call("Input.dispatchKeyEvent", event("keyUp")).map(drop)
+        self.press_key(key, key, code)
+    }
+
+    fn press_new_game(&mut self) -> Result<(), ScreenError> {
+        self.press_key("n", "KeyN", 78)
     }
 
     fn click(&mut self, x: f32, y: f32) -> Result<(), ScreenError> {

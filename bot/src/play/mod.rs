@@ -207,6 +207,13 @@ impl<'a> Bot<'a> {
 
     fn start_anew(&mut self) -> Result<Grid, PlayError> {
         match self.watcher.wait_for(Wanted::Overlay)? {
+            Sight::Board(last) if last.legal().is_empty() => {
+                self.watcher.screen.press_new_game()?;
+                match self.watcher.wait_for(Wanted::Overlay)? {
+                    Sight::Board(board) if board != last => Ok(board),
+                    _ => Err(PlayError::NoNewGame),
+                }
+            }
             Sight::Board(_) => Err(PlayError::NoNewGame),
             Sight::Dialog(dialog, _) => self.dismiss(dialog, Dialog::new_game_button, None),
         }

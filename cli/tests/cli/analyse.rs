@@ -116,7 +116,7 @@ fn luck_adds_up_to_nothing_over_the_tiles_that_could_have_come() {
     for (cell, tile) in [(2, 2), (2, 4), (3, 2), (3, 4)] {
         let mut row = [4, 8, 0, 0];
         row[cell] = tile;
-        let next = format!("{}{}", &start[..35], row.map(|tile| tile.to_string()).join(" "));
+        let next = format!("{}{}", &start[..36], row.map(|tile| tile.to_string()).join(" "));
         let review = sandbox.pipe(format!("{start}\n{next}"), "analyse - --json").json();
         lucks.push(number(&review["moves"][0]["luck"]));
     }

@@ -1,6 +1,7 @@
 //! The models that the binary carries.
 
 use g2048_env::Rules;
+use serde_json::Value;
 
 use crate::support::{Sandbox, assert_names, number};
 
@@ -76,7 +77,9 @@ fn the_distilled_tables_bound_the_chances_in_the_usual_game_only() {
         assert_ne!(hint(flags)["unit"], "chance");
     }
     // Under other new tiles they still rank the moves.
-    assert_eq!(hint("--four-probability 0.11")["moves"], joined["moves"]);
+    let values =
+        |hint: Value| ["right", "down", "left"].map(|way| number(&hint["moves"][way]["value"]));
+    assert_eq!(values(hint("--four-probability 0.11")), values(joined));
 }
 
 #[test]
@@ -122,9 +125,9 @@ fn other_sizes_fall_back_to_the_heuristic_and_say_so() {
         sandbox.run(&format!("hint --json --agent expectimax {board}")).json()
     );
     for line in
-        ["eval builtin --size 2x3 --games 1-2", "replay --game 1 --size 2x3 --agent builtin"]
+        ["eval builtin --size 2x5 --games 1-2", "replay --game 1 --size 2x5 --agent builtin"]
     {
-        assert_names(&sandbox.run(line).ok().stderr, &["no model is built in for 2x3"]);
+        assert_names(&sandbox.run(line).ok().stderr, &["no model is built in for 2x5"]);
     }
 }
 
@@ -155,10 +158,15 @@ fn a_single_question_looks_further_unless_it_has_a_budget() {
 #[test]
 fn a_row_network_is_packed_into_a_hint_model_and_takes_only_rows() {
     let sandbox = Sandbox::trained();
-    sandbox.run("export run --out rows.hint").ok();
-    sandbox.write("usual.hint", g2048_agents::builtin::files().next().unwrap().1);
-    sandbox.run("export usual.hint --rows rows.hint --out both.hint").ok();
-    sandbox.run("export both.hint --out again.hint").ok();
+    sandbox.write("builtin.hint", g2048_agents::builtin::files().next().unwrap().1);
+    for export in [
+        "run --out rows.hint",
+        "builtin.hint --out usual.hint",
+        "usual.hint --rows rows.hint --out both.hint",
+        "both.hint --out again.hint",
+    ] {
+        sandbox.run(&format!("export {export} --drop chances")).ok();
+    }
     assert_eq!(sandbox.bytes("again.hint"), sandbox.bytes("both.hint"));
     for (board, model) in
         [("256 512 256/2 4 0/0 0 0", "rows"), ("256 512 128/2 4 0/0 0 0", "usual")]

@@ -39,14 +39,17 @@ fn on_every_size_the_best_move_has_the_best_estimate_and_symmetry_changes_nothin
 #[test]
 fn a_loose_bound_is_neither_shown_nor_held_against_a_move() {
     let board = "16384 8192 4096 2/2048 1024 512 4/2 8 4 0/0 0 2 0";
-    let hint = Sandbox::new().pipe(board, "hint --batch --json").json();
-    // Perfect play in the block makes 32768 in 82.5% of games after either.
+    let sandbox = Sandbox::new();
+    let [quick, thorough] =
+        ["hint --batch --json", "hint --json"].map(|line| sandbox.pipe(board, line).json());
+    assert!(quick["moves"]["left"]["value"].is_null() && quick["next_tile"] == 32768, "{quick}");
+    // Perfect play in the frozen block makes 32768 in 82.5% of games after either.
     for way in ["left", "right"] {
-        let one = &hint["moves"][way];
-        assert!((0.77..0.88).contains(&number(&one["chance"])) && one["exact"] == false, "{hint}");
-        assert!(one["value"].is_null() || number(&one["value"]) > 0.77, "{hint}");
+        assert!((0.81..0.826).contains(&number(&thorough["moves"][way]["value"])), "{thorough}");
+        for one in [&quick["moves"][way], &thorough["moves"][way]] {
+            assert!((0.8..0.9).contains(&number(&one["chance"])) && one["exact"] == false, "{one}");
+        }
     }
-    assert_eq!(hint["next_tile"], 32768);
 }
 
 #[test]

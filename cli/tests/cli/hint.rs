@@ -90,11 +90,13 @@ fn json_gives_each_moves_afterstate_reward_and_value() {
         "move": "down",
         "moves": {
             "up": null,
-            "right": {"afterstate": [[0, 256], [0, 0]], "reward": 256, "value": null},
-            "down": {"afterstate": [[0, 0], [128, 128]], "reward": 0, "value": null},
-            "left": {"afterstate": [[256, 0], [0, 0]], "reward": 256, "value": null},
+            "right": {"afterstate": [[0, 256], [0, 0]], "reward": 256, "value": null, "chance": null, "exact": false},
+            "down": {"afterstate": [[0, 0], [128, 128]], "reward": 0, "value": null, "chance": null, "exact": false},
+            "left": {"afterstate": [[256, 0], [0, 0]], "reward": 256, "value": null, "chance": null, "exact": false},
         },
+        "next_tile": 256,
         "unit": null,
+        "real_points": false,
     });
     assert_eq!(sandbox.run("hint '128 128/0 0' --agent corner --json").json(), expected);
 }

@@ -121,7 +121,10 @@ fn a_size_limit_is_kept_and_the_reported_strength_is_the_files_own() {
     let sandbox = Sandbox::trained();
     let line = "export run --out small.hint --max-size 3kB --games 1-50 --nodes 123";
     let exported = sandbox.run(&format!("{line} --json")).json();
-    assert!((2700..=3000).contains(&sandbox.bytes("small.hint").len()));
+    // Room is left for the longest calibration that a fit could give.
+    assert!(sandbox.bytes("small.hint").len() <= 3000);
+    sandbox.run("export run --out bare.hint --max-size 3kB --games 1 --drop chances").ok();
+    assert!((2700..=3000).contains(&sandbox.bytes("bare.hint").len()));
     let measured = sandbox.run("eval run small.hint --games 1-50 --json").json();
     for agent in 0..2 {
         let reported = &exported["strength"]["agents"][agent];

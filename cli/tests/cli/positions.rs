@@ -50,7 +50,7 @@ fn an_agent_and_the_records_of_its_games_give_the_same_positions() {
     );
 
     let all = sandbox
-        .run("analyse two.jsonl third.json --agent expectimax:depth=1 --html r.html --json")
+        .run("analyse two.jsonl third.json --agent builtin:depth=1 --html r.html --json")
         .json();
     let played = sandbox.run("eval corner --games 3 --json").json();
     for (reviewed, played) in list(&all["stages"]).iter().zip(list(&played["agents"][0]["stages"]))
@@ -59,8 +59,7 @@ fn an_agent_and_the_records_of_its_games_give_the_same_positions() {
     }
     assert_eq!((&all["moves"], list(&all["games"]).len()), (&played["agents"][0]["moves"], 3));
     assert_names(&sandbox.text("r.html"), &["two.jsonl, game 2", "Survival by stage", "game 3"]);
-    let one =
-        sandbox.run("analyse third.json --agent expectimax:depth=1 --stages 9999 --json").json();
+    let one = sandbox.run("analyse third.json --agent builtin:depth=1 --stages 9999 --json").json();
     assert!((number(&one["stages"][0]["accuracy"]) - number(&one["accuracy"])).abs() < 1e-12);
     assert_eq!(one["accuracy"], all["games"][2]["accuracy"]);
 }

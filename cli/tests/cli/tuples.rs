@@ -47,7 +47,7 @@ fn a_search_that_cannot_be_done_is_refused_and_harms_nothing() {
     let search = |flags: &str| sandbox.run(&format!("tuples tiny.toml --out s {flags}"));
     search("--minutes -1").refused(&["--minutes", "above 0"]);
     search("--memory 1kB").refused(&["--memory", "own tuples"]);
-    search("--memory 1000000GB").refused(&["--memory", "--jobs"]);
+    search("--memory 1000GB --jobs 100").refused(&["--memory", "--jobs"]);
     search("--set run.init=run").refused(&["starts from no model"]);
     search("--resume").refused(&["no search to resume"]);
     assert!(!sandbox.has("s"));
