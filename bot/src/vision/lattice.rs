@@ -88,10 +88,15 @@ pub fn find(picture: &Picture) -> Vec<Lattice> {
             _ => {}
         }
     }
-    // On a ruled board, any line can pass for a rim.
     let is_whole = |lattice: &Lattice| {
-        lattice.rim > HAIRLINE.min(0.06 * lattice.cell(0).x.length())
-            || surroundings::show_whole(picture, lattice, false)
+        // On a ruled board, any line can pass for a rim. So can a gap, next to a cover.
+        if lattice.rim <= HAIRLINE.min(0.06 * lattice.cell(0).x.length()) {
+            // Only the patches of one that is not square tell a title bar from a row.
+            lattice.size.rows() == lattice.size.columns()
+                && surroundings::show_whole(picture, lattice, None)
+        } else {
+            surroundings::is_usual(lattice.size) || !surroundings::show_cover(picture, lattice)
+        }
     };
     found.into_iter().map(|(lattice, _)| lattice).filter(is_whole).collect()
 }
@@ -101,16 +106,20 @@ pub fn find(picture: &Picture) -> Vec<Lattice> {
 fn fit(picture: &Picture, Outline { area, closure }: Outline) -> Option<(Lattice, f32)> {
     let uprights = Profile::new(picture, Course::Upright, area);
     let levels = Profile::new(picture, Course::Level, area);
+    let runs_out = closure == Closure::Open && !area.y.widened(2.0).is_within(picture.area().y);
     (3..=8).rev().find_map(|columns| {
         let pitch = area.x.length() / columns as f32;
         let rows = (area.y.length() / pitch).round() as usize;
+        let size = Size::new(rows, columns).ok()?;
         // Where a side is unseen, only the board's being square says that no row is missing.
         let is_whole = match closure {
             Closure::Closed => rows >= 3,
-            Closure::Open => rows == columns && columns > 3,
+            Closure::Open => surroundings::is_usual(size),
             Closure::Cropped => rows == columns,
         };
-        let size = Size::new(rows, columns).ok().filter(|_| is_whole)?;
+        if !is_whole {
+            return None;
+        }
         let stride = (pitch / 200.0).max(0.5);
         let widths = (1..)
             .map(|count| 1.0 + count as f32 * stride)
@@ -133,6 +142,8 @@ fn fit(picture: &Picture, Outline { area, closure }: Outline) -> Option<(Lattice
             .filter(|lattice| lattice.rim >= 0.5 * lattice.gaps[0] && lattice.has_square_cells())
             .filter_map(scored)
             .max_by(|a, b| a.1.total_cmp(&b.1))
+            // In place of a wide rim that is unseen, there may be the start of another row.
+            .filter(|(lattice, _)| !runs_out || lattice.rim <= lattice.gaps[0] + HAIRLINE)
     })
 }
 

@@ -83,6 +83,10 @@ impl Span {
         (self.start..=self.end).contains(&position)
     }
 
+    pub fn is_within(self, other: Span) -> bool {
+        other.start < self.start && self.end < other.end
+    }
+
     /// Longer by `margin` at each end.
     pub fn widened(self, margin: f32) -> Span {
         Span { start: self.start - margin, end: self.end + margin }
@@ -121,6 +125,10 @@ impl Area {
     /// Across, then down.
     pub fn spans(self) -> [Span; 2] {
         [self.x, self.y]
+    }
+
+    pub fn is_within(self, other: Area) -> bool {
+        self.x.is_within(other.x) && self.y.is_within(other.y)
     }
 
     pub fn holds_middle_of(self, other: Area) -> bool {

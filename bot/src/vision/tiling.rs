@@ -26,7 +26,7 @@ const MOST_PATCHES: usize = 500;
 /// The tiles of one size that are tried. The rest are likely to be of the same board.
 const MOST_TRIES: usize = 5;
 /// How far apart in colour empty cells may be, where they run together.
-const SAME_COLOUR: f32 = 10.0;
+pub const SAME_COLOUR: f32 = 10.0;
 
 /// Every board that has a legible tile of one colour.
 pub fn find(picture: &Picture, tolerance: Tolerance) -> Vec<Lattice> {
@@ -107,19 +107,17 @@ impl Tiling {
     /// Empty cells that are not drawn show only as a patch around the tile. So does the page, and a
     /// picture that gives a different board with that patch and without it gives none.
     fn board(&self, picture: &Picture, patches: &[Patch]) -> Option<Lattice> {
-        let is_around = |patch: &&Patch| {
-            let holds = |(span, tile): (Span, Span)| span.start < tile.start && tile.end < span.end;
-            patch.area.spans().into_iter().zip(self.tile).all(holds)
-        };
+        let [x, y] = self.tile;
+        let is_around = |patch: &&Patch| Area { x, y }.is_within(patch.area);
         let (around, others): (Vec<&Patch>, Vec<&Patch>) = patches.iter().partition(is_around);
         let mut blocks: Vec<Block> =
             others.iter().filter_map(|&&patch| self.block(patch)).collect();
         blocks.retain(|block| self.is_tight() || block.is_one_cell());
-        let without = self.lattice(picture, &blocks);
+        let without = self.lattice(picture, &blocks, &others);
         let ground =
             around.iter().rev().find_map(|&&patch| self.block(self.trimmed(picture, patch)));
-        let with =
-            ground.and_then(|ground| self.lattice(picture, &[blocks, vec![ground]].concat()));
+        let with = ground
+            .and_then(|ground| self.lattice(picture, &[blocks, vec![ground]].concat(), &others));
         match (without, with) {
             (Some(without), Some(with)) if without.size != with.size => None,
             _ => without.or(with),
@@ -140,8 +138,7 @@ impl Tiling {
         let Area { x, y } = patch.area;
         let ends = [self.ends(0, x), self.ends(1, y)];
         let rim = ends.as_flattened().iter().map(|end| end.1).sum::<f32>() / 4.0;
-        let is_inside = |(span, all): (Span, Span)| all.start < span.start && span.end < all.end;
-        let has_rim = rim > 0.0 && [x, y].into_iter().zip(picture.area().spans()).all(is_inside);
+        let has_rim = rim > 0.0 && patch.area.is_within(picture.area());
         let [x, y] = [x, y].map(|span| span.widened(if has_rim { -rim } else { 0.0 }));
         Patch { area: Area { x, y }, ..patch }
     }
@@ -158,38 +155,51 @@ impl Tiling {
         Some(Block { places: [places(0)?, places(1)?], patch })
     }
 
-    /// The board that the blocks make with the tile, if it is whole and each empty cell is in one.
-    fn lattice(&self, picture: &Picture, blocks: &[Block]) -> Option<Lattice> {
+    /// The board that the blocks make with the tile, if it is whole and each empty cell is in a patch
+    /// that keeps within it.
+    fn lattice(&self, picture: &Picture, blocks: &[Block], patches: &[&Patch]) -> Option<Lattice> {
         let (reach, blocks) = joined(blocks);
         let [columns, rows] = reach.map(|[first, last]| (last - first + 1) as usize);
         let size = Size::new(rows, columns).ok().filter(|_| rows.min(columns) >= 3)?;
+        let outermost = |axis: usize, end: usize| {
+            blocks.iter().filter(move |block| block.places[axis][end] == reach[axis][end])
+        };
         let [x, y] = [0, 1].map(|axis| {
             let end = |end: usize, position: fn(Span) -> f32| {
-                let outermost = blocks.iter().filter(|b| b.places[axis][end] == reach[axis][end]);
-                median(outermost.map(|block| position(block.patch.area.spans()[axis])))
+                median(outermost(axis, end).map(|block| position(block.patch.area.spans()[axis])))
             };
             Span { start: end(0, |span| span.start), end: end(1, |span| span.end) }
         });
         let on = |ground| Lattice::rimless(Area { x, y }, size, self.gaps(), ground);
         let bare = on(picture.colour(x.start as i32 - 2, y.at(0.5) as i32));
 
+        // Empty cells that run together also fill the corners of rounded tiles, and make no block.
+        let bounds = Area { x: x.widened(HAIRLINE), y: y.widened(HAIRLINE) };
+        let within = patches.iter().copied().filter(|patch| patch.area.is_within(bounds));
+        let parts: Vec<&Patch> = blocks.iter().map(|block| &block.patch).chain(within).collect();
         let (mut empties, mut are_merged) = (Vec::new(), false);
         for cell in bare.cells() {
             let Some(colour) = cells::blank(picture, cell) else { continue };
-            let holding = blocks.iter().filter(|block| block.patch.area.holds_middle_of(cell));
-            let distance = |block: &&Block| block.patch.colour.distance(colour);
+            let holding = parts.iter().filter(|patch| patch.area.holds_middle_of(cell));
+            let distance = |patch: &Patch| patch.colour.distance(colour);
             let own = holding.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-            are_merged |= !own.is_one_cell();
+            are_merged |= !self.block(**own).is_some_and(|block| block.is_one_cell());
             empties.push(colour);
         }
-        // Without gaps, a title bar could pass for one more row, and a cut for the board's end.
-        let ground = Colour::median(&empties);
-        let are_alike = empties.iter().all(|empty| empty.distance(ground) <= SAME_COLOUR);
-        let is_clear =
-            (rows == columns || !self.is_tight() && !are_merged) && (are_alike || !are_merged);
-        let lattice = if empties.is_empty() { bare } else { on(ground) };
-        (is_clear && surroundings::show_whole(picture, &lattice, empties.is_empty()))
-            .then_some(lattice)
+        let empty = (!empties.is_empty()).then(|| Colour::median(&empties));
+        let lattice = empty.map_or(bare, on);
+        let is_clear = empty.filter(|_| are_merged).is_none_or(|empty| {
+            let is_tile = |colour: Colour| colour.distance(empty) > SAME_COLOUR;
+            // A line of empty cells that run together could be a title bar.
+            let ends_in_tiles = [(0, 0), (0, 1), (1, 0), (1, 1)]
+                .into_iter()
+                .all(|(axis, end)| outermost(axis, end).any(|block| is_tile(block.patch.colour)));
+            !empties.iter().copied().any(is_tile)
+                && (rows == columns
+                    || ends_in_tiles
+                    || surroundings::show_rim(picture, &lattice, empty))
+        });
+        (is_clear && surroundings::show_whole(picture, &lattice, empty)).then_some(lattice)
     }
 }
 

@@ -53,10 +53,9 @@ fn ink(face: Colour) -> Colour {
     if is_light(face) { BLACK } else { WHITE }
 }
 
-fn board(rng: &mut Pcg32, may_be_oblong: bool) -> Grid {
+fn board(rng: &mut Pcg32) -> Grid {
     let sizes = ["3", "4", "4", "4", "4", "5", "6", "7", "8", "3x4", "5x4"];
-    let size: Size =
-        sizes[..if may_be_oblong { 11 } else { 9 }].choose(rng).unwrap().parse().unwrap();
+    let size: Size = sizes.choose(rng).unwrap().parse().unwrap();
     let (fullness, largest) = (rng.random_range(0.05..1.1), rng.random_range(2..=14));
     let first = rng.random_range(0..size.cells());
     let rank = |cell| {
@@ -71,7 +70,7 @@ impl App {
         let mut rng = Pcg32::new(seed, kind as u64);
         let [no_rim, no_gaps, oblong, is_window, has_buttons] =
             KINDS.map(|other| other == kind || rng.random_bool(0.2));
-        let board = board(&mut rng, !no_gaps);
+        let board = board(&mut rng);
         let mut style = Style { tint: [1.0; 3], ..Style::random(&mut rng, board.size()) };
         let stretch = if oblong { rng.random_range(0.55..1.4) } else { 1.0 };
         let height = (style.side * stretch).max(40.0);
