@@ -56,7 +56,7 @@ pub fn analyse(
         let list =
             |moves: &[Verdict]| Value::from_iter(moves.iter().map(Verdict::json)).to_string();
         let lists = reviewed.single.iter().flat_map(|review| review.moves().chunks(1000)).map(list);
-        let notice = player.notice_for(games[0].1.record.env().rules().size());
+        let notice = player.notice_for(*games[0].1.record.env().rules());
         Ok((reviewed.summary().to_string(), lists.collect(), notice))
     })
 }

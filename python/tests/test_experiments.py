@@ -32,8 +32,8 @@ def test_a_hint_is_the_commands():
     expected = command("hint", str(BOARD), "--agent", "builtin:nodes=4000")
     assert g2048.load().hint(np.array(BOARD)) == expected
     assert g2048.hint(BOARD) == command("hint", str(BOARD)) != expected
-    with pytest.warns(UserWarning, match="no model is built in for 2x2"):
-        g2048.hint([[2, 0], [0, 2]])
+    with pytest.warns(UserWarning, match="no model is built in for 2x5"):
+        g2048.hint([[2, 0, 0, 0, 0], [0, 2, 0, 0, 0]])
     assert expected["unit"] == "points"
 
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use g2048_agents::Player;
 use g2048_agents::chances::Calibration;
-use g2048_agents::compact::CompactNetwork;
+use g2048_agents::compact::{CompactNetwork, USUAL_NODES};
 use g2048_agents::formats::{self, Training};
 use g2048_env::Rules;
 use g2048_eval::{CalibrationError, Check, EvalError, Monitor, Reliability, calibrate};
@@ -24,8 +24,7 @@ impl From<CalibrationError> for JobError {
     }
 }
 
-/// The one that `export` fits. It takes a small share of the work that the model's training took, and at most
-/// about half a CPU-minute.
+/// The one that `export` fits. It takes a small share of the work that the model's training took.
 pub(crate) fn quick_calibration(
     network: &CompactNetwork,
     training: &Training,
@@ -33,9 +32,11 @@ pub(crate) fn quick_calibration(
 ) -> Result<Calibration, JobError> {
     let mut file = Vec::new();
     formats::write_hint(network, training, &mut file).map_err(JobError::refused)?;
-    let player = Player::from_bytes(&file, &format!("nodes={}", network.nodes()));
-    let nodes = training.moves.saturating_mul(8).clamp(20_000_000, 1_000_000_000);
-    let moves = (nodes / network.nodes().max(1000)).max(1);
+    // Even one round of games takes hours with a far larger budget, whose chances are not far higher.
+    let nodes = network.nodes().min(4 * USUAL_NODES);
+    let player = Player::from_bytes(&file, &format!("nodes={nodes}"));
+    let moves =
+        training.moves.saturating_mul(8).clamp(20_000_000, 1_000_000_000) / nodes.max(USUAL_NODES);
     Ok(calibrate(&player.map_err(JobError::refused)?, network.design().rules, moves, monitor)?)
 }
 

@@ -121,7 +121,8 @@ impl Export {
                 if !self.drop.contains(&Part::Downgrading) =>
             {
                 let nodes = self.nodes.unwrap_or(network.nodes());
-                let plays_the_same = nodes == network.nodes() && self.rows.is_none();
+                let plays_the_same =
+                    nodes == network.nodes() && rows.as_deref() == network.rows_file();
                 let own = network.calibration().filter(|_| plays_the_same).map(|it| (**it).clone());
                 let network = self.packed(network.with_nodes(nodes).without_rows(), rows)?;
                 self.write_hint(network, &training, given.or(own), &mut file, monitor)?;

@@ -101,10 +101,9 @@ impl Calibration {
         one.floor() + (one.survival - one.floor()) * logistic(dot(&self.near, &self.features(one)))
     }
 
-    /// A move's chance, were it the best.
+    /// A move's chance, were it the best and the next tile not in hand.
     fn chance(&self, one: &Evidence) -> f64 {
-        let far = || logistic(dot(&self.far, &self.features(one)));
-        one.certainty().unwrap_or_else(|| (self.near(one) * far()).max(one.in_hand))
+        self.near(one) * logistic(dot(&self.far, &self.features(one)))
     }
 
     /// The share of the best move's chance that another keeps. A table and a search each know what the
@@ -129,7 +128,7 @@ impl Calibration {
         best: Direction,
     ) -> [Option<Prospect>; 4] {
         let Some(best) = &evidence[best.index()] else { return [None; 4] };
-        let top = self.chance(best);
+        let top = self.chance(best).max(best.in_hand);
         evidence.each_ref().map(|one| {
             let (one, certainty) = (one.as_ref()?, one.as_ref()?.certainty());
             let estimate =

@@ -8,7 +8,7 @@
 //! let mut judge = Player::open("builtin")?.judge(Rules::new("2x2".parse()?))?;
 //! let answer = judge.answer("8 4/4 0".parse()?, 0);
 //! let right = answer.chance(Direction::Right).expect("the move is legal");
-//! assert!(answer.next_tile() == 16 && right.is_exact && right.chance < 1.0);
+//! assert!(answer.next_tile() == 16 && right.is_exact && right.chance == 1.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

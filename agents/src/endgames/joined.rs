@@ -155,6 +155,10 @@ impl Joined {
         }
     }
 
+    fn ruled(&mut self, turn: &Turn, chances: &Chances) -> Advice {
+        chances.settled(Advice { direction: self.follow(turn, chances), values: chances.values })
+    }
+
     fn follow(&mut self, turn: &Turn, chances: &Chances) -> Direction {
         let (best, chance) = best_of(chances.values).expect("a ruling has a best move");
         let is_near = chances.values.map(|value| value.is_some_and(|value| value >= chance - TIE));
@@ -184,9 +188,7 @@ impl Agent for Joined {
         let (ruling, step) = self.verdicts(&turn.board);
         self.asked = ruling.is_none().then(|| self.tier(&turn.board));
         let advice = match ruling {
-            Some(chances) => {
-                Advice { direction: self.follow(turn, &chances), values: chances.values }
-            }
+            Some(chances) => self.ruled(turn, &chances),
             None => self.search(&turn.board).advise(turn),
         };
         step.map_or(advice, |step| overruled(advice, step.direction))
@@ -207,13 +209,11 @@ impl Agent for Joined {
         let (ruling, step) = self.verdicts(&turn.board);
         let Findings { mut answer, mut grounds } = self.search(&turn.board).examine(turn);
         if let Some(chances) = ruling {
-            let advice = Advice { direction: self.follow(turn, &chances), values: chances.values };
+            let advice = self.ruled(turn, &chances);
             answer = Answer::of(turn.board, advice, Some(self.unit_of(&chances, step)), None);
         }
-        answer.advice = answer.advice.map(|advice| {
-            let advice = ruling.map_or(advice, |chances| chances.settled(advice));
-            step.map_or(advice, |step| overruled(advice, step.direction))
-        });
+        let overrule = |advice| step.map_or(advice, |step| overruled(advice, step.direction));
+        answer.advice = answer.advice.map(overrule);
         if let Some(grounds) = &mut grounds {
             grounds.table = ruling.map(|chances| chances.table);
             grounds.ladder = step.map(|step| step.footings);

@@ -92,14 +92,14 @@ impl Hints {
 
     /// The hint for a board. Rule-based players go by the number of `moves` made so far.
     pub fn answer(&mut self, board: Grid, moves: u64) -> Result<Answer, HintError> {
-        let (size, rules) = (board.size(), self.rules(board.size()));
+        let rules = self.rules(board.size());
         self.player.check_board(&board)?;
         let judge = match &mut self.judge {
             Some(judge) if judge.rules() == rules => judge,
             slot => {
                 let thorough = self.is_single_question.then(|| self.player.thorough_judge(rules));
                 let thorough = thorough.transpose()?.flatten();
-                self.notices.extend(self.player.notice_for(size));
+                self.notices.extend(self.player.notice_for(rules));
                 slot.insert(thorough.map_or_else(|| self.player.judge(rules), Ok)?)
             }
         };

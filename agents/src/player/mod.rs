@@ -217,10 +217,11 @@ impl Player {
         self.is_from_file.then(|| Path::new(&self.spec.source))
     }
 
-    /// Something that the user should be told before it plays this size, such as a fallback.
-    pub fn notice_for(&self, size: Size) -> Option<String> {
+    /// Something that the user should be told before it plays this game, such as a fallback.
+    pub fn notice_for(&self, rules: Rules) -> Option<String> {
+        let size = rules.size();
         let design = match (&self.kind, &self.spec.source) {
-            (Kind::Builtin, _) if OnDemand::suits(Rules::new(size)) => return None,
+            (Kind::Builtin, _) if OnDemand::suits(rules) => return None,
             (Kind::Builtin, _) if builtin::place(size).is_none() => {
                 return Some(format!(
                     "no model is built in for {size}, so `builtin` is `expectimax`"
@@ -266,8 +267,7 @@ impl Player {
     /// endgame table decides.
     pub fn goes_by_points(&self, size: Size) -> bool {
         match &self.kind {
-            Kind::Builtin => builtin::network(size)
-                .map_or(OnDemand::suits(Rules::new(size)), |own| own.design().goal.is_none()),
+            Kind::Builtin => builtin::network(size).is_some_and(|own| own.design().goal.is_none()),
             Kind::Network(network) => network.design().scoring().unit() == Unit::Points,
             Kind::Compact(network) => network.design().goal.is_none(),
             Kind::Exact(table) => table.goal() == Goal::Score,

@@ -71,7 +71,7 @@ fn a_network_with_a_goal_is_not_downgraded_and_says_so() {
         let player = Player::from_network(network, options).unwrap();
         let mut agent = player.agent(Rules::default()).unwrap();
         let games = (0..20).map(|game| play(&mut *agent, Env::new(Rules::default(), game), 200));
-        (games.collect::<Vec<_>>(), player.notice_for(Size::CLASSIC))
+        (games.collect::<Vec<_>>(), player.notice_for(Rules::default()))
     };
     for depth in ["depth=1", "depth=2"] {
         let (plain, silence) = games(network(None), depth);

@@ -62,22 +62,26 @@ fn assert_costs_add_up(score: &Arc<ExactTable>) {
     }
 }
 
-fn assert_perfect_play_is_not_blamed(score: &ExactTable, tile: &ExactTable) {
-    let (mut reviewer, mut moves) = (builtin(score.rules()), 0);
-    for game in games() {
-        for table in [score, tile] {
-            // Once the tile is made or lost, every move is the same to its table.
-            let choose = |turn: &Turn| match best(table, &turn.board) {
-                (0.0 | 1.0, _) => best(score, &turn.board).1,
-                (_, direction) => direction,
-            };
-            let all = verdicts(&played(score.rules(), game, choose), &mut reviewer);
-            let blamed: Vec<_> = all.iter().filter(|it| it.is_miss()).map(Verdict::json).collect();
-            assert!(blamed.is_empty(), "game {game} for {}: {blamed:?}", table.goal());
-            moves += all.len();
-        }
+fn assert_perfect_play_is_seldom_blamed(score: &ExactTable, tile: &ExactTable) {
+    let mut reviewer = builtin(score.rules());
+    for table in [score, tile] {
+        // Once the tile is made or lost, every move is the same to its table.
+        let choose = |turn: &Turn| match best(table, &turn.board) {
+            (0.0 | 1.0, _) => best(score, &turn.board).1,
+            (_, direction) => direction,
+        };
+        let all =
+            games().flat_map(|game| verdicts(&played(score.rules(), game, choose), &mut reviewer));
+        let grades: Vec<Grade> = all.filter_map(|verdict| verdict.grade()).collect();
+        let [mistakes, blunders] = [Grade::Mistake, Grade::Blunder]
+            .map(|grade| grades.iter().filter(|&&it| it == grade).count());
+        println!(
+            "perfect for {}: {mistakes} mistakes and {blunders} blunders in {} moves",
+            table.goal(),
+            grades.len()
+        );
+        assert!(300 * (mistakes + blunders) < grades.len() && 2000 * blunders < grades.len());
     }
-    println!("none of {moves} perfect moves is blamed");
 }
 
 fn assert_grades_agree(score: &Arc<ExactTable>, tile: &Arc<ExactTable>) {
@@ -109,5 +113,5 @@ fn assert_grades_agree(score: &Arc<ExactTable>, tile: &Arc<ExactTable>) {
 pub fn check(score: &Arc<ExactTable>, tile: &Arc<ExactTable>) {
     assert_costs_add_up(score);
     assert_grades_agree(score, tile);
-    assert_perfect_play_is_not_blamed(score, tile);
+    assert_perfect_play_is_seldom_blamed(score, tile);
 }

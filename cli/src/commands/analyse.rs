@@ -57,7 +57,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
     let games = games(&arguments, &player)?;
     let Arguments { last, html, by_stage: StageFlags { stages, tables }, .. } = arguments;
     let last = last.map(|last| usize::try_from(last).unwrap_or(usize::MAX));
-    super::introduce(&player, games[0].1.record.env().rules().size());
+    super::introduce(&player, *games[0].1.record.env().rules());
     let watch = Watch::new()?;
     let reviewed = Analysis { last, html, tables, stages }.run(&games, &player, &watch)?;
     watch.finish();

@@ -41,8 +41,8 @@ fn open_player(spec: &str) -> Outcome<Player> {
 }
 
 /// Passes on what a player has to tell the user before it plays a size.
-fn introduce(player: &Player, size: Size) {
-    mention(player.notice_for(size));
+fn introduce(player: &Player, rules: Rules) {
+    mention(player.notice_for(rules));
 }
 
 /// The flags that choose the rules.

@@ -37,7 +37,7 @@ pub fn run(mut arguments: Arguments, json: bool) -> Outcome {
     let mut record = arguments.game.open(player.as_ref(), 1)?.record;
     let rules = *record.env().rules();
     if let Some(player) = player {
-        super::introduce(&player, rules.size());
+        super::introduce(&player, rules);
         let limit = arguments.max_moves.saturating_add(record.env().moves());
         record = record.with_max_moves(limit);
         if is_shown {

@@ -94,6 +94,15 @@ fn a_perfect_game_on_eight_cells_has_only_best_moves_and_exact_chances() {
 }
 
 #[test]
+fn perfect_play_by_the_whole_tables_of_the_block_and_the_snake_is_not_blamed() {
+    for game in include_str!("../data/perfect-endgames.jsonl").lines() {
+        let review = Sandbox::new().pipe(game, "analyse - --json").json();
+        assert!(review["moves"].as_array().unwrap().len() > 100);
+        assert_eq!(misses(&review), Vec::<&Value>::new());
+    }
+}
+
+#[test]
 fn a_blamed_move_has_the_chances_of_a_hint_and_is_not_its_best() {
     let sandbox = Sandbox::new();
     let game = sandbox.run("replay --game 1 --agent corner --json").stdout;
@@ -111,12 +120,12 @@ fn a_blamed_move_has_the_chances_of_a_hint_and_is_not_its_best() {
 #[test]
 fn luck_adds_up_to_nothing_over_the_tiles_that_could_have_come() {
     let sandbox = Sandbox::new();
-    let start = "1024 512 256 128/8 16 32 64/4 2 8 2/4 0 0 8";
+    let start = "1024 512 256 128/8 16 32 64/16 4 2 8/32 0 0 16";
     let mut lucks = Vec::new();
     for (cell, tile) in [(2, 2), (2, 4), (3, 2), (3, 4)] {
-        let mut row = [4, 8, 0, 0];
+        let mut row = [32, 16, 0, 0];
         row[cell] = tile;
-        let next = format!("{}{}", &start[..36], row.map(|tile| tile.to_string()).join(" "));
+        let next = format!("{}{}", &start[..37], row.map(|tile| tile.to_string()).join(" "));
         let review = sandbox.pipe(format!("{start}\n{next}"), "analyse - --json").json();
         lucks.push(number(&review["moves"][0]["luck"]));
     }

@@ -124,6 +124,8 @@ fn other_sizes_fall_back_to_the_heuristic_and_say_so() {
         fallback.json(),
         sandbox.run(&format!("hint --json --agent expectimax {board}")).json()
     );
+    let unusual = sandbox.run("hint '2 4 0/0 8 0' --spawns 2:0.8,4:0.15,8:0.05").ok();
+    assert_names(&unusual.stderr, &["no model is built in for 2x3"]);
     for line in
         ["eval builtin --size 2x5 --games 1-2", "replay --game 1 --size 2x5 --agent builtin"]
     {

@@ -87,6 +87,8 @@ fn export_fits_chances_that_hold_in_play() {
     sandbox.run("export bare.hint --calibration one.json --nodes 100 --out fitted.hint").ok();
     sandbox.run("export fitted.hint --out copy.hint").ok();
     assert!(sandbox.bytes("copy.hint") == sandbox.bytes("fitted.hint"));
+    sandbox.run("export fitted.hint --nodes 1e12 --out deep.hint").ok();
+    assert_ne!(chances(&hint("deep.hint")), chances(&hint("fitted.hint")));
     let check = "calibrate fitted.hint:nodes=100 --boards 1000 --rollouts 4 --chart c.svg --json";
     let tenths = sandbox.run(check).json()["tenths"].as_array().unwrap().clone();
     assert!(tenths[0]["boards"] == 100 && sandbox.text("c.svg").contains("as stated"));

@@ -137,7 +137,7 @@ fn a_table_that_is_cut_short_while_in_use_is_named() {
     let agent = "expectimax:depth=1,tables=rows.table";
     let whole = sandbox.bytes("rows.table");
     // The threads fault at once, and race to end the process.
-    for round in 0..10 {
+    for round in 0..40 {
         let csv = format!("{round}.csv");
         sandbox.write("rows.table", &whole);
         let flags = format!("--board {board} --games 1e12 --threads 8 --csv {csv}");

@@ -78,3 +78,15 @@ fn a_tuple_that_repeats_under_symmetry_is_named() {
     assert!(!train("--out b").contains("repeats"));
     assert!(!train("--out c --set agent.symmetry=false").contains("repeats"));
 }
+
+#[test]
+fn a_search_with_nothing_to_gain_says_so_and_keeps_the_config() {
+    let sandbox = Sandbox::new();
+    let search =
+        |flags: &str| sandbox.run(&format!("tuples tiny.toml --minutes 0.005 --jobs 1 {flags}"));
+    search("--out a --set evaluation.stop_at=8").refused(&["evaluation.stop_at", "every game"]);
+    let whole = "--set game.size=2 --set agent.tuples=[[0,1,2,3]] --set agent.redundant=[[0,1]]";
+    let text = search(&format!("--out b {whole}")).ok().stdout;
+    assert!(text.contains("keeps its own tuples") && !text.contains("NaN"), "{text}");
+    assert_names(&sandbox.text("b/tuples.toml"), &["redundant = [[0, 1]]"]);
+}

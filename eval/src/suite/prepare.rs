@@ -37,7 +37,7 @@ pub struct Prepared {
 impl Prepared {
     /// What the user should be told before the games.
     pub fn notices(&self) -> impl Iterator<Item = String> {
-        let about = |player: &Player| player.notice_for(self.plan.rules.size());
+        let about = |player: &Player| player.notice_for(self.plan.rules);
         // What a player says of its budget does not hold once it is given one.
         let given = |player: &Player| self.equal_time.and_then(|_| player.with_nodes(1).ok()?);
         let own = self

@@ -25,7 +25,7 @@ impl Mapped {
         let map = unsafe { Mmap::map(&File::open(path)?) }?;
         Ok(Mapped {
             #[cfg(unix)]
-            _watch: watch::Watch::new(&map, path)?,
+            _watch: watch::Watch::new(&map, path),
             map,
         })
     }
@@ -39,56 +39,67 @@ impl AsRef<[u8]> for Mapped {
 
 #[cfg(unix)]
 mod watch {
-    use std::io;
+    use std::ffi::{c_int, c_void};
+    use std::ops::Range;
     use std::path::Path;
-    use std::sync::Mutex;
     use std::sync::atomic::{AtomicBool, Ordering};
+    use std::sync::{OnceLock, PoisonError, RwLock};
+    use std::{mem, ptr};
 
-    use libc::{SIG_DFL, SIGBUS, STDERR_FILENO, siginfo_t};
-    use signal_hook_registry::{SigId, register, register_sigaction, unregister};
+    use libc::{SA_ONSTACK, SA_SIGINFO, SIGBUS, STDERR_FILENO, sigaction, siginfo_t};
 
-    pub struct Watch(SigId);
+    /// The addresses of each map, and what to say of it.
+    static WATCHED: RwLock<Vec<(Range<usize>, String)>> = RwLock::new(Vec::new());
+    static EARLIER_ACTION: OnceLock<sigaction> = OnceLock::new();
+
+    pub struct Watch(Range<usize>);
 
     impl Watch {
-        pub fn new(bytes: &[u8], path: &Path) -> io::Result<Watch> {
+        pub fn new(bytes: &[u8], path: &Path) -> Watch {
+            // A registry of handlers would call Rust's own first. That restores the default action, and
+            // the fault of a second thread then kills the process before this one has spoken.
+            // SAFETY: zeroes are a valid action, and the handler neither allocates nor sleeps on a lock.
+            EARLIER_ACTION.get_or_init(|| unsafe {
+                let [mut own, mut earlier]: [sigaction; 2] = mem::zeroed();
+                own.sa_sigaction = report as *const () as usize;
+                own.sa_flags = SA_SIGINFO | SA_ONSTACK;
+                sigaction(SIGBUS, &own, &mut earlier);
+                earlier
+            });
             let addresses = bytes.as_ptr().addr()..bytes.as_ptr().addr() + bytes.len();
             let cause = "the table was cut short or became unreadable while it was in use";
-            let message = format!("error: {}: {cause}\n", path.display());
-            let report = move |fault: &siginfo_t| {
-                static IS_TOLD: AtomicBool = AtomicBool::new(false);
-                // SAFETY: a SIGBUS has an address, and `pause`, `write` and `_exit` may be called in a
-                // handler.
-                unsafe {
-                    if addresses.contains(&fault.si_addr().addr()) {
-                        // Every thread that reads the table faults. One speaks for all.
-                        while IS_TOLD.swap(true, Ordering::Relaxed) {
-                            libc::pause();
-                        }
-                        libc::write(STDERR_FILENO, message.as_ptr().cast(), message.len());
-                        libc::_exit(1);
-                    }
-                }
-            };
-            // SAFETY: the action neither allocates nor locks.
-            let watch = unsafe { register_sigaction(SIGBUS, report) }.map(Watch)?;
-            put_fallback_last().map(|()| watch)
+            let entry = (addresses.clone(), format!("error: {}: {cause}\n", path.display()));
+            WATCHED.write().unwrap_or_else(PoisonError::into_inner).push(entry);
+            Watch(addresses)
         }
-    }
-
-    /// A fault that no watch claims comes again, and ends the process as usual. Actions run in the order of
-    /// their registration, and before a watch this one would let another thread's fault cut it short.
-    fn put_fallback_last() -> io::Result<()> {
-        static FALLBACK: Mutex<Option<SigId>> = Mutex::new(None);
-        let mut fallback = FALLBACK.lock().expect("nothing panics under this lock");
-        // SAFETY: `signal` may be called in a handler.
-        let last = unsafe { register(SIGBUS, || _ = libc::signal(SIGBUS, SIG_DFL)) }?;
-        fallback.replace(last).map(unregister);
-        Ok(())
     }
 
     impl Drop for Watch {
         fn drop(&mut self) {
-            unregister(self.0);
+            WATCHED.write().unwrap_or_else(PoisonError::into_inner).retain(|it| it.0 != self.0);
+        }
+    }
+
+    /// If this returns, the read that faulted is made again.
+    extern "C" fn report(_: c_int, fault: &siginfo_t, _: *mut c_void) {
+        static IS_TOLD: AtomicBool = AtomicBool::new(false);
+        let (Ok(watched), Some(earlier)) = (WATCHED.try_read(), EARLIER_ACTION.get()) else {
+            return;
+        };
+        // SAFETY: a SIGBUS has an address, and these four functions may be called in a handler.
+        unsafe {
+            let Some((_, message)) =
+                watched.iter().find(|it| it.0.contains(&fault.si_addr().addr()))
+            else {
+                sigaction(SIGBUS, earlier, ptr::null_mut());
+                return;
+            };
+            // Every thread that reads the table faults. One speaks for all.
+            while IS_TOLD.swap(true, Ordering::Relaxed) {
+                libc::pause();
+            }
+            libc::write(STDERR_FILENO, message.as_ptr().cast(), message.len());
+            libc::_exit(1);
         }
     }
 }

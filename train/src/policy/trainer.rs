@@ -151,7 +151,7 @@ impl Method for PolicyTrainer {
         let design = self.design();
         let method = match self.teacher.as_ref().map(Teacher::player) {
             Some(player) => {
-                let notice = player.notice_for(design.rules.size());
+                let notice = player.notice_for(design.rules);
                 let notice = notice.map_or(String::new(), |notice| format!(" ({notice})"));
                 format!("taught by {}{notice}", player.name())
             }

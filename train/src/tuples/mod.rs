@@ -142,6 +142,9 @@ impl TupleSearch {
         let best = search.improve(given.clone())?;
         let [before, after] = search.confirm([&given, &best])?;
         let lead = Estimate::of(after.iter().zip(&before).map(|(after, before)| after - before));
+        // Equal leads have no spread to give an interval by.
+        let lead =
+            if lead.ci95[0].is_nan() { Estimate::new(lead.mean, [lead.mean; 2]) } else { lead };
         let tuples = if lead.mean > 0.0 { best } else { given };
         let (path, text) =
             (folder.file(FOUND), Resolved::new(&with_tuples(&config, &tuples))?.settings());

@@ -17,7 +17,8 @@ use super::trial::{PLAY_SHARE, Trial, with_tuples};
 use crate::ntuple::NTupleSettings;
 use crate::{Config, JobError};
 
-/// The longest trial takes this share of all the time.
+/// The longest trial takes this share of all the time on one core, and twice that on more. Further cores
+/// make room for further steps, since a round has few trials.
 const LONGEST: f64 = 1.0 / 80.0;
 /// The rounds of a step: the sets that take part beside the best so far, and their share of the longest trial.
 const ROUNDS: [(usize, f64); 3] = [(11, 1.0 / 16.0), (3, 1.0 / 4.0), (1, 1.0 / 2.0)];
@@ -41,7 +42,13 @@ impl Search<'_> {
     /// The training time of the longest trial.
     pub fn seconds(&self) -> f64 {
         let terms = &self.journal().terms;
-        60.0 * terms.minutes * terms.jobs as f64 * LONGEST
+        60.0 * terms.minutes * terms.jobs.min(2) as f64 * LONGEST
+    }
+
+    /// The share of all the time that a race of so many trials takes.
+    fn cost(&self, trials: usize, length: f64) -> f64 {
+        let jobs = self.journal().terms.jobs;
+        (trials.div_ceil(jobs) * jobs.min(2)) as f64 * length * LONGEST * (1.0 + PLAY_SHARE)
     }
 
     /// The results of sets, each with a seed, after this share of the longest trial.
@@ -62,7 +69,7 @@ impl Search<'_> {
         let run = |entry| alone(entry).unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         let results =
             thread_pool(jobs)?.install(|| entries.par_iter().with_max_len(1).map(run).collect());
-        self.spent += cost(entries.len(), length);
+        self.spent += self.cost(entries.len(), length);
         self.monitor.progress(self.spent, &"racing tuple sets");
         results
     }
@@ -83,8 +90,8 @@ impl Search<'_> {
 
     /// The best set that the time allows to find from `best`.
     pub fn improve(&mut self, mut best: Set) -> Result<Set, JobError> {
-        let step: f64 = ROUNDS.iter().map(|&(sets, length)| cost(sets + 1, length)).sum();
-        let steps = ((1.0 - cost(2 * SEEDS as usize, 1.0)) / step) as u64;
+        let step: f64 = ROUNDS.iter().map(|&(sets, length)| self.cost(sets + 1, length)).sum();
+        let steps = ((1.0 - self.cost(2 * SEEDS as usize, 1.0)) / step) as u64;
         for number in 1..=steps {
             // The top bit keeps these seeds from those of the confirmation.
             let seed =
@@ -95,6 +102,13 @@ impl Search<'_> {
                 sets.truncate(count);
                 let entries: Vec<_> = sets.iter().chain([&best]).map(|set| (set, seed)).collect();
                 let results = self.race(&entries, length)?;
+                if number == 1 && self.config.evaluation.stop_at > 0 && results.last() == Some(&1.0)
+                {
+                    return Err(JobError::refused(
+                        "the config's tuples reach `evaluation.stop_at` in every game at once, so no set can \
+                         do better: raise that, and search in another folder",
+                    ));
+                }
                 let mut ranked: Vec<(f64, Set)> = results.iter().copied().zip(sets).collect();
                 ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
                 merits = (ranked.first().map_or(0.0, |first| first.0), results[results.len() - 1]);
@@ -116,9 +130,4 @@ impl Search<'_> {
         let results = self.race(&entries, 1.0)?;
         Ok([0, 1].map(|set| results.iter().copied().skip(set).step_by(2).collect()))
     }
-}
-
-/// The share of all the time that trials take.
-fn cost(trials: usize, length: f64) -> f64 {
-    trials as f64 * length * LONGEST * (1.0 + PLAY_SHARE)
 }

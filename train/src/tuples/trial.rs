@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use g2048_agents::Player;
+use g2048_agents::ntuple::lies_within;
 use g2048_eval::{Entrant, EvalError, GameRange, Monitor, evaluate};
 use serde::{Deserialize, Serialize};
 
@@ -22,11 +23,16 @@ pub struct Trial {
     pub seed: u64,
 }
 
-/// The config with other tuples.
+/// The config with other tuples, and the redundant ones that still lie within those.
 pub fn with_tuples(config: &Config<NTupleSettings>, tuples: &Set) -> Config<NTupleSettings> {
     let mut config = config.clone();
     config.method.agent.tuples = TupleChoice::Cells(tuples.clone());
-    config.method.agent.redundant.clear();
+    let size = config.game.size;
+    config
+        .method
+        .agent
+        .redundant
+        .retain(|small| tuples.iter().any(|large| lies_within(size, small, large)));
     config
 }
 

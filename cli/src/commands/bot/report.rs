@@ -35,7 +35,7 @@ impl<'a> Reporter<'a> {
         match event {
             Event::Started if self.start.is_none() => {
                 self.start = Some(Instant::now());
-                introduce(self.player, game.board.size());
+                introduce(self.player, self.player.rules_on(game.board.size()));
             }
             Event::Moved { from, direction, reward } => self.write(&json!({
                 "game": number, "board": from, "move": direction.name(),

@@ -40,7 +40,7 @@ pub fn run(Arguments { source, game, agent, cells }: Arguments, json: bool) -> O
     };
     let player = super::open_player(&agent)?;
     let deck = Deck::open(&source, cells, &player, store.progress())?;
-    deck.starts.iter().for_each(|starts| super::introduce(&player, starts.size()));
+    deck.starts.iter().for_each(|starts| super::introduce(&player, player.rules_on(starts.size())));
     let mut session = Session::start(deck, player, store, game)?;
     let played = match &session.round {
         None => Ok(()),

@@ -70,7 +70,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
         || arguments.game.open(Some(&player), random_game()).map(|game| game.record),
         Ok,
     )?;
-    super::introduce(&player, record.env().rules().size());
+    super::introduce(&player, *record.env().rules());
 
     let (mut state, mut last_save) = (State::playing(record), Instant::now());
     let ending = event_loop::run(&mut state, &player, |state| {
