@@ -13,8 +13,8 @@ macro_rules! embed {
 pub const TRAINING: Shelf = embed!(
     "quick",
     "strong",
+    "flagship",
     "block",
-    "block-long",
     "3x3",
     "3x4",
     "4x5",
@@ -22,7 +22,6 @@ pub const TRAINING: Shelf = embed!(
     "6x6",
     "7x7",
     "8x8",
-    "guei",
     "policy-distill",
     "policy-long",
     "policy-td",

@@ -4,8 +4,8 @@ use g2048_env::{Size, TupleError, Tuples};
 
 use super::lies_within;
 
-/// Name, board size and tuples, with cells as hex digits. A name is tuples times cells.
-const LISTED: [(&str, &str, &str); 14] = [
+/// Name, board size and tuples, with cells as digits of base 36. Most names are tuples times cells.
+const LISTED: [(&str, &str, &str); 15] = [
     ("2x4", "4x4", "0123 4567"),
     ("5x4", "4x4", "0123 4567 0145 1256 569a"),
     ("4x5", "4x4", "01234 45678 01245 45689"),
@@ -24,6 +24,8 @@ const LISTED: [(&str, &str, &str); 14] = [
     ("2x6", "3x3", "012345 034678"),
     ("4x6", "3x3", "012345 034678 012346 012358"),
     ("5x6", "3x4", "012345 012456 014589 12569a 012348"),
+    // Found by `g2048 tuples 4x5`
+    ("searched", "4x5", "12367 678bc 0156a 1267b 56789 0126bg 7bch 567abg"),
 ];
 
 /// The presets that suit any size.
@@ -69,8 +71,9 @@ pub fn preset(name: &str, size: Size) -> Result<Tuples, PresetError> {
     if wanted == "lines" {
         return Ok(Tuples::new(size, lines_and_squares(size))?);
     }
-    let digits = listed().find(|preset| preset.0 == wanted).map_or(&*lower, |preset| preset.2);
-    let tuple = |word: &str| word.chars().map(|digit| Some(digit.to_digit(16)? as usize)).collect();
+    let found = listed().find(|preset| preset.0 == wanted);
+    let (digits, base) = found.map_or((&*lower, 16), |preset| (preset.2, 36));
+    let tuple = |word: &str| word.chars().map(|it| Some(it.to_digit(base)? as usize)).collect();
     let words = digits.split([' ', ',', '\t', '\n']).filter(|word| !word.is_empty());
     let cells: Vec<Vec<usize>> = words.map(tuple).collect::<Option<_>>().ok_or_else(|| {
         let known = GENERAL.into_iter().chain(listed().map(|preset| preset.0)).collect();
@@ -101,4 +104,15 @@ fn lines_and_squares(size: Size) -> Vec<Vec<usize>> {
         }
     }
     tuples
+}
+
+#[test]
+fn every_listed_preset_fits_its_board_and_only_those_have_digits_past_f() {
+    for (name, size, digits) in LISTED {
+        let tuples = preset(name, size.parse().unwrap()).unwrap();
+        assert_eq!(tuples.cells().len(), digits.split(' ').count());
+    }
+    let size = "4x5".parse().unwrap();
+    assert_eq!(preset("searched", size).unwrap().cells()[6], [7, 11, 12, 17]);
+    assert!(matches!(preset("7bch", size), Err(PresetError::Unknown { .. })));
 }

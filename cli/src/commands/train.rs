@@ -13,7 +13,7 @@ use crate::watch::Watch;
 /// Train a player from a config
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A TOML file, or a shipped config: quick, strong, block, block-long, 3x3, 3x4, 4x5, 5x5, 6x6, 7x7, 8x8, guei, policy-distill, policy-long, policy-td, policy-ppo
+    /// A TOML file, or a shipped config: quick, strong, flagship, block, 3x3, 3x4, 4x5, 5x5, 6x6, 7x7, 8x8, policy-distill, policy-long, policy-td, policy-ppo
     config: String,
     /// The run folder [default: runs/CONFIG]
     #[arg(long, value_name = "DIR")]
