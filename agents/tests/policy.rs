@@ -153,6 +153,25 @@ fn search_backs_up_the_value_head() {
     }
 }
 
+#[test]
+fn search_leaves_a_move_that_the_policy_rules_out() {
+    let turn = Turn::new("2 0 8/4 32 16/64 4 0".parse().unwrap(), 0, 0).unwrap();
+    let mut overruled = 0;
+    for seed in 0..8 {
+        let mut weights = untrained(turn.board.size(), Head::Afterstates, 1.0, seed);
+        // The heads' weight has a logit and a value for each unit. This policy is certain of its move.
+        let heads = weights.tensors.len() - 2;
+        let gains = [1e8, 10.0].into_iter().cycle();
+        weights.tensors[heads].iter_mut().zip(gains).for_each(|(weight, gain)| *weight *= gain);
+        let advice = agent(&weights, "depth=2").advise(&turn);
+        assert_eq!(advice.direction, agent(&weights, "").choose(&turn));
+        overruled += usize::from(
+            advice.values.iter().any(|&it| it > advice.values[advice.direction.index()]),
+        );
+    }
+    assert!(overruled > 0);
+}
+
 /// A move's value by plain expectimax, with an agent's own values after `plies` more moves.
 fn backed_up(
     agent: &mut dyn Agent,

@@ -1,4 +1,4 @@
-//! Play by the policy head, or by search over the value head.
+//! Play by the policy head, or by search over the value head with the policy's opinion weighed in.
 
 use burn::tensor::Device;
 use g2048_env::fast::{Board, Shape};
@@ -13,6 +13,10 @@ use crate::{Advice, Agent, Evaluator, Scoring, Turn, Unit};
 /// evaluation of a few hundred games.
 const BATCH: usize = 50;
 
+/// What a move loses in a search for being e times less likely, in units of the value head. That head
+/// overrates some boards that play never meets, and the policy knows which moves lead to those.
+const DOUBT: f32 = 1.0 / 40.0;
+
 /// At depth 1 it plays the policy's likeliest move.
 pub(crate) fn agent(
     weights: &Weights,
@@ -22,16 +26,16 @@ pub(crate) fn agent(
 ) -> Box<dyn Agent> {
     let greedy = Settings { downgrading: weights.design.downgrading, ..Settings::depth(1) };
     let (network, settings) = (Network::new(weights, device), options.over(greedy));
-    match settings.budget {
-        Budget::Depth { high: ..=1, .. } => {
-            let root = Root::new(Scoring::points(), &rules, &settings);
-            Box::new(PolicyHead { root, network, has_values: weights.has_values() })
-        }
-        _ => {
-            let evaluator = ValueHead { network, shape: Shape::new(rules.size()) };
-            settings.agent(evaluator, rules)
-        }
+    let head = PolicyHead {
+        root: Root::new(Scoring::points(), &rules, &settings),
+        network: network.clone(),
+        has_values: weights.has_values(),
+    };
+    if let Budget::Depth { high: ..=1, .. } = settings.budget {
+        return Box::new(head);
     }
+    let search = settings.agent(ValueHead { network, shape: Shape::new(rules.size()) }, rules);
+    if weights.design.by_value { search } else { Box::new(Guided { search, head }) }
 }
 
 impl Opinion {
@@ -77,6 +81,39 @@ impl Agent for PolicyHead {
 
     fn unit(&mut self, turn: &Turn) -> Option<Unit> {
         self.has_values.then(|| self.root.unit(&turn.board))
+    }
+}
+
+/// A search whose moves are also judged by the policy.
+struct Guided {
+    search: Box<dyn Agent>,
+    head: PolicyHead,
+}
+
+impl Agent for Guided {
+    fn choose(&mut self, turn: &Turn) -> Direction {
+        self.advise(turn).direction
+    }
+
+    fn reset(&mut self) {
+        self.search.reset();
+    }
+
+    fn advise(&mut self, turn: &Turn) -> Advice {
+        let (advice, opinion) = (self.search.advise(turn), self.head.opinions(&[*turn])[0]);
+        let doubt = DOUBT * self.head.network.design().value_scale;
+        let worth = |way: usize| {
+            advice.values[way].unwrap_or(0.0) as f32 + doubt * opinion.log_probabilities[way]
+        };
+        Advice { direction: best_move(turn.legal, std::array::from_fn(worth)), ..advice }
+    }
+
+    fn unit(&mut self, turn: &Turn) -> Option<Unit> {
+        self.search.unit(turn)
+    }
+
+    fn depth(&self) -> Option<u8> {
+        self.search.depth()
     }
 }
 

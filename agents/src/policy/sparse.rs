@@ -2,6 +2,7 @@
 //! rows of its weight, where a matrix product would spend most of the network's time on zeros.
 
 use burn::tensor::Tensor;
+use burn_flex::Flex;
 use pulp::{Arch, Simd, WithSimd};
 
 use super::encoding::Inputs;
@@ -33,9 +34,10 @@ pub fn backward(layer: &Layer, inputs: &Inputs, units: &Tensor<2>, gradient: &Te
     })
 }
 
-/// Lends a tensor's numbers, which on a CPU need no copy.
+/// Lends a tensor's numbers. `to_data` would copy them twice, which takes longer than the layer itself.
 fn with_numbers<const D: usize, T>(tensor: &Tensor<D>, read: impl FnOnce(&[f32]) -> T) -> T {
-    read(tensor.to_data().as_slice().expect("the network is made of f32"))
+    let own = tensor.clone().try_into_primitive::<Flex>().expect("the tensor is on the CPU");
+    read(own.to_contiguous().as_slice().expect("the network is made of f32"))
 }
 
 #[inline(always)]

@@ -18,9 +18,10 @@ use super::settings::{Distill, LearningSection};
 use crate::Round;
 use crate::dataset::{Lesson, Teacher};
 
-/// The weight of a value's size, against that of the order among a position's values. Only the order
-/// picks a move.
-const SIZE_WEIGHT: f64 = 0.1;
+/// For a value's gap to the position's best, and for its size: the weight of the loss against that of the
+/// values' order, and the error, in units of the value head, past which it grows in a straight line.
+const GAP: (f64, f64) = (1.5, 0.1);
+const SIZE: (f64, f64) = (0.7, 0.3);
 
 /// Keeps the loss finite for a move that is played for certain.
 const MOST_BLAME: f64 = 0.99;
@@ -119,10 +120,17 @@ pub fn loss(
         let in_units = |value: Option<f64>| (value.unwrap_or(0.0) / scale) as f32;
         // Where an endgame table chose the move, there are no points to learn.
         let is_known = table(&|lesson| lesson.values.map(|value| f32::from(value.is_some())));
-        let errors = (outputs.values - table(&|lesson| lesson.values.map(in_units))) * is_known;
-        // Pseudo-Huber, since the few lost positions would rule a squared error.
-        let size = ((errors.square() + 1.0).sqrt() - 1.0).sum();
-        terms.push(Term { name: "loss/value", weight: SIZE_WEIGHT * value_weight, sum: size });
+        let wanted = table(&|lesson| lesson.values.map(in_units));
+        let errors = (outputs.values - wanted) * is_known.clone();
+        // The order says nothing of how much worse a poor move is, and search weighs just that.
+        let gaps = (errors.clone() - (errors.clone() * targets.clone()).sum_dim(1)) * is_known;
+        for (name, errors, (weight, bend)) in
+            [("loss/value_gap", gaps, GAP), ("loss/value", errors, SIZE)]
+        {
+            // Pseudo-Huber, since the few lost positions would rule a squared error.
+            let sum = ((errors.square() + bend * bend).sqrt() - bend).sum();
+            terms.push(Term { name, weight: weight * value_weight, sum });
+        }
     }
     (terms, directions.collect())
 }

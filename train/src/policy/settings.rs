@@ -158,7 +158,7 @@ pub struct Distill {
 impl Default for Distill {
     fn default() -> Distill {
         Distill {
-            teacher: "builtin:depth=1".to_owned(),
+            teacher: "master:depth=2,tables=off".to_owned(),
             temperature: 300.0,
             student_share: 0.75,
             regret: 0.0,

@@ -272,7 +272,7 @@ fn dead_and_one_move_boards_keep_losses_and_weights_finite() {
 
             let losses = optimiser.take_losses();
             assert!(
-                losses.len() == 5 && losses.iter().all(|loss| loss.1.abs() < 100.0),
+                losses.len() == 6 && losses.iter().all(|loss| loss.1.abs() < 100.0),
                 "{losses:?}"
             );
             let weights = optimiser.network.weights().tensors.concat();
