@@ -140,6 +140,12 @@ impl Env {
         self.look_ahead();
     }
 
+    /// Takes a game that has just begun to where it stood after some moves.
+    pub(crate) fn leap(&mut self, board: Grid, score: u64, moves: u64) {
+        self.game.board = board;
+        self.set(self.game.clone().resumed(0, score, moves));
+    }
+
     /// Puts another board in the place of the present one. Score, moves and tiles to come stay.
     pub(crate) fn replace_board(&mut self, board: Grid) {
         self.game.board = board;

@@ -13,9 +13,9 @@ mod verse;
 pub use self::error::{MoveError, RecordError};
 use crate::{Direction, Env, Grid, GridError, Rules, Size, Step, rank_of, tile_of};
 
-/// Positions kept for undo. Earlier ones are played again from the start, so that hours of autoplay
-/// on a large board take a byte a move.
-const KEPT_POSITIONS: usize = 4096;
+/// The latest positions that are kept for undo, and the moves between two marks. Any other position is
+/// played again from a mark, so that hours of autoplay on a large board take little over a byte a move.
+const KEPT_POSITIONS: usize = 256;
 
 /// A game that can be written down. Its rules, its number and its moves decide everything, except
 /// where it was given a board to start from, or the new tiles of a game that was played elsewhere.
@@ -44,6 +44,8 @@ pub struct Record {
     tiles: Vec<[u8; 2]>,
     /// The index of the move that a log ended with, if it did not show the tile after it.
     unseen: Option<usize>,
+    /// The board and the score before every [`KEPT_POSITIONS`]th move, from the first.
+    marks: Vec<(Grid, u64)>,
 }
 
 /// The tile that appeared after a move.
@@ -108,7 +110,8 @@ impl Record {
     /// The opening position of a game number.
     pub fn new(rules: Rules, game: u64) -> Record {
         let env = Env::new(rules, game).with_undo_limit(KEPT_POSITIONS);
-        Record { game, start: None, env, moves: Vec::new(), tiles: Vec::new(), unseen: None }
+        let (moves, tiles, marks) = Default::default();
+        Record { game, start: None, env, moves, tiles, unseen: None, marks }
     }
 
     /// A game that starts from a board with a score of 0, and has the new tiles of a game number.
@@ -161,8 +164,10 @@ impl Record {
 
     /// Makes a move. One that is refused changes nothing.
     pub fn step(&mut self, direction: Direction) -> Result<Step, MoveError> {
+        let before = (*self.env.board(), self.env.score());
         let (number, step) = (self.env.moves() + 1, self.env.step(direction));
         if step.legal {
+            self.marks.extend(self.moves.len().is_multiple_of(KEPT_POSITIONS).then_some(before));
             self.moves.push(direction);
             Ok(step)
         } else if step.truncated {
@@ -252,19 +257,37 @@ impl Record {
         self.tiles.truncate(self.moves.len());
         self.unseen = self.unseen.filter(|&index| index < self.moves.len());
         if had_move && !self.env.undo() {
-            *self = self.until(self.moves.len());
+            self.env = self.position(self.moves.len());
         }
+        self.marks.truncate(self.moves.len().div_ceil(KEPT_POSITIONS));
         had_move
+    }
+
+    /// The position after this many of its moves, or after all if it has fewer. It takes no longer in a
+    /// long game.
+    pub fn position(&self, moves: usize) -> Env {
+        let (mut env, count) = (self.opening(), moves.min(self.moves.len()));
+        let mark = (count / KEPT_POSITIONS).min(self.marks.len().saturating_sub(1));
+        let first = mark * KEPT_POSITIONS;
+        if let Some(&(board, score)) = self.marks.get(mark) {
+            env.leap(board, score, first as u64);
+        }
+        (first..count).for_each(|index| self.repeat(index, &mut env));
+        env
     }
 
     /// The game as it stood after this many of its moves, or after all if it has fewer.
     #[must_use]
     pub fn until(&self, moves: usize) -> Record {
-        let (mut env, count) = (self.opening(), moves.min(self.moves.len()));
-        (0..count).for_each(|index| self.repeat(index, &mut env));
-        let tiles = self.tiles[..count.min(self.tiles.len())].to_vec();
-        let unseen = self.unseen.filter(|&index| index < count);
-        Record { env, moves: self.moves[..count].to_vec(), tiles, unseen, ..*self }
+        let count = moves.min(self.moves.len());
+        Record {
+            env: self.position(count),
+            moves: self.moves[..count].to_vec(),
+            tiles: self.tiles[..count.min(self.tiles.len())].to_vec(),
+            unseen: self.unseen.filter(|&index| index < count),
+            marks: self.marks[..count.div_ceil(KEPT_POSITIONS)].to_vec(),
+            ..*self
+        }
     }
 
     /// Goes through the game from its start.
@@ -322,6 +345,33 @@ mod tests {
             assert_eq!(position(&record), expected);
         }
         assert!(!record.undo());
+    }
+
+    #[test]
+    fn every_position_of_a_long_game_is_found_from_its_mark_and_plays_on_alike() {
+        let rules = Rules::new("8x8".parse().unwrap());
+        let start = *Record::new(rules, 9).env().board();
+        for mut record in [Record::new(rules, 3), Record::from_board(rules, 3, start).unwrap()] {
+            let mut positions = vec![position(&record)];
+            for (number, direction) in (0..4 * KEPT_POSITIONS).zip(Direction::ALL.repeat(999)) {
+                let Some(slide) = record.env().board().slide(direction) else { continue };
+                // The first tiles are given, and the game's number decides the rest.
+                let cell = slide.afterstate.empty_cells().next().unwrap();
+                match number < KEPT_POSITIONS + 9 {
+                    true => record.step_with(direction, NewTile::in_cell(rules.size(), cell, 4)),
+                    false => record.step(direction).map(drop),
+                }
+                .unwrap();
+                positions.push(position(&record));
+            }
+            for (moves, &expected) in positions.iter().enumerate() {
+                assert_eq!(position(&record.until(moves)), expected);
+            }
+            let mut earlier = record.until(2 * KEPT_POSITIONS);
+            assert!(earlier.undo());
+            earlier.play(&record.letters()[earlier.moves().len()..]).unwrap();
+            assert_eq!((position(&earlier), &earlier.marks), (position(&record), &record.marks));
+        }
     }
 
     #[test]

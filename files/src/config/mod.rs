@@ -3,6 +3,7 @@
 mod fault;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use g2048_env::near_miss;
 use serde::de::DeserializeOwned;
@@ -31,7 +32,7 @@ pub type Shelf = &'static [(&'static str, &'static str)];
 #[derive(Clone, Debug)]
 pub struct ConfigFile {
     name: String,
-    text: String,
+    text: Arc<str>,
     table: Table,
     /// Each overridden key, with the `source` of its time.
     overridden: Vec<(String, Option<&'static str>)>,
@@ -74,7 +75,7 @@ impl ConfigFile {
             }),
             Ok(table) => Ok(ConfigFile {
                 name: name.to_owned(),
-                text,
+                text: text.into(),
                 table,
                 overridden: Vec::new(),
                 source: None,
@@ -94,7 +95,7 @@ impl ConfigFile {
             table.clone().into_iter().partition(|(key, _)| key.contains('.'));
         let mut file = ConfigFile {
             name: name.to_owned(),
-            text: String::new(),
+            text: Arc::default(),
             table: sections,
             overridden: Vec::new(),
             source: None,
@@ -147,6 +148,13 @@ impl ConfigFile {
     /// Removes a key of a section.
     pub fn unset(&mut self, section: &str, key: &str) {
         self.table.get_mut(section).and_then(Value::as_table_mut).map(|table| table.remove(key));
+    }
+
+    /// The same without a section's values. Faults are still placed by the lines of the whole text.
+    #[must_use]
+    pub fn without(mut self, section: &str) -> ConfigFile {
+        self.table.remove(section);
+        self
     }
 
     /// Reads the config into its type, which should deny unknown fields.

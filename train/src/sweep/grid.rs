@@ -50,7 +50,8 @@ pub fn expand(file: &ConfigFile) -> Result<Vec<Trial>, ConfigError> {
         || Fault::new("sweep", "there is no such section: add one, with `seeds` and `grid`");
     let section = file.typed::<Outline>()?.sweep.ok_or_else(|| file.locate(&missing()))?;
     let combinations = section.combinations(file).map_err(|fault| file.locate(&fault))?;
-    let mut trials: Vec<Trial> = Vec::new();
+    // Each run copies the config, and this section grows with the number of runs.
+    let (file, mut trials) = (&file.clone().without("sweep"), Vec::new());
     let (mut configs, mut folders) = (BTreeSet::new(), BTreeMap::new());
     for settings in combinations {
         for &seed in &section.seeds {

@@ -100,18 +100,20 @@ impl SweepJob {
     /// Checks every run and estimates memory and files, writing nothing.
     pub fn dry_run(&self) -> Result<SweepPlan, JobError> {
         let (trials, folder) = (self.trials()?, self.folder());
-        let mut runs = Vec::new();
+        let (mut runs, mut disk_bytes) = (Vec::new(), 0);
         for trial in &trials {
             let place = folder.join(&trial.name);
             if self.resume {
                 trial.check_folder(&place)?;
             }
+            let setup = trial.setup()?;
+            disk_bytes += setup.disk_bytes(setup.config.run.keep);
             runs.push(PlannedRun {
                 name: grid::label(&trial.settings),
                 settings: trial.settings.clone(),
                 seed: trial.seed,
                 config: trial.config.clone(),
-                memory_bytes: trial.setup()?.memory,
+                memory_bytes: setup.memory,
                 done: self.resume && trial.result(&place).is_some(),
             });
         }
@@ -121,7 +123,7 @@ impl SweepJob {
             runs,
             memory_bytes,
             fits: ensure_memory(memory_bytes).is_ok(),
-            disk_bytes: trials.iter().map(Trial::disk_bytes).sum(),
+            disk_bytes,
         })
     }
 

@@ -1,77 +1,17 @@
 //! `hint --follow`: the user plays each hint elsewhere, and reports only the new tile.
 
-use std::io;
-use std::path::Path;
-
 use g2048_agents::Hints;
 use g2048_env::{Direction, Grid, NewTile, Record, SpawnTable, rank_of, tile_of};
 
 use super::answer::{self, print};
+use super::followed::{Change, Followed, Scribe};
 use super::input::Input;
-use crate::commands::saves::{Keeper, unsaved};
+use crate::commands::saves::Keeper;
 use crate::failure::{Failure, Outcome};
-use crate::output::{note, program, quoted};
+use crate::output::note;
 
 const HELP: &str = "Type the new tile as ROW COLUMN [TILE], counting from 1 at the top left; or another move \
                     that you made (up, right, down, left), a whole board with slashes, undo, or quit.";
-
-enum Reply {
-    Tile(Direction, NewTile),
-    Board(Grid),
-    Undo,
-    Quit,
-}
-
-/// The game so far. A typed board that no move leads to starts a new part, with a file of its own.
-struct Followed {
-    record: Record,
-    earlier: Vec<Record>,
-    keeper: Option<Keeper>,
-    /// Why the present part is not saved, and why an earlier one never was.
-    failed: Option<io::Error>,
-    lost: Option<io::Error>,
-}
-
-impl Followed {
-    fn go_on_with(&mut self, record: Record) -> Record {
-        self.lost = self.lost.take().or(self.failed.take());
-        self.keeper.iter_mut().for_each(Keeper::turn_page);
-        std::mem::replace(&mut self.record, record)
-    }
-
-    fn jump_to(&mut self, board: Grid) -> Outcome {
-        if board != *self.record.env().board() && self.record.step_to(board).is_err() {
-            note("no move leads to that board, so the record starts again from it");
-            let part = Record::from_board(*self.record.env().rules(), 0, board);
-            let earlier = self.go_on_with(part.map_err(Failure::input)?);
-            self.earlier.push(earlier);
-        }
-        Ok(())
-    }
-
-    fn undo(&mut self) {
-        if !self.record.undo()
-            && let Some(earlier) = self.earlier.pop()
-        {
-            self.go_on_with(earlier);
-        }
-    }
-
-    /// A file that fails does not stop the hints, since the next move may be saved again.
-    fn save(&mut self) {
-        let Some(keeper) = &mut self.keeper else { return };
-        let before = keeper.path().map(Path::to_owned);
-        self.failed = keeper.save(&self.record).err();
-        match (&self.failed, keeper.path()) {
-            (Some(error), _) => note(format!("warning: the game is not saved: {error}")),
-            (_, Some(path)) if Some(path) != before.as_deref() => {
-                let (program, path) = (program(), quoted(path.display()));
-                note(format!("To carry on later: {program} hint --follow --resume {path}"));
-            }
-            _ => {}
-        }
-    }
-}
 
 pub fn run(
     record: Record,
@@ -81,30 +21,41 @@ pub fn run(
     json: bool,
 ) -> Outcome {
     note(HELP);
-    let mut game = Followed { record, earlier: Vec::new(), keeper, failed: None, lost: None };
-    let followed = follow(&mut game, input, hints, json);
-    game.lost.or(game.failed).map_or(followed, |cause| Err(unsaved(cause)))
+    let game = Followed::new(record);
+    let scribe = keeper.map(|keeper| Scribe::start(game.clone(), keeper)).transpose()?;
+    let followed = follow(game, scribe.as_ref(), input, hints, json);
+    scribe.map_or(Ok(()), Scribe::finish).and(followed)
 }
 
-fn follow(game: &mut Followed, input: &mut Input, mut hints: Hints, json: bool) -> Outcome {
+fn follow(
+    mut game: Followed,
+    scribe: Option<&Scribe>,
+    input: &mut Input,
+    mut hints: Hints,
+    json: bool,
+) -> Outcome {
+    let mut change = None;
     loop {
         let board = *game.record.env().board();
-        let earlier: u64 = game.earlier.iter().map(|part| part.env().moves() + 1).sum();
-        let answer = answer::ask(&mut hints, board, earlier + game.record.env().moves())?;
-        game.save();
+        let answer = answer::ask(&mut hints, board, game.moves())?;
+        scribe.inspect(|scribe| scribe.save(change, &game));
         print(&answer, json)?;
         let Some(advice) = answer.advice else { return Ok(()) };
-        match ask(board, advice.direction, input, &hints)? {
-            Reply::Tile(way, new) => game.record.step_with(way, new).map_err(Failure::input)?,
-            Reply::Board(board) => game.jump_to(board)?,
-            Reply::Undo => game.undo(),
-            Reply::Quit => return Ok(()),
+        let Some(next) = ask(board, advice.direction, input, &hints)? else { return Ok(()) };
+        if game.apply(next)?.is_some() && matches!(next, Change::Board(_)) {
+            note("no move leads to that board, so the record starts again from it");
         }
+        change = Some(next);
     }
 }
 
-/// Asks until the reply makes sense, so that a slip does not lose the game.
-fn ask(board: Grid, mut direction: Direction, input: &mut Input, hints: &Hints) -> Outcome<Reply> {
+/// Asks until the reply makes sense, so that a slip does not lose the game. `None` ends it.
+fn ask(
+    board: Grid,
+    mut direction: Direction,
+    input: &mut Input,
+    hints: &Hints,
+) -> Outcome<Option<Change>> {
     let spawns = hints.rules(board.size()).spawn_table();
     let tiles: Vec<String> = spawns.ranks().map(|(rank, _)| tile_of(rank).to_string()).collect();
     let tiles = tiles.join("|");
@@ -113,28 +64,28 @@ fn ask(board: Grid, mut direction: Direction, input: &mut Input, hints: &Hints) 
         note(format!("\nafter {direction}:\n{afterstate}\nnew tile (row column [{tiles}])?"));
         let mut lines = std::iter::from_fn(|| input.line().transpose());
         let reply = lines.find(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()));
-        let Some(line) = reply.transpose()? else { return Ok(Reply::Quit) };
+        let Some(line) = reply.transpose()? else { return Ok(None) };
         let word = line.trim().to_lowercase();
         let named =
             Direction::ALL.into_iter().find(|way| word == way.name() || word == way.name()[..1]);
         let next = match (word.as_str(), named) {
-            ("quit" | "q", _) => return Ok(Reply::Quit),
-            ("undo", _) => return Ok(Reply::Undo),
+            ("quit" | "q", _) => return Ok(None),
+            ("undo", _) => return Ok(Some(Change::Undo)),
             (_, Some(other)) if board.legal().contains(other) => {
                 direction = other;
                 continue;
             }
             (_, Some(other)) => Err(Failure::input(format!("{other} is illegal here"))),
             _ if word.contains(['/', '[']) => {
-                hints.parse(&line).map(Reply::Board).map_err(Failure::input)
+                hints.parse(&line).map(Change::Board).map_err(Failure::input)
             }
-            _ => new_tile(afterstate, spawns, &word).map(|new| Reply::Tile(direction, new)),
+            _ => new_tile(afterstate, spawns, &word).map(|new| Change::Tile(direction, new)),
         };
         match next {
-            Ok(Reply::Board(next)) if next.size() != board.size() => {
+            Ok(Change::Board(next)) if next.size() != board.size() => {
                 note(format!("that board is {}, and this game is {}", next.size(), board.size()))
             }
-            Ok(reply) => return Ok(reply),
+            Ok(change) => return Ok(Some(change)),
             Err(Failure::Input(cause)) => note(cause),
             Err(failure) => return Err(failure),
         }

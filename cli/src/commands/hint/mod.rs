@@ -2,6 +2,7 @@
 
 mod answer;
 mod follow;
+mod followed;
 mod input;
 mod reach;
 

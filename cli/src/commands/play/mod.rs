@@ -94,7 +94,7 @@ pub fn run(arguments: Arguments, json: bool) -> Outcome {
 /// Shows a game that the person cannot change, and returns it as it stood at the end.
 pub fn watch(mut state: State, player: &Player) -> Outcome<Record> {
     match event_loop::run(&mut state, player, |_| {})? {
-        Ending::Done => Ok(state.record),
+        Ending::Done => Ok(state.record.until(state.made())),
         Ending::Interrupted => Err(Failure::Interrupted),
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use g2048_agents::{Advice, Answer, Turn};
-use g2048_env::{Direction, Record};
+use g2048_env::{Direction, Env, Record};
 
 use crate::failure::{Failure, Outcome};
 
@@ -52,15 +52,17 @@ pub enum Ending {
 
 /// What an agent is asked next; `None` once the game is over or at its move limit.
 pub fn next_turn(record: &Record) -> Option<Turn> {
-    let env = record.env();
-    Turn::new(*env.board(), record.game(), env.moves()).filter(|_| !env.truncated())
+    turn_on(record.env(), record.game())
+}
+
+fn turn_on(env: &Env, game: u64) -> Option<Turn> {
+    Turn::new(*env.board(), game, env.moves()).filter(|_| !env.truncated())
 }
 
 pub struct State {
-    /// The game, up to the board on show.
     pub record: Record,
-    /// All of it, while an earlier board is on show.
-    whole: Option<Record>,
+    /// The position on show, while that is not the game's last.
+    earlier: Option<Env>,
     /// Games that were left for a new one, and wait to be saved.
     pub left: VecDeque<Record>,
     pub is_unsaved: bool,
@@ -80,7 +82,7 @@ impl State {
     pub fn playing(record: Record) -> State {
         State {
             record,
-            whole: None,
+            earlier: None,
             left: VecDeque::new(),
             is_unsaved: false,
             mode: Mode::Playing,
@@ -105,26 +107,29 @@ impl State {
         state
     }
 
-    /// The moves that are known, past the board on show too.
-    pub fn moves(&self) -> &[Direction] {
-        self.whole.as_ref().unwrap_or(&self.record).moves()
+    /// The position on show.
+    pub fn env(&self) -> &Env {
+        self.earlier.as_ref().unwrap_or(self.record.env())
+    }
+
+    /// The moves that led to it.
+    pub fn made(&self) -> usize {
+        self.env().moves() as usize
     }
 
     /// The move that was made on the board on show.
     pub fn recorded_move(&self) -> Option<Direction> {
-        self.moves().get(self.record.moves().len()).copied()
+        self.record.moves().get(self.made()).copied()
     }
 
     /// Shows the board after so many moves, or the last one.
     fn show(&mut self, moves: usize) {
-        let whole = self.whole.take().unwrap_or_else(|| self.record.clone());
-        self.record = whole.until(moves);
-        self.whole = (moves < whole.moves().len()).then_some(whole);
+        self.earlier = (moves < self.record.moves().len()).then(|| self.record.position(moves));
         self.advice = None;
     }
 
     fn can_go_on(&self) -> bool {
-        self.whole.is_some() || self.mode != Mode::Viewing && next_turn(&self.record).is_some()
+        self.earlier.is_some() || self.mode != Mode::Viewing && next_turn(&self.record).is_some()
     }
 
     pub fn apply(&mut self, action: Action) {
@@ -142,8 +147,8 @@ impl State {
             }
             Action::Seek(seek) => {
                 self.show(match seek {
-                    Seek::By(moves) => self.record.moves().len().saturating_add_signed(moves),
-                    Seek::Tenths(tenths) => self.moves().len() * tenths / 10,
+                    Seek::By(moves) => self.made().saturating_add_signed(moves),
+                    Seek::Tenths(tenths) => self.record.moves().len() * tenths / 10,
                 });
                 (self.autoplay, self.skipping) = (false, false);
             }
@@ -169,24 +174,26 @@ impl State {
     }
 
     pub fn ending(&self) -> Option<Ending> {
-        let watched_to_the_end = self.mode == Mode::Watching && next_turn(&self.record).is_none();
+        let watched_to_the_end = self.mode == Mode::Watching
+            && self.earlier.is_none()
+            && next_turn(&self.record).is_none();
         self.asked_to_end.or(watched_to_the_end.then_some(Ending::Done))
     }
 
     pub fn has_won(&self) -> bool {
-        let board = self.record.env().board();
+        let board = self.env().board();
         board.max_tile() >= board.size().goal_tile()
     }
 
     /// The turn that the agent should think about, if any.
     pub fn question(&self) -> Option<Turn> {
-        let is_wanted = self.hints || self.autoplay && self.whole.is_none();
-        next_turn(&self.record).filter(|_| is_wanted && self.advice.is_none())
+        let is_wanted = self.hints || self.autoplay && self.earlier.is_none();
+        turn_on(self.env(), self.record.game()).filter(|_| is_wanted && self.advice.is_none())
     }
 
     /// Takes the agent's answer, unless the game has moved on while it thought.
     pub fn answer(&mut self, turn: &Turn, answer: Answer) {
-        let env = self.record.env();
+        let env = self.env();
         if (&turn.board, turn.moves) == (env.board(), env.moves()) {
             (self.advice, self.latest) = (answer.advice, Some(answer));
         }
@@ -203,12 +210,12 @@ impl State {
     /// How long after its last move the agent makes the next, once that is chosen.
     pub fn next_move_after(&self) -> Option<Duration> {
         let delay = if self.skipping { Duration::ZERO } else { self.delay };
-        (self.autoplay && (self.advice.is_some() || self.whole.is_some())).then_some(delay)
+        (self.autoplay && (self.advice.is_some() || self.earlier.is_some())).then_some(delay)
     }
 
     pub fn make_agents_move(&mut self) -> Outcome {
-        if self.whole.is_some() {
-            self.show(self.record.moves().len() + 1);
+        if self.earlier.is_some() {
+            self.show(self.made() + 1);
         } else if let Some(advice) = self.advice.take() {
             self.record.step(advice.direction).map_err(Failure::input)?;
         }

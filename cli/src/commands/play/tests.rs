@@ -185,16 +185,38 @@ fn a_watcher_looks_back_and_the_agent_goes_on_from_where_it_was() {
         let mut state = State::watching(record, Duration::ZERO);
         let_agent_play(&mut state, 20);
         press(&mut state, keys);
-        let shown = state.record.moves().len();
+        let shown = state.made();
         while state.next_move_after().is_some() {
             assert!(state.make_agents_move().is_ok());
         }
         let_agent_play(&mut state, 100);
-        (shown, state.record.letters())
+        (shown, state.record.letters()[..state.made()].to_owned())
     };
     let (_, whole) = watched("");
     assert_eq!(whole.len(), 30);
     assert_eq!(watched("5"), (10, whole[..10].to_owned()));
     assert_eq!(watched("5 "), (10, whole.clone()));
     assert_eq!(watched("5q"), (20, whole));
+}
+
+#[test]
+fn seeking_shows_each_board_of_a_record_and_leaves_the_record_whole() {
+    let mut record = Record::new(Rules::new("8x8".parse().unwrap()), 1);
+    Direction::ALL.repeat(200).into_iter().for_each(|direction| _ = record.step(direction));
+    let (plies, all): (Vec<_>, _) = (record.plies().collect(), record.moves().len());
+    let mut state = State::viewing(record, 300, Duration::ZERO);
+    for (key, shown) in [
+        (KeyCode::Left, 299),
+        (KeyCode::PageDown, 399),
+        (KeyCode::Home, 0),
+        (KeyCode::End, all),
+        (KeyCode::Up, all - 10),
+        (KeyCode::Char('5'), all / 2),
+    ] {
+        state.apply(keys::action(key.into(), Mode::Viewing).unwrap());
+        let expected = plies.get(shown).map_or(*state.record.env().board(), |ply| ply.board);
+        assert_eq!((state.made(), *state.env().board()), (shown, expected));
+        assert_eq!(state.recorded_move(), plies.get(shown).map(|ply| ply.direction));
+    }
+    assert_eq!(state.record.moves().len(), all);
 }

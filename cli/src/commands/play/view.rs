@@ -11,7 +11,7 @@ use super::state::{Mode, State};
 use super::terminal::{Line, Screen};
 
 fn progress(state: &State) -> Vec<Span> {
-    let env = state.record.env();
+    let env = state.env();
     let delay = match state.delay.as_millis() {
         0 => "none".to_owned(),
         milliseconds => format!("{milliseconds} ms"),
@@ -37,7 +37,7 @@ fn hint(state: &State) -> Vec<Span> {
             return field("", "");
         }
         let value = match state.advice().and(state.latest()) {
-            _ if !state.record.env().legal().contains(direction) => "illegal".to_owned(),
+            _ if !state.env().legal().contains(direction) => "illegal".to_owned(),
             Some(answer) => worth(answer, direction).unwrap_or("-".to_owned()),
             None => "...".to_owned(),
         };
@@ -56,14 +56,14 @@ fn hint(state: &State) -> Vec<Span> {
 }
 
 fn notice(state: &State) -> Span {
-    let goal = state.record.env().rules().size().goal_tile();
-    let (made, all) = (state.record.moves().len(), state.moves().len());
+    let goal = state.env().rules().size().goal_tile();
+    let (made, all) = (state.made(), state.record.moves().len());
     if let Some(direction) = state.recorded_move() {
         return plain(format!("Move {} of {all}: {direction}.", made + 1));
     }
     match state.mode {
         _ if state.is_unsaved => plain("This game cannot be saved.").red().bold(),
-        _ if state.record.env().terminated() => plain("Game over.").red().bold(),
+        _ if state.env().terminated() => plain("Game over.").red().bold(),
         _ if state.skipping => plain("Skipping to the end..."),
         Mode::Viewing => plain("The record ends here."),
         Mode::Watching if !state.autoplay => plain("Paused."),
@@ -74,7 +74,7 @@ fn notice(state: &State) -> Span {
 }
 
 pub fn lines(state: &State, agent: &str, screen: Screen) -> Vec<Line> {
-    let env = state.record.env();
+    let env = state.env();
     let title = format!("game {}  {}", state.record.game(), env.rules().size());
     let page = Page {
         title: vec![plain(title).bold(), plain(format!("{GAP}agent {agent}")).dim()],
