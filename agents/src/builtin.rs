@@ -117,14 +117,20 @@ pub(crate) fn search(
     }
 }
 
-/// The model for a size. It is read on first use.
-pub(crate) fn network(size: Size) -> Option<Arc<CompactNetwork>> {
-    static NETWORKS: OnceLock<Vec<OnceLock<Arc<CompactNetwork>>>> = OnceLock::new();
-    let networks = NETWORKS.get_or_init(|| files().map(|_| OnceLock::new()).collect());
+/// The model for a size, and the moves that it trained on. It is read on first use.
+pub(crate) fn model(size: Size) -> Option<&'static (Arc<CompactNetwork>, u64)> {
+    static MODELS: [OnceLock<(Arc<CompactNetwork>, u64)>; FILES.len()] =
+        [const { OnceLock::new() }; _];
     let place = place(size)?;
-    let (file, network) = (FILES[place].1, &networks[place]);
-    let read = || CompactNetwork::read(file).expect("a test opens every built-in model").into();
-    Some(network.get_or_init(read).clone())
+    Some(MODELS[place].get_or_init(|| {
+        let read = CompactNetwork::read_with_training(FILES[place].1);
+        let (network, training) = read.expect("a test opens every built-in model");
+        (network.into(), training.moves)
+    }))
+}
+
+pub(crate) fn network(size: Size) -> Option<Arc<CompactNetwork>> {
+    model(size).map(|(network, _)| network.clone())
 }
 
 /// The 4x4 model in whole tables, which take a moment to fill and are read three times as fast.

@@ -22,8 +22,10 @@ def flattened(ranks: ArrayLike) -> tuple[NDArray[np.uint8], tuple[int, ...]]:
     boards = np.asarray(ranks)
     if boards.ndim < 2 or boards.dtype.kind not in "iu":
         raise ValueError("give whole numbers, with the shape (..., rows, columns)")
-    if boards.size and not 0 <= boards.min() <= boards.max() <= _native.MAX_RANK:
-        raise ValueError(f"ranks are exponents from 0 to {_native.MAX_RANK}, such as 11 for 2048")
+    # The native side checks bytes, and far faster. Other numbers must survive becoming bytes.
+    is_checked = boards.dtype == np.uint8 or not boards.size
+    if not is_checked and not 0 <= boards.min() <= boards.max() <= _native.MAX_RANK:
+        raise ValueError(_native.RANKS)
     return boards.astype(np.uint8, copy=False).reshape(-1, *boards.shape[-2:]), boards.shape[:-2]
 
 

@@ -23,7 +23,7 @@ from ._arguments import (
     to_json,
     whole,
 )
-from ._players import HexOrder, Player, load
+from ._players import HexOrder, Player, player_of
 from ._positions import Starts, ranks_of
 
 Policy = Callable[[NDArray[np.uint8], NDArray[np.bool_]], ArrayLike]
@@ -37,7 +37,8 @@ def prepare(
     starts: NDArray[np.uint8] | None = None,
 ) -> _native.Evaluation:
     entrants = [
-        _batched(agent, batch_size) if callable(agent) else load(agent)._native for agent in agents
+        _batched(agent, batch_size) if callable(agent) else player_of(agent)._native
+        for agent in agents
     ]
     return _native.Evaluation(entrants, settings, starts)
 

@@ -17,7 +17,7 @@ from ._players import Player
 class Network:
     """The n-tuple network of a model file or a run folder. Boards are arrays of ranks.
 
-    It never changes: `with_weights` gives another.
+    Only `update` changes it, and its players with it.
     """
 
     def __init__(
@@ -48,6 +48,20 @@ class Network:
         """Its value of each board, shaped (..., rows, columns). Most networks value afterstates."""
         boards, batch = flattened(ranks)
         return self._native.values(boards).reshape(batch)
+
+    def update(
+        self, ranks: ArrayLike, targets: ArrayLike, alpha: float = 0.1
+    ) -> NDArray[np.float32]:
+        """Moves each board's value a share `alpha` of the way to its target, in place.
+
+        The boards take their turns in order. It returns each target less the value before.
+        """
+        boards, batch = flattened(ranks)
+        wanted = np.asarray(targets, np.float32)
+        if wanted.shape not in (batch, ()):
+            raise ValueError(f"give a target a board: the shape {batch}, not {wanted.shape}")
+        wanted = np.broadcast_to(wanted, batch).ravel()
+        return self._native.update(boards, wanted, alpha).reshape(batch)
 
     def indices(self, ranks: ArrayLike) -> NDArray[np.uint32]:
         """The entries that each board reads in the tuples' tables: (..., tuples, symmetries)."""

@@ -97,6 +97,12 @@ def unpickled(model: bytes, options: str, name: str) -> Player:
 
 def load(agent: StrPath | Player = "builtin") -> Player:
     """An agent as the command line names it, such as "expectimax" or "runs/quick:depth=2"."""
+    player = player_of(agent)
+    player._native.warm_up()
+    return player
+
+
+def player_of(agent: StrPath | Player) -> Player:
     return agent if isinstance(agent, Player) else Player(agent)
 
 
@@ -122,4 +128,4 @@ def hint(
     question = None if reach is None else (whole("reach", reach, 0), games)
     tiles = {"four_probability": four_probability, "spawns": spawns}
     reading = keywords(size=size, exponents=exponents, hex_order=hex_order, **tiles)
-    return load(agent)._hint(board, reading, is_single=True, reach=question)
+    return player_of(agent)._hint(board, reading, is_single=True, reach=question)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arguments import Json, Spawns, StrPath, from_json, keywords, to_json, whole
-from ._players import HexOrder, Player, load
+from ._players import HexOrder, Player, player_of
 
 Record = StrPath | Json | ArrayLike
 
@@ -91,7 +91,9 @@ def analyse(
     reading = keywords(size=size, exponents=exponents, hex_order=hex_order, pick=pick, **tiles)
     count = None if last is None else whole("last", last, 1)
     analysis = keywords(last=count, html=html, tables=tables, stages=stages)
-    summary, lists, notice = _native.analyse(_texts(record), reading, load(agent)._native, analysis)
+    summary, lists, notice = _native.analyse(
+        _texts(record), reading, player_of(agent)._native, analysis
+    )
     if notice:
         warnings.warn(notice, stacklevel=2)
     return {**from_json(summary), "moves": _moves(lists)} if lists else from_json(summary)

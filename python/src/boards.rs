@@ -4,12 +4,15 @@ use g2048_agents::Advice;
 use g2048_env::{Direction, Grid, Legal, Rules, Size, features};
 use g2048_files::Reading;
 use g2048_files::config::ConfigFile;
-use ndarray::{Array2, Array4, ArrayD};
-use numpy::{IntoPyArray, PyArray1, PyArray2, PyArray4, PyArrayDyn, PyReadonlyArray3};
+use ndarray::{Array, Array2, ArrayD, ArrayView3, Dimension};
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArray2, PyArray4, PyArrayDyn, PyReadonlyArray3};
 use pyo3::prelude::*;
 use serde::de::DeserializeOwned;
 
 use crate::errors::refused;
+
+pub const RANKS: &str = "ranks are exponents from 0 to 40, such as 11 for 2048";
 
 /// Keyword arguments, from JSON.
 pub fn settings<T: DeserializeOwned>(json: &str) -> PyResult<T> {
@@ -30,16 +33,43 @@ pub fn direction(action: i64) -> PyResult<Direction> {
     })
 }
 
+/// Boards that are read at a time. They stay in the processor's cache.
+const PART: usize = 512;
+
+pub fn board_size(ranks: &PyReadonlyArray3<u8>) -> PyResult<Size> {
+    Size::new(ranks.shape()[1], ranks.shape()[2]).map_err(refused)
+}
+
+/// Shows boards of ranks a part at a time, each with the number of boards before it.
+pub fn in_parts(
+    size: Size,
+    ranks: ArrayView3<u8>,
+    mut see: impl FnMut(usize, &[Grid]),
+) -> PyResult<()> {
+    let (cells, mut boards) = (ranks.as_standard_layout(), Vec::new());
+    let parts = cells.as_slice().unwrap_or_default().chunks(PART * size.cells());
+    for (part, before) in parts.zip((0..).step_by(PART)) {
+        boards.clear();
+        for board in part.chunks(size.cells()) {
+            boards.push(Grid::from_ranks(size, board).map_err(|_| refused(RANKS))?);
+        }
+        see(before, &boards);
+    }
+    Ok(())
+}
+
 /// The size of some boards of ranks, and the boards.
 pub fn grids(ranks: &PyReadonlyArray3<u8>) -> PyResult<(Size, Vec<Grid>)> {
-    let ranks = ranks.as_array();
-    let (size, cells) =
-        (Size::new(ranks.dim().1, ranks.dim().2).map_err(refused)?, ranks.as_standard_layout());
-    let mut boards = Vec::with_capacity(ranks.dim().0);
-    for board in cells.as_slice().unwrap_or_default().chunks(size.cells()) {
-        boards.push(Grid::from_ranks(size, board).map_err(refused)?);
-    }
+    let (size, mut boards) = (board_size(ranks)?, Vec::with_capacity(ranks.shape()[0]));
+    in_parts(size, ranks.as_array(), |_, part| boards.extend_from_slice(part))?;
     Ok((size, boards))
+}
+
+/// Copies the rows of a part's boards to their place among those of all boards. Results go into arrays
+/// that NumPy made, whose huge pages fill several times as fast.
+pub fn put<T: Copy, D: Dimension>(all: &mut [T], before: usize, part: &Array<T, D>) {
+    let numbers = part.as_slice().expect("a part's rows lie in order");
+    all[before * (part.len() / part.shape()[0])..][..part.len()].copy_from_slice(numbers);
 }
 
 /// Each board's move, or -1, and its moves' values, or NaN.
@@ -75,19 +105,20 @@ type Moves<'py> = (Bound<'py, PyArray4<u8>>, Bound<'py, PyArray2<i64>>, Bound<'p
 /// Each board's four afterstates, rewards and legal moves.
 #[pyfunction]
 pub fn afterstates<'py>(py: Python<'py>, ranks: PyReadonlyArray3<'py, u8>) -> PyResult<Moves<'py>> {
-    let (count, rows, columns) = ranks.as_array().dim();
-    let (mut after, mut rewards, mut legal) = (Vec::new(), Vec::new(), Vec::new());
-    for board in grids(&ranks)?.1 {
-        let slides = Direction::ALL.map(|way| board.slide(way));
-        for slide in &slides {
-            after.extend_from_slice(
-                slide.as_ref().map_or(&board, |slide| &slide.afterstate).ranks(),
-            );
-        }
-        rewards.push(slides.map(|slide| slide.map_or(0, |slide| slide.reward as i64)));
-        legal.push(slides.map(|slide| slide.is_some()));
-    }
-    let after = Array4::from_shape_vec((count, 4, rows, columns), after).map_err(refused)?;
-    let (rewards, legal) = (Array2::from(rewards), Array2::from(legal));
-    Ok((after.into_pyarray(py), rewards.into_pyarray(py), legal.into_pyarray(py)))
+    let (size, count) = (board_size(&ranks)?, ranks.shape()[0]);
+    let all: Moves = (
+        PyArray4::zeros(py, (count, 4, size.rows(), size.columns()), false),
+        PyArray2::zeros(py, (count, 4), false),
+        PyArray2::zeros(py, (count, 4), false),
+    );
+    let mut lent = (all.0.readwrite(), all.1.readwrite(), all.2.readwrite());
+    let (after, rewards, legal) =
+        (lent.0.as_slice_mut()?, lent.1.as_slice_mut()?, lent.2.as_slice_mut()?);
+    in_parts(size, ranks.as_array(), |before, boards| {
+        let moves = features::moves(size, boards);
+        put(after, before, &moves.ranks);
+        put(rewards, before, &moves.rewards.mapv(|reward| reward as i64));
+        put(legal, before, &moves.legal);
+    })?;
+    Ok(all)
 }

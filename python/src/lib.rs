@@ -43,4 +43,6 @@ mod _native {
     const FIRST_TRAINING_GAME: u64 = g2048_env::FIRST_TRAINING_GAME;
     #[pymodule_export]
     const MAX_RANK: u8 = g2048_env::MAX_RANK;
+    #[pymodule_export]
+    const RANKS: &str = crate::boards::RANKS;
 }

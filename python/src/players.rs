@@ -3,14 +3,15 @@
 use std::ffi::OsString;
 
 use g2048_agents::{Hints, Turn, Unit, stored};
-use g2048_eval::{Monitor, Reach};
+use g2048_env::Size;
+use g2048_eval::Reach;
 use g2048_files::Reading;
 use numpy::PyReadonlyArray3;
 use pyo3::prelude::*;
 
 use crate::boards::{Advised, advised, grids, settings};
 use crate::errors::{failed, refused, with_keywords};
-use crate::waiting::{OnInterrupt, wait_for};
+use crate::waiting::{OnInterrupt, here, wait_for};
 
 #[pyclass(frozen, module = "g2048._native")]
 pub struct Player(pub g2048_agents::Player);
@@ -42,29 +43,37 @@ impl Player {
         &self.0.spec().options
     }
 
+    /// Reads what a built-in player would otherwise read before its first move on the usual board.
+    fn warm_up(&self, py: Python) {
+        py.detach(|| self.0.training_moves(Size::CLASSIC));
+    }
+
     fn advise<'py>(&self, py: Python<'py>, ranks: PyReadonlyArray3<u8>) -> PyResult<Advised<'py>> {
-        let ((size, boards), player) = (grids(&ranks)?, self.0.clone());
-        let rules = player.rules_on(size);
-        let advice = wait_for(py, OnInterrupt::Wait, move |caller| {
-            let mut agent = player.agent(rules).map_err(refused)?;
+        let (size, boards) = grids(&ranks)?;
+        let advice = here(py, |listen| {
+            let mut agent = self.0.agent(self.0.rules_on(size)).map_err(refused)?;
             // A search may be slow, and Ctrl-C is only heard between two parts.
             let part = if agent.batch_size() > 1 { 4096 } else { 1 };
-            let parts = boards.chunks(part).take_while(|_| !caller.stopped());
-            Ok(parts.flat_map(|boards| agent.advise_all(boards)).collect::<Vec<_>>())
+            let mut advice = Vec::with_capacity(boards.len());
+            for boards in boards.chunks(part) {
+                listen()?;
+                advice.extend(agent.advise_all(boards));
+            }
+            Ok(advice)
         })?;
         Ok(advised(py, &advice))
     }
 
     /// The [kind](Unit::KINDS) of each board's values.
     fn units(&self, py: Python, ranks: PyReadonlyArray3<u8>) -> PyResult<Vec<&'static str>> {
-        let ((size, boards), player) = (grids(&ranks)?, self.0.clone());
-        wait_for(py, OnInterrupt::Wait, move |caller| {
-            let mut agent = player.agent(player.rules_on(size)).map_err(refused)?;
+        let (size, boards) = grids(&ranks)?;
+        here(py, |listen| {
+            let mut agent = self.0.agent(self.0.rules_on(size)).map_err(refused)?;
             let kind = |&board| {
                 let unit = Turn::new(board, 0, 0).and_then(|turn| agent.unit(&turn));
-                Unit::KINDS[usize::from(unit.map_or(0, Unit::code))]
+                listen().map(|()| Unit::KINDS[usize::from(unit.map_or(0, Unit::code))])
             };
-            Ok(boards.iter().take_while(|_| !caller.stopped()).map(kind).collect())
+            boards.iter().map(kind).collect()
         })
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use g2048_eval::Monitor;
 use pyo3::prelude::*;
@@ -89,4 +89,22 @@ pub fn wait_for<T: Send + 'static>(
     }
     let result = py.detach(move || worker.join()).map_err(|_| failed("g2048 crashed"));
     raised.map_or_else(|| result?, Err)
+}
+
+/// Runs `work` without the GIL, on this thread, since starting another takes longer than most questions.
+/// Between its steps, `work` calls its argument, which fails after a Ctrl-C.
+pub fn here<T: Send>(
+    py: Python,
+    work: impl FnOnce(&mut dyn FnMut() -> PyResult<()>) -> PyResult<T> + Send,
+) -> PyResult<T> {
+    py.detach(|| {
+        let mut asked = Instant::now();
+        work(&mut || {
+            if asked.elapsed() >= POLL {
+                Python::attach(|py| py.check_signals())?;
+                asked = Instant::now();
+            }
+            Ok(())
+        })
+    })
 }

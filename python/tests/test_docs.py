@@ -62,3 +62,9 @@ def test_the_default_build_names_the_features_that_it_lacks():
         ran = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=False)
         assert ran.returncode == 2 and f"--features {feature}" in ran.stderr
     assert not Path("runs").exists()
+
+
+def test_the_numpy_example_learns():
+    command = [sys.executable, ROOT / "python/examples/td_numpy.py", "2e6"]
+    ran = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=True)
+    assert int(ran.stdout.split()[-1].replace(",", "")) > 5000

@@ -168,3 +168,49 @@ def test_a_row_network_is_left_out_only_where_that_is_asked_for():
         with pytest.raises(ValueError, match='drop="rows"'):
             call("both.hint")
         call("both.hint", drop="rows")
+
+
+def test_an_update_changes_the_weights_in_place(network, boards):
+    player, copy, before = network.player(), network.with_weights({}), network.values(boards)
+    board, shown = boards[1], player.move_values(boards)
+    assert network.update(board, before[1] + 100, 0.25) == pytest.approx(100, abs=0.01)
+    # An entry that the board reads twice moves its value further.
+    assert 24.99 <= network.values(board) - before[1] < 100
+    errors = network.update(np.stack([board] * 50), 7.0, 0.25)
+    assert abs(errors[-1]) < abs(errors[0]) / 1000 and network.values(board) == pytest.approx(
+        7, 0.01
+    )
+    network.update(g2048.afterstates(boards).ranks, np.ones((40, 4)))
+    assert not np.allclose(player.move_values(boards), shown, equal_nan=True)
+    np.testing.assert_array_equal(copy.values(boards), before)
+    network.save("updated.safetensors")
+    report = g2048.evaluate("updated.safetensors", "run", games=1)
+    assert [bool(agent["training_moves"]) for agent in report["agents"]] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("targets", "alpha", "cause"),
+    [([0.0] * 39 + [np.nan], 0.1, "finite"), ([0.0] * 39, 0.1, "shape"), (0.0, 1.5, "alpha")],
+)
+def test_a_refused_update_changes_nothing(network, boards, targets, alpha, cause):
+    before = network.values(boards)
+    with pytest.raises(ValueError, match=cause):
+        network.update(boards, targets, alpha)
+    np.testing.assert_array_equal(network.values(boards), before)
+
+
+@pytest.mark.parametrize("kind", [np.uint8, np.int64])
+def test_tiles_in_place_of_ranks_are_refused_in_any_type(kind):
+    with pytest.raises(ValueError, match="ranks are exponents"):
+        g2048.afterstates(np.array([[64, 2], [0, 0]], kind))
+
+
+def test_a_large_batch_gives_what_its_boards_do_alone(network):
+    ranks = np.random.default_rng(2).integers(0, 8, (1100, 3, 3))
+    for call in (
+        network.indices,
+        network.values,
+        *(lambda it, n=n: g2048.afterstates(it)[n] for n in range(3)),
+    ):
+        np.testing.assert_array_equal(call(ranks), [call(board) for board in ranks])
+        assert len(call(ranks[:0])) == 0

@@ -1,13 +1,13 @@
 //! What `g2048 calibrate` does: fit a player's chances, or check those that it states.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{Cursor, Read, Write};
 use std::path::Path;
 
 use g2048_agents::Player;
 use g2048_agents::chances::Calibration;
 use g2048_agents::compact::{CompactNetwork, USUAL_NODES};
-use g2048_agents::formats::{self, Training};
+use g2048_agents::formats::{self, NetworkFile, Training};
 use g2048_env::Rules;
 use g2048_eval::{CalibrationError, Check, EvalError, Monitor, Reliability, calibrate};
 use g2048_files::{OverwriteGuard, decoded};
@@ -30,14 +30,25 @@ pub(crate) fn quick_calibration(
     training: &Training,
     monitor: &dyn Monitor,
 ) -> Result<Calibration, JobError> {
-    let mut file = Vec::new();
-    formats::write_hint(network, training, &mut file).map_err(JobError::refused)?;
     // Even one round of games takes hours with a far larger budget, whose chances are not far higher.
     let nodes = network.nodes().min(4 * USUAL_NODES);
-    let player = Player::from_bytes(&file, &format!("nodes={nodes}"));
+    let player = player_of(network, &format!("nodes={nodes}"))?;
     let moves =
-        training.moves.saturating_mul(8).clamp(20_000_000, 1_000_000_000) / nodes.max(USUAL_NODES);
-    Ok(calibrate(&player.map_err(JobError::refused)?, network.design().rules, moves, monitor)?)
+        training.moves.saturating_mul(4).clamp(20_000_000, 500_000_000) / nodes.max(USUAL_NODES);
+    Ok(calibrate(&player, network.design().rules, moves, monitor)?)
+}
+
+/// A player of a hint model. It plays from whole tables, which are twice as fast, unless those would lose
+/// its row network or do not fit in memory.
+fn player_of(network: &CompactNetwork, options: &str) -> Result<Player, JobError> {
+    let mut file = Vec::new();
+    formats::write_hint(network, &Training::default(), &mut file).map_err(JobError::refused)?;
+    let whole = || NetworkFile::open(Cursor::new(&file))?.load();
+    match network.rows().is_none().then(whole) {
+        Some(Ok(whole)) => Player::from_network(whole.into(), options),
+        _ => Player::from_bytes(&file, options),
+    }
+    .map_err(JobError::refused)
 }
 
 /// Reads what [`write_calibration`] wrote.

@@ -200,15 +200,14 @@ impl Export {
         given: Option<Calibration>,
         file: &mut AtomicFile,
         monitor: &dyn Monitor,
-    ) -> Result<CompactNetwork, JobError> {
+    ) -> Result<(), JobError> {
         let calibration = match given {
             _ if self.drop.contains(&Part::Chances) => None,
             None => Some(quick_calibration(&network, training, monitor)?),
             given => given,
         };
         let network = network.with_calibration(calibration);
-        formats::write_hint(&network, training, file).map_err(|error| self.blame(error))?;
-        Ok(network)
+        formats::write_hint(&network, training, file).map(drop).map_err(|error| self.blame(error))
     }
 
     fn convert(
@@ -235,11 +234,12 @@ impl Export {
         }
         let Some(limit) = self.max_bytes else {
             let whole = self.packed(compact::quantised(&network, nodes), rows)?;
-            return self.write_hint(whole, &training, calibration, file, monitor).map(|_| None);
+            drop(network);
+            return self.write_hint(whole, &training, calibration, file, monitor).map(|()| None);
         };
 
         let plan = self.plan(&network, &training);
-        let mut go_on = |fraction| {
+        let go_on = |fraction| {
             let doing =
                 if fraction < 1.0 { "finding the weights that play uses" } else { "pruning" };
             monitor.progress(fraction, &doing);
@@ -248,7 +248,7 @@ impl Export {
         let kept = (nodes, rows.as_deref());
         let reserved = if self.drop.contains(&Part::Chances) { 0 } else { Calibration::MAX_BYTES };
         let room = limit.saturating_sub(reserved);
-        let shrunk = formats::shrunk(&network, &training, kept, room, plan.max_moves, &mut go_on);
+        let shrunk = formats::shrunk(&network, &training, kept, room, plan.max_moves, &go_on);
         let shrunk = shrunk.map_err(|error| match error {
             ShrinkError::TooSmall(least) if rows.is_some() => JobError::Refused(format!(
                 "{limit} bytes are too few: the row network, which is kept whole, and an empty network \
@@ -260,9 +260,11 @@ impl Export {
             ShrinkError::Interrupted => EvalError::Interrupted.into(),
             ShrinkError::Format(error) => refusal(error),
         })?;
-        let shrunk = self.write_hint(shrunk, &training, calibration, file, monitor)?;
         // Pruning changes only the first network, so that is what is compared.
-        compare(network, shrunk.without_rows(), &plan, monitor).map(Some)
+        let shrunk = shrunk.without_rows();
+        let strength = compare(network, &shrunk, &plan, monitor)?;
+        self.write_hint(self.packed(shrunk, rows)?, &training, calibration, file, monitor)?;
+        Ok(Some(strength))
     }
 
     fn checked_format(&self) -> Result<Format, JobError> {
@@ -326,12 +328,12 @@ impl Export {
 
 fn compare(
     original: Network,
-    exported: CompactNetwork,
+    exported: &CompactNetwork,
     plan: &Plan,
     monitor: &dyn Monitor,
 ) -> Result<Report, JobError> {
     let mut file = Vec::new();
-    formats::write_hint(&exported, &Training::default(), &mut file).map_err(JobError::refused)?;
+    formats::write_hint(exported, &Training::default(), &mut file).map_err(JobError::refused)?;
     let players = [
         Player::from_network(Arc::new(original), "").map(|player| player.named("original")),
         Player::from_bytes(&file, "").map(|player| player.named("exported")),

@@ -73,6 +73,16 @@ impl Network {
         })
     }
 
+    /// A copy of the open stages.
+    pub fn copy(&self) -> Result<Network, MemoryError> {
+        let copy = Network::new(self.open_design())?;
+        copy.last_open.store(self.open_stages() as u32 - 1, Ordering::Release);
+        for ([from], [to]) in self.weights.entries().iter().zip(copy.weights.entries()) {
+            to.set(from.get());
+        }
+        Ok(copy)
+    }
+
     /// What the network looks at.
     #[inline(always)]
     pub fn design(&self) -> &Design {

@@ -257,7 +257,7 @@ impl Player {
     /// The moves that its model for a size was trained on, if that is known.
     pub fn training_moves(&self, size: Size) -> Option<u64> {
         let moves = match self.kind {
-            Kind::Builtin => builtin::file(size)?.training.moves,
+            Kind::Builtin => builtin::model(size)?.1,
             _ => self.training_moves,
         };
         (moves > 0).then_some(moves)

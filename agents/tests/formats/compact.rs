@@ -31,7 +31,7 @@ fn compact_values(path: CodePath, file: &[u8], boards: &[Grid]) -> Vec<f32> {
 }
 
 fn pruned(network: &Network, max_bytes: u64) -> Result<Vec<u8>, ShrinkError> {
-    let compact = shrunk(network, &history(), (77, None), max_bytes, 300, &mut |_| true)?;
+    let compact = shrunk(network, &history(), (77, None), max_bytes, 300, &|_| true)?;
     let mut file = Vec::new();
     assert_eq!(write_hint(&compact, &history(), &mut file).unwrap(), file.len() as u64);
     Ok(file)
@@ -63,7 +63,7 @@ fn a_larger_limit_is_filled_and_comes_closer_to_the_original() {
 fn pruning_is_reproducible_and_can_be_stopped_or_refused() {
     let network = sample();
     assert_eq!(pruned(&network, 1500).unwrap(), pruned(&network, 1500).unwrap());
-    let stopped = shrunk(&network, &history(), (1, None), 1500, 300, &mut |_| false);
+    let stopped = shrunk(&network, &history(), (1, None), 1500, 300, &|_| false);
     assert!(matches!(stopped, Err(ShrinkError::Interrupted)));
     let Err(ShrinkError::TooSmall(least)) = pruned(&network, 10) else { panic!("10 bytes fit") };
     assert!(pruned(&network, least).unwrap().len() as u64 <= least);

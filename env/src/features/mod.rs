@@ -6,7 +6,7 @@ mod indexer;
 mod scalar;
 mod tuples;
 
-pub use arrays::{one_hot, one_hot_as, ranks, tuple_indices};
+pub use arrays::{Moves, all_tuple_indices, moves, one_hot, one_hot_as, ranks, tuple_indices};
 pub use count::Count;
 pub use indexer::Indexer;
 pub use tuples::{RankMap, TupleError, Tuples};

@@ -203,6 +203,26 @@ proptest! {
     }
 
     #[test]
+    fn arrays_of_many_boards_hold_each_ones_moves_and_indices((grid, cells) in boards_with_tuples(), count in 0..40usize) {
+        let (size, ranks) = (grid.size(), RankMap::default());
+        let grids: Vec<Grid> = (0..count).map(|n| grid.with_rank(n % size.cells(), n as u8 % 5)).collect();
+        let tuples = Tuples::new(size, cells).unwrap();
+        let (moves, indices) = (features::moves(size, &grids), features::all_tuple_indices(&grids, &tuples, &ranks));
+        assert_eq!((moves.ranks.dim().0, indices.dim().0), (count, count));
+        for ((n, way), &reward) in moves.rewards.indexed_iter() {
+            let slide = grids[n].slide(Direction::ALL[way]);
+            assert_eq!((reward, moves.legal[(n, way)]), slide.map_or((0, false), |slide| (slide.reward, true)));
+            let after = slide.map_or(grids[n], |slide| slide.afterstate);
+            assert!(moves.ranks.slice(ndarray::s![n, way, .., ..]).iter().eq(after.ranks()));
+        }
+        let symmetries: Vec<Symmetry> = Symmetry::all(size).collect();
+        for ((n, tuple, image), &index) in indices.indexed_iter() {
+            let entry = |&cell: &usize| u32::from(grids[n].ranks()[symmetries[image].cell(cell)].min(15));
+            assert_eq!(index, tuples.cells()[tuple].iter().map(entry).zip(0..).map(|(entry, j)| entry << (4 * j)).sum::<u32>());
+        }
+    }
+
+    #[test]
     fn any_tuples_index_alike((grid, cells) in boards_with_tuples(), map in prop::collection::vec(0..16u8, 2..=32)) {
         let tuples = Tuples::new(grid.size(), cells).unwrap();
         for ranks in [RankMap::default(), RankMap::try_from(map).unwrap()] {

@@ -179,7 +179,13 @@ impl CompactNetwork {
     }
 
     /// Reads a `.hint` file of the current version, without the code for any other format.
-    pub fn read(mut file: &[u8]) -> Result<CompactNetwork, FormatError> {
+    pub fn read(file: &[u8]) -> Result<CompactNetwork, FormatError> {
+        CompactNetwork::read_with_training(file).map(|(network, _)| network)
+    }
+
+    pub(crate) fn read_with_training(
+        mut file: &[u8],
+    ) -> Result<(CompactNetwork, Training), FormatError> {
         if file.is_empty() {
             return Err(FormatError::Empty);
         }
@@ -194,8 +200,8 @@ impl CompactNetwork {
                 parts.version
             )));
         }
-        let design = interpret(&parts.fields)?.0;
-        parts.compact(design)
+        let (design, training) = interpret(&parts.fields)?;
+        Ok((parts.compact(design)?, training))
     }
 }
 

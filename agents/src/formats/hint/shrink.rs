@@ -10,7 +10,7 @@ use crate::ntuple::{Network, usage};
 /// A typical weight is this many steps.
 const COARSE_LEVELS: f32 = 64.0;
 /// How much play chooses the weights. Too little, and many that matter are never seen.
-const LOOKUPS_PER_BYTE: u64 = 1000;
+const LOOKUPS_PER_BYTE: u64 = 400;
 
 /// A network that was not shrunk.
 #[derive(Debug, thiserror::Error)]
@@ -47,7 +47,7 @@ pub fn shrunk(
     (nodes, rows): (u64, Option<&[u8]>),
     max_bytes: u64,
     max_moves: u64,
-    go_on: &mut dyn FnMut(f64) -> bool,
+    go_on: &(dyn Fn(f64) -> bool + Sync),
 ) -> Result<CompactNetwork, ShrinkError> {
     crate::Format::Hint.admit(network.design())?;
     let with_rows = |compact: CompactNetwork| match rows {
@@ -70,6 +70,7 @@ pub fn shrunk(
     }
 
     let visits = usage(network, max_bytes.saturating_mul(LOOKUPS_PER_BYTE), max_moves, go_on);
+    let visits = visits.map_err(FormatError::from)?;
     let used = used_weights(network, visits.ok_or(ShrinkError::Interrupted)?);
     let step = (typical(&used) / COARSE_LEVELS).max(largest(network) / f32::from(i16::MAX));
     let mut worths: Vec<f32> = used.iter().map(Used::worth).collect();

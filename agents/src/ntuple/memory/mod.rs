@@ -12,4 +12,6 @@ pub use addresses::{Addresses, Lookups};
 pub use hot_weights::{HotBlock, HotWeights};
 #[cfg(not(target_family = "wasm"))]
 pub use spread::{spread, spread_length};
+#[cfg(not(target_family = "wasm"))]
+pub use table::huge_pages;
 pub use table::{Number, Table, out_of_line, scalar};

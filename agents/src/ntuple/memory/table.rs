@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use g2048_env::fast::Board;
 use g2048_tables::{MemoryError, ensure_memory};
-use memmap2::{MmapOptions, MmapRaw};
+use memmap2::{MmapMut, MmapOptions, MmapRaw};
 
 use super::addresses::{Addresses, Four, Lookups};
 use super::spread::{spread, spread_length};
@@ -32,8 +32,19 @@ impl Number {
     }
 }
 
-/// Entries of `N` numbers each, zero at first, on huge pages where the system has them. Each lies at
-/// the [`spread`] of its index.
+/// At least so many zeroed bytes, on huge pages where the system has them.
+pub fn huge_pages(needed: u64) -> Result<MmapMut, MemoryError> {
+    ensure_memory(needed)?;
+    let bytes = usize::try_from(needed.next_multiple_of(HUGE_PAGE)).ok();
+    let memory = bytes.and_then(|bytes| MmapOptions::new().len(bytes).map_anon().ok());
+    let memory = memory.ok_or(MemoryError::refused(needed))?;
+    // The advice changes no contents, and a system without huge pages may refuse it.
+    #[cfg(target_os = "linux")]
+    let _ = memory.advise(memmap2::Advice::HugePage);
+    Ok(memory)
+}
+
+/// Entries of `N` numbers each, zero at first. Each lies at the [`spread`] of its index.
 pub struct Table<const N: usize> {
     memory: MmapRaw,
     length: usize,
@@ -42,14 +53,7 @@ pub struct Table<const N: usize> {
 impl<const N: usize> Table<N> {
     pub fn new(length: u64) -> Result<Table<N>, MemoryError> {
         let length = spread_length(length);
-        let needed = length * size_of::<[Number; N]>() as u64;
-        ensure_memory(needed)?;
-        let bytes = usize::try_from(needed.next_multiple_of(HUGE_PAGE)).ok();
-        let memory = bytes.and_then(|bytes| MmapOptions::new().len(bytes).map_anon().ok());
-        let memory = memory.ok_or(MemoryError::refused(needed))?;
-        // The advice changes no contents, and a system without huge pages may refuse it.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        let memory = huge_pages(length * size_of::<[Number; N]>() as u64)?;
         Ok(Table { memory: memory.into(), length: length as usize })
     }
 
